@@ -1,0 +1,1 @@
+"""The console commands: argument handling and printing only."""

@@ -1,0 +1,33 @@
+"""BlottoGA: the course program, byte for byte."""
+
+import sys
+from collections.abc import Sequence
+
+from blotto_core.cli.console import DONE, guarded, warn
+from blotto_core.formats.command import USAGE, parse_command
+from blotto_core.formats.population_text import population_blocks
+from blotto_core.genetic.engine import run_operations
+
+_HELP = f"""usage: {USAGE}
+
+Each FILE is one strategy: on each line a weight, then a unit count for each VALUE.
+Operations run left to right:
+  -o    order by fitness, best first
+  -d N  drop the last N
+  -x N  append the two children of each pair among the first N"""
+
+
+def _run(arguments: Sequence[str]) -> int:
+    if list(arguments) in (["-h"], ["--help"]):
+        print(_HELP)
+        return DONE
+    run = parse_command(arguments).load()
+    members = run_operations(run.population, run.operations)
+    for note in run.notes:
+        warn(f"BlottoGA: note: {note}")
+    sys.stdout.writelines(population_blocks(members))
+    return DONE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return guarded("BlottoGA", lambda: _run(sys.argv[1:] if arguments is None else arguments))

@@ -1,0 +1,29 @@
+"""The one exception that bad input raises, and help with wording it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_LONGEST_QUOTE = 40
+
+
+class BlottoError(ValueError):
+    """Bad input or a passed limit. The message is written for the user."""
+
+
+@contextmanager
+def located(source: str, line: int | None = None) -> Iterator[None]:
+    """Put the file and line in front of any BlottoError raised inside."""
+    try:
+        yield
+    except BlottoError as error:
+        place = source if line is None else f"{source}, line {line}"
+        raise BlottoError(f"{place}: {error}") from None
+
+
+def quoted(text: str) -> str:
+    """Users' text for a message: short, and with control characters spelled out."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"

@@ -1,0 +1,71 @@
+"""BlottoGA's output: INDIVIDUAL headings, each above its rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from blotto_core import limits
+from blotto_core.entry import Entry
+from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.formats.strategy_file import RowReader
+from blotto_core.formats.text import content_lines, decode, parse_weight, split_numbers
+from blotto_core.game import Allocation, format_allocation
+from blotto_core.strategy import Row
+
+_HEADING = re.compile(r"INDIVIDUAL\s+([0-9]+)", re.IGNORECASE)
+_ROW = re.compile(r"\[([^\]]*)\]\s*(\S+)")
+
+
+def format_row(row: Row) -> str:
+    return f"{format_allocation(row[0])} {row[1]:.3f}"
+
+
+def population_blocks(strategies: Iterable[Iterable[Row]]) -> Iterator[str]:
+    """The output an individual at a time, so that a large one need not be held whole."""
+    shown: dict[Allocation, str] = {}
+    for number, rows in enumerate(strategies):
+        lines = [f"INDIVIDUAL {number}\n"]
+        for allocation, weight in rows:
+            if allocation not in shown:
+                shown[allocation] = format_allocation(allocation)
+            lines.append(f"{shown[allocation]} {weight:.3f}\n")
+        yield "".join(lines)
+
+
+def format_population(strategies: Iterable[Iterable[Row]]) -> str:
+    """Strategies exactly as BlottoGA prints them."""
+    return "".join(population_blocks(strategies))
+
+
+def is_population_text(text: str) -> bool:
+    return bool(_HEADING.fullmatch(next(content_lines(text), (0, ""))[1]))
+
+
+def parse_population(
+    data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
+) -> list[Entry]:
+    individuals: list[tuple[int, str, RowReader]] = []
+    for number, line in content_lines(decode(data, source)):
+        with located(source, number):
+            if heading := _HEADING.fullmatch(line):
+                limits.STRATEGIES.check(len(individuals) + 1)
+                individuals.append((number, heading[1], RowReader(battlefields, units)))
+            elif individuals and (row := _ROW.fullmatch(line)):
+                if row[2] == "0.000":
+                    raise BlottoError(
+                        "the weight is 0.000, as this text holds only three decimals; "
+                        "load the .in files instead"
+                    )
+                reader = individuals[-1][2]
+                reader.add(split_numbers(row[1]), parse_weight(row[2]))
+                battlefields, units = reader.battlefields, reader.units
+            else:
+                raise BlottoError(
+                    f"found {quoted(line)}; expected INDIVIDUAL 0 or a row like [4, 2, 2, 2] 4.000"
+                )
+    if not individuals:
+        raise BlottoError(f"{source}: no individuals; expected INDIVIDUAL 0 and its rows")
+    entries = []
+    for number, title, reader in individuals:
+        with located(source, number):
+            entries.append(reader.entry(f"individual {title}"))
+    return entries

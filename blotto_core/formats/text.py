@@ -1,0 +1,108 @@
+"""From bytes to text, and from words to numbers, for every reader."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.game import checked_values
+from blotto_core.strategy import checked_weight
+
+_NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,4})?")
+_GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_LONGEST_NUMBER = 400
+_LONGEST_PLAIN_COUNT = 18
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    """One byte more than the limit at the most, so that a huge file is refused unread."""
+    return stream.read(limits.FILE_BYTES.most + 1)
+
+
+def read_file(path: str | Path) -> bytes:
+    try:
+        with Path(path).open("rb") as stream:
+            return read_stream(stream)
+    except OSError as error:
+        raise BlottoError(f"{path}: cannot be read ({error.strerror})") from None
+
+
+def decode(data: bytes | str, source: str) -> str:
+    with located(source):
+        limits.FILE_BYTES.check(len(data))
+        if isinstance(data, str):
+            return data
+        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        if match is None or "\0" in (text := str(match)):
+            raise BlottoError("this is not a text file; expected plain text, such as UTF-8")
+        return text
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them; str.splitlines also breaks at form feeds and the like."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def content_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, less blanks and # comments."""
+    for number, line in enumerate(split_lines(text), 1):
+        if content := line.partition("#")[0].strip():
+            yield number, content
+
+
+def base_name(path: str) -> str:
+    """The last part of a path written for any system."""
+    return PureWindowsPath(path).name or path
+
+
+def stem(path: str) -> str:
+    return PureWindowsPath(path).stem or path
+
+
+def is_number(word: str) -> bool:
+    return len(word) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(word.replace("−", "-")))
+
+
+def parse_decimal(word: str, what: str, expected: str) -> Decimal:
+    if not is_number(word):
+        raise BlottoError(f"{what} {quoted(word)} is not a number; expected {expected}")
+    if _GROUPED_THOUSANDS.fullmatch(word):
+        raise BlottoError(
+            f"{what} {quoted(word)} could mean {word.replace(',', '')} or "
+            f"{word.replace(',', '.')}; write it as one of those"
+        )
+    return Decimal(word.replace(",", ".").replace("−", "-"))
+
+
+def parse_whole(word: str, what: str = "the unit count") -> int:
+    if word.isascii() and word.isdigit() and len(word) <= _LONGEST_PLAIN_COUNT:
+        return int(word)
+    number = parse_decimal(word, what, "a whole number")
+    if number != number.to_integral_value():
+        raise BlottoError(f"{what} {quoted(word)} is a fraction; expected a whole number")
+    if number.adjusted() >= _LONGEST_PLAIN_COUNT and number:
+        raise BlottoError(f"{what} {quoted(word)} is past the limit of {limits.UNITS.most:,}")
+    return int(number)
+
+
+def parse_weight(word: str) -> float:
+    return checked_weight(float(parse_decimal(word, "the weight", "a finite number above 0")))
+
+
+def split_numbers(text: str) -> list[str]:
+    """The words of a typed list such as 4 3 2 1 or [4, 3, 2, 1]."""
+    return re.findall(r"[^\s,;\[\]()]+", text)
+
+
+def parse_values(text: str) -> tuple[int, ...]:
+    return checked_values(parse_whole(word, "the value") for word in split_numbers(text))
+
+
+def format_number(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")

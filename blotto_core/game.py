@@ -1,0 +1,102 @@
+"""A game: what the battlefields are worth and how many units each player has."""
+
+import math
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError, counted
+
+Allocation = tuple[int, ...]
+
+
+class Objective(StrEnum):
+    WIN = "win"
+    SCORE = "score"
+    LOTTERY = "lottery"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Objective":
+        raise BlottoError(f"{value!r} is no objective; expected win, score or lottery")
+
+
+def whole_numbers(numbers: Iterable[int], what: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(operator.index, numbers))
+    except TypeError:
+        raise BlottoError(f"{what} must be whole numbers") from None
+
+
+def checked_values(values: Iterable[int]) -> tuple[int, ...]:
+    checked = whole_numbers(values, "battlefield values")
+    if not checked:
+        raise BlottoError("no battlefield values; expected positive whole numbers, as in 4 3 2 1")
+    limits.BATTLEFIELDS.check(len(checked))
+    limits.VALUE.check(max(checked))
+    if min(checked) < 1:
+        raise BlottoError(f"a battlefield is worth {min(checked)}; expected 1 or more")
+    return checked
+
+
+def checked_allocation(
+    counts: Iterable[int], battlefields: int | None = None, units: int | None = None
+) -> Allocation:
+    """The counts as an allocation, of the given shape where one is given."""
+    allocation = whole_numbers(counts, "unit counts")
+    if battlefields is not None and len(allocation) != battlefields:
+        raise BlottoError(
+            f"{counted(len(allocation), 'unit count')}; "
+            f"expected {battlefields}, one for each battlefield"
+        )
+    if not allocation:
+        raise BlottoError("no unit counts; expected one for each battlefield")
+    limits.BATTLEFIELDS.check(len(allocation))
+    if min(allocation) < 0:
+        raise BlottoError(f"the unit count {min(allocation)} is negative; expected 0 or more")
+    total = sum(allocation)
+    limits.UNITS.check(total)
+    if units is not None and total != units:
+        raise BlottoError(f"the units total {total}; expected {units}, the same in every row")
+    return allocation
+
+
+def format_allocation(allocation: Allocation) -> str:
+    return str(list(allocation))
+
+
+@dataclass(frozen=True, init=False)
+class Game:
+    """Battlefields with positive whole values, and the units that each player must spend."""
+
+    values: tuple[int, ...]
+    units: int
+
+    def __init__(self, values: Iterable[int], units: int) -> None:
+        (units,) = whole_numbers([units], "units")
+        if units < 0:
+            raise BlottoError(f"{units} units; expected 0 or more")
+        limits.UNITS.check(units)
+        object.__setattr__(self, "values", checked_values(values))
+        object.__setattr__(self, "units", units)
+
+    @property
+    def battlefields(self) -> int:
+        return len(self.values)
+
+    @property
+    def total_value(self) -> int:
+        return sum(self.values)
+
+    @property
+    def allocation_count(self) -> int:
+        return math.comb(self.units + self.battlefields - 1, self.battlefields - 1)
+
+    def even_result(self, objective: Objective) -> float:
+        """What a strategy gets against itself."""
+        return 0.5 if objective == Objective.WIN else self.total_value / 2
+
+    def check(self, allocation: Iterable[int]) -> Allocation:
+        """The allocation as a tuple. Raises BlottoError unless it is legal in this game."""
+        return checked_allocation(allocation, self.battlefields, self.units)

@@ -1,0 +1,47 @@
+"""What happened at a step, in a sentence."""
+
+from collections.abc import Sequence
+
+from blotto_core.errors import counted
+from blotto_core.genetic.history import History, Individual, Step
+from blotto_core.genetic.operations import Kind
+
+_MOST_NAMED = 4
+
+
+def _listed(members: Sequence[Individual]) -> str:
+    names = [member.name for member in members]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def narrate(history: History, number: int) -> str:
+    step, before = history.steps[number], history.steps[max(number - 1, 0)]
+    if step.operation is None:
+        return (
+            f"The run starts with {counted(len(step.members), 'strategy', 'strategies')}, "
+            f"holding {counted(step.allocations_alive, 'distinct allocation')}."
+        )
+    if step.refusal:
+        return f"Skipped: {step.refusal}."
+    if step.kind == Kind.ORDER:
+        return _narrate_order(before, step)
+    if step.kind == Kind.DROP:
+        lost = before.allocations_alive - step.allocations_alive
+        loss = f"{counted(lost, 'allocation')} died out" if lost else "every allocation lives on"
+        return f"Dropped {_listed(before.members[len(step.members) :])} from the end; {loss}."
+    parents = before.members[: step.operation.count]
+    born = step.members[len(before.members) :]
+    pairing = "" if len(parents) == 2 else " in every pair"
+    joint = "and" if len(born) == 2 else "to"
+    return f"Crossed {_listed(parents)}{pairing}, adding {born[0].name} {joint} {born[-1].name}."
+
+
+def _narrate_order(before: Step, step: Step) -> str:
+    moved = sum(old is not new for old, new in zip(before.members, step.members, strict=True))
+    movement = f"{moved:,} of {len(step.members):,} moved" if moved else "nobody moved"
+    return (
+        f"Ordered by fitness: {movement}, and {step.members[0].name} is first "
+        f"with a win rate of {step.win_rates[0]:.1%}."
+    )

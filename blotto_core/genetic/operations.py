@@ -1,0 +1,88 @@
+"""The operations -o, -d and -x: what they are, when they are refused, and their words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError, counted, located, quoted
+
+_LONGEST_COUNT = 18
+
+
+class Kind(StrEnum):
+    ORDER = "-o"
+    DROP = "-d"
+    CROSS = "-x"
+
+
+@dataclass(frozen=True)
+class Operation:
+    kind: Kind
+    count: int = 0
+
+    @property
+    def words(self) -> list[str]:
+        return [self.kind.value] + ([] if self.kind == Kind.ORDER else [str(self.count)])
+
+    def __str__(self) -> str:
+        return " ".join(self.words)
+
+    def size_after(self, size: int) -> int:
+        """The population's size afterwards. Raises BlottoError if the operation is refused."""
+        if self.kind == Kind.ORDER:
+            return size
+        least, most = (1, size - 1) if self.kind == Kind.DROP else (2, size)
+        if not least <= self.count <= most:
+            expected = f"expected N from {least} to {most}" if least <= most else "it needs two"
+            raise BlottoError(
+                f"the population has {counted(size, 'strategy', 'strategies')} here; {expected}"
+            )
+        after = size + (-self.count if self.kind == Kind.DROP else self.count * (self.count - 1))
+        limits.STRATEGIES.check(after)
+        return after
+
+    def note(self, size: int) -> str | None:
+        """A remark on an operation that is accepted here but not by the assignment."""
+        if self.kind == Kind.CROSS and self.count == size:
+            return f"{self} crosses the whole population; the assignment asks for N below its size"
+        return None
+
+
+def label(number: int, operation: Operation) -> str:
+    return f"operation {number} ({operation})"
+
+
+def plan_sizes(size: int, operations: Sequence[Operation]) -> list[int]:
+    """The size at the start and after each operation, so that a bad list fails before any work."""
+    limits.STRATEGIES.check(size)
+    limits.OPERATIONS.check(len(operations))
+    sizes = [size]
+    for number, operation in enumerate(operations, 1):
+        with located(label(number, operation)):
+            sizes.append(operation.size_after(sizes[-1]))
+    return sizes
+
+
+def parse_operations(words: Iterable[str]) -> tuple[Operation, ...]:
+    operations: list[Operation] = []
+    remaining = iter(words)
+    for word in remaining:
+        limits.OPERATIONS.check(len(operations) + 1)
+        with located(f"operation {len(operations) + 1}"):
+            if word not in tuple(Kind):
+                raise BlottoError(f"{quoted(word)} is no operation; expected -o, -d N or -x N")
+            count = 0 if word == Kind.ORDER else _parse_count(word, next(remaining, None))
+        operations.append(Operation(Kind(word), count))
+    return tuple(operations)
+
+
+def _parse_count(kind: str, word: str | None) -> int:
+    if word is not None and word.isascii() and word.isdigit() and len(word) <= _LONGEST_COUNT:
+        return int(word)
+    found = "nothing" if word is None else quoted(word)
+    raise BlottoError(f"{kind} is followed by {found}; expected a count, as in {kind} 2")
+
+
+def format_operations(operations: Iterable[Operation]) -> str:
+    return " ".join(map(str, operations))

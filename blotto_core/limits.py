@@ -1,0 +1,28 @@
+"""Sizes past which input is refused before any work is done."""
+
+from typing import NamedTuple
+
+from blotto_core.errors import BlottoError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise BlottoError(f"past the limit of {self.most:,} {self.what}")
+
+
+BATTLEFIELDS = Limit(100, "battlefields")
+UNITS = Limit(1_000_000, "units")
+VALUE = Limit(1_000_000, "for a battlefield's value")
+STRATEGIES = Limit(10_000, "strategies")
+ALLOCATIONS = Limit(20_000, "distinct allocations in a population")
+OPERATIONS = Limit(10_000, "operations")
+FILE_BYTES = Limit(10 * 2**20, "bytes (10 MB) a file")
+
+# A history keeps every step, so it holds less than BlottoGA, which keeps only the last.
+HISTORY_ROWS = Limit(2_000_000, "rows born in a run whose steps are all kept")
+HISTORY_PLACES = Limit(5_000_000, "population places in a run whose steps are all kept")
+MATRIX_STRATEGIES = Limit(1_500, "strategies in a full matrix")

@@ -1,0 +1,73 @@
+"""The sum behind one matchup, in exact fractions of the weights as they are written."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from blotto_core.game import Allocation, Game
+from blotto_core.strategy import Strategy
+
+_LARGEST_READABLE_DENOMINATOR = 10_000
+
+
+@dataclass(frozen=True)
+class Battle:
+    """One allocation against another."""
+
+    game: Game
+    own: Allocation
+    other: Allocation
+
+    @property
+    def takers(self) -> tuple[int, ...]:
+        """For each battlefield: 1 if `own` takes it, -1 if `other` does, 0 if it is split."""
+        return tuple((a > b) - (a < b) for a, b in zip(self.own, self.other, strict=True))
+
+    @property
+    def points(self) -> tuple[float, float]:
+        margin = sum(v * taker for v, taker in zip(self.game.values, self.takers, strict=True))
+        return (self.game.total_value + margin) / 2, (self.game.total_value - margin) / 2
+
+    @property
+    def result(self) -> Fraction:
+        own, other = self.points
+        return Fraction(1 + (own > other) - (own < other), 2)
+
+
+@dataclass(frozen=True)
+class Term:
+    """A pair of rows, and its part of the expected wins."""
+
+    battle: Battle
+    own_chance: Fraction
+    other_chance: Fraction
+
+    @property
+    def chance(self) -> Fraction:
+        return self.own_chance * self.other_chance
+
+    @property
+    def wins(self) -> Fraction:
+        return self.chance * self.battle.result
+
+
+def exact_probabilities(strategy: Strategy) -> list[Fraction]:
+    weights = [Fraction(repr(weight)) for _, weight in strategy]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def terms(game: Game, strategy: Strategy, opponent: Strategy, rows: slice) -> list[Term]:
+    """A page of the sum, which runs through the opponent's rows for each of the strategy's."""
+    own_chances, other_chances = exact_probabilities(strategy), exact_probabilities(opponent)
+    pairs = (divmod(term, len(opponent)) for term in range(len(strategy) * len(opponent))[rows])
+    return [
+        Term(Battle(game, strategy[i][0], opponent[j][0]), own_chances[i], other_chances[j])
+        for i, j in pairs
+    ]
+
+
+def format_fraction(number: Fraction) -> str:
+    """The fraction while it is readable, else a decimal marked as rounded."""
+    if number.denominator <= _LARGEST_READABLE_DENOMINATOR:
+        return str(number)
+    return f"≈{float(number):.4g}"

@@ -1,0 +1,117 @@
+"""A strategy: allocations with positive weights, merged and in lexicographic order."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from blotto_core.errors import BlottoError
+from blotto_core.game import Allocation, checked_allocation
+
+Row = tuple[Allocation, float]
+Rows = tuple[Row, ...]
+
+
+def checked_weight(weight: float) -> float:
+    if not 0 < weight < math.inf:
+        raise BlottoError(f"the weight is {weight:g}; expected a finite number above 0")
+    return float(weight)
+
+
+def merged(rows: Iterable[Row]) -> Iterable[Row]:
+    """Equal allocations as one row. Weights add in the order given, as doubles do in C."""
+    weights: dict[Allocation, float] = {}
+    for allocation, weight in rows:
+        weights[allocation] = weights.get(allocation, 0.0) + weight
+    return weights.items()
+
+
+class Strategy:
+    """An immutable mixed strategy, made from (allocation, weight) rows in any order."""
+
+    __slots__ = ("_rows", "_total")
+    _rows: Rows
+    _total: float
+
+    def __init__(self, rows: Iterable[tuple[Sequence[int], float]]) -> None:
+        checked: list[Row] = []
+        shape: tuple[int, ...] = ()
+        for counts, weight in rows:
+            allocation = checked_allocation(counts, *shape)
+            shape = shape or (len(allocation), sum(allocation))
+            checked.append((allocation, checked_weight(weight)))
+        if not checked:
+            raise BlottoError("no rows; a strategy needs at least one allocation")
+        self._store(checked)
+
+    def _store(self, rows: Iterable[Row]) -> None:
+        self._rows = tuple(sorted(merged(rows)))
+        self._total = sum([weight for _, weight in self._rows])
+        if self._total == math.inf:
+            raise BlottoError("the weights add up past the largest number; sums must be finite")
+
+    @staticmethod
+    def pure(allocation: Sequence[int]) -> "Strategy":
+        """The strategy that always plays one allocation."""
+        return Strategy([(allocation, 1.0)])
+
+    @property
+    def rows(self) -> Rows:
+        return self._rows
+
+    @property
+    def total_weight(self) -> float:
+        return self._total
+
+    @property
+    def allocations(self) -> tuple[Allocation, ...]:
+        return tuple(allocation for allocation, _ in self._rows)
+
+    @property
+    def probabilities(self) -> tuple[float, ...]:
+        return tuple(weight / self._total for _, weight in self._rows)
+
+    @property
+    def battlefields(self) -> int:
+        return len(self._rows[0][0])
+
+    @property
+    def units(self) -> int:
+        return sum(self._rows[0][0])
+
+    def with_row(self, allocation: Sequence[int], weight: float) -> "Strategy":
+        """A copy with one more row, or more weight if the allocation is already there."""
+        return Strategy([*self._rows, (allocation, weight)])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __getitem__(self, index: int) -> Row:
+        return self._rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Strategy) and self._rows == other._rows
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __repr__(self) -> str:
+        return f"Strategy({list(self._rows)})"
+
+
+def from_legal_rows(rows: Iterable[Row]) -> Strategy:
+    """Build a strategy from rows that were checked before, as crossover's are."""
+    strategy = Strategy.__new__(Strategy)
+    strategy._store(rows)
+    return strategy
+
+
+def mixture(strategies: Sequence[Strategy]) -> Strategy:
+    """The strategy that draws one of `strategies` at even odds and plays it."""
+    return from_legal_rows(
+        (allocation, share)
+        for strategy in strategies
+        for allocation, weight in strategy
+        if (share := weight / strategy.total_weight / len(strategies)) > 0
+    )

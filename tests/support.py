@@ -1,0 +1,48 @@
+"""Where things are, and the inputs that many tests share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from blotto_core import Game, Strategy
+from blotto_core.formats.command import parse_command
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+RUN_CASES = sorted(path.parent.name for path in CASES.glob("*/args"))
+
+GAME = Game([4, 3, 2, 1], 10)
+A = Strategy([((4, 2, 2, 2), 4), ((5, 5, 0, 0), 2)])
+B = Strategy([((1, 2, 4, 3), 3), ((5, 0, 4, 1), 3)])
+
+HOSTILE_NAMES = [
+    "**bold** `code` :red[x] $x$",
+    "![image](missing.png)",
+    "<img src=x onerror=document.title='ran'>",
+    "</script><b>tag</b> %{x}",
+    "=1+1",
+    "../../up",
+    "-o; echo $HOME",
+]
+
+
+def case_arguments(name):
+    return (CASES / name / "args").read_text().split()
+
+
+def case_run(name):
+    return parse_command(case_arguments(name)).load(lambda f: (CASES / name / f).read_bytes())
+
+
+def case_output(name):
+    return (CASES / name / "expected").read_text()
+
+
+def script(name):
+    return str(Path(sys.executable).parent / name)
+
+
+def command(name, *arguments, cwd=None, stdin=b""):
+    return subprocess.run(
+        [script(name), *map(str, arguments)], cwd=cwd, input=stdin, capture_output=True, timeout=120
+    )
