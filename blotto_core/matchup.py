@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from blotto_core.game import Allocation, Game
+from blotto_core.payoff import expected_wins
 from blotto_core.strategy import Strategy
 
 _LARGEST_READABLE_DENOMINATOR = 10_000
+_MOST_EXACT_TERMS = 2_500
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,19 @@ def terms(game: Game, strategy: Strategy, opponent: Strategy, rows: slice) -> li
         Term(Battle(game, strategy[i][0], opponent[j][0]), own_chances[i], other_chances[j])
         for i, j in pairs
     ]
+
+
+def format_expected_wins(game: Game, strategy: Strategy, opponent: Strategy) -> str:
+    """Such as "= 7/12 ≈ 0.583": with the fraction where that is quick to sum and to read."""
+    decimal = f"≈ {expected_wins(game, strategy, opponent):.3f}"
+    if len(strategy) * len(opponent) > _MOST_EXACT_TERMS:
+        return decimal
+    total = sum(term.wins for term in terms(game, strategy, opponent, slice(None)))
+    if total.denominator > _LARGEST_READABLE_DENOMINATOR:
+        return decimal
+    if 1000 % total.denominator:
+        return f"= {total} {decimal}"
+    return f"= {total}" if total.denominator == 1 else f"= {total} = {float(total):g}"
 
 
 def format_fraction(number: Fraction) -> str:

@@ -107,9 +107,11 @@ class Pool:
         left, right = self._group_masses(rows), self._group_masses(columns)
         alive = np.flatnonzero(left.any(axis=0) | right.any(axis=0))
         gains: Floats = left[:, alive] @ self._advantages(alive, right[:, alive].T)
-        return self.game.even_result(self.objective) + gains
+        return gains + self.game.even_result(self.objective)
 
-    def binned(self, strategies: Sequence[Strategy], rows: range, columns: range, most: int) -> Grid:
+    def binned(
+        self, strategies: Sequence[Strategy], rows: range, columns: range, most: int
+    ) -> Grid:
         """Part of the matrix, with neighbours averaged until at most `most` a side remain."""
         row_bins, column_bins = _bins(rows, most), _bins(columns, most)
         means = self.matrix(

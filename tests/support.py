@@ -10,6 +10,7 @@ from blotto_core.formats.command import parse_command
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 RUN_CASES = sorted(path.parent.name for path in CASES.glob("*/args"))
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 
 GAME = Game([4, 3, 2, 1], 10)
 A = Strategy([((4, 2, 2, 2), 4), ((5, 5, 0, 0), 2)])
@@ -46,3 +47,12 @@ def command(name, *arguments, cwd=None, stdin=b""):
     return subprocess.run(
         [script(name), *map(str, arguments)], cwd=cwd, input=stdin, capture_output=True, timeout=120
     )
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label.startswith(label))
+
+
+def page_text(test):
+    assert not test.exception
+    return " ".join(element.proto.body for element in test.main.get("html"))

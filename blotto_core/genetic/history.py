@@ -110,6 +110,10 @@ class History:
     def game(self) -> Game:
         return self.steps[0].pool.game
 
+    @cached_property
+    def skipped(self) -> list[int]:
+        return [number for number, step in enumerate(self.steps) if step.refusal]
+
     def operations_run(self, upto: int) -> list[Operation]:
         """The operations that lead to a step, less those that were skipped."""
         return [step.operation for step in self.steps[: upto + 1] if step.operation and step.kind]

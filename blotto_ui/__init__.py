@@ -1,0 +1,1 @@
+"""The dashboard's figures, widgets and state. Nothing here is public API."""

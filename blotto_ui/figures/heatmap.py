@@ -1,0 +1,83 @@
+"""The heatmap of expected wins, row against column."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from blotto_core.pool import Grid
+from blotto_ui.figures.style import WIN_SCALE, axis, figure, plain, scatter, short
+
+MOST_CLICKABLE = 40
+"""Cells a side up to which a click lands on the right one."""
+_MOST_TICKS = 16
+
+
+def _labels(names: Sequence[str], bins: Sequence[range]) -> list[str]:
+    return [names[b.start] if len(b) == 1 else f"places {b.start + 1}–{b.stop}" for b in bins]
+
+
+def _ticks(names: Sequence[str], bins: Sequence[range]) -> dict[str, Any]:
+    binned = len(bins[0]) > 1
+    kept = range(0, len(bins), -(-len(bins) // (_MOST_TICKS // 2 if binned else _MOST_TICKS)))
+    text = [str(bins[i].start + 1) if binned else short(names[bins[i].start]) for i in kept]
+    return {"tickvals": list(kept), "ticktext": text, "showgrid": False}
+
+
+def heatmap(
+    grid: Grid,
+    names: Sequence[str],
+    most_with_figures: int = 7,
+    clickable: bool = False,
+    chosen: tuple[int, int] | None = None,
+) -> go.Figure:
+    rows, columns = _labels(names, grid.rows), _labels(names, grid.columns)
+    means = grid.means.round(6).tolist()
+    cells = {
+        "type": "heatmap",
+        "z": means,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": WIN_SCALE,
+        "xgap": 1,
+        "ygap": 1,
+        "hovertemplate": "%{z:.3f}<extra></extra>",
+        "colorbar": {
+            "orientation": "h",
+            "thickness": 9,
+            "y": 1.02,
+            "ypad": 4,
+            "len": 0.8,
+            "outlinewidth": 0,
+            "ticklabeloverflow": "allow",
+            "tickvals": [0, 0.5, 1],
+            "ticktext": ["row loses", "½", "row wins"],
+            "tickangle": 0,
+        },
+    }
+    if max(len(rows), len(columns)) <= most_with_figures:
+        cells["texttemplate"] = "%{z:.2f}"
+    traces = [cells]
+    if clickable:
+        # Heatmaps report no clicks, so unseen markers lie over the cells.
+        cells |= {"hoverinfo": "skip", "hovertemplate": None}
+        places = [(i, j) for i in range(len(rows)) for j in range(len(columns))]
+        hover = [
+            f"{plain(rows[i])} against {plain(columns[j])}: {means[i][j]:.3f}" for i, j in places
+        ]
+        xs, ys = (j for _, j in places), (i for i, _ in places)
+        traces.append(
+            scatter(xs, ys, "markers", marker={"color": "rgba(0,0,0,0)"}, hovertext=hover)
+        )
+    shapes = []
+    if chosen:
+        y, x = chosen
+        corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+        shapes.append({"type": "rect", "line": {"width": 4, "color": "#111"}, **corners})
+    return figure(
+        traces,
+        xaxis=axis(range=[-0.5, len(columns) - 0.5], **_ticks(names, grid.columns)),
+        yaxis=axis(range=[len(rows) - 0.5, -0.5], **_ticks(names, grid.rows)),
+        shapes=shapes,
+        hoverdistance=-1,
+    )

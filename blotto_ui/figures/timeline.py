@@ -1,0 +1,121 @@
+"""A run across its steps: fitness and variety."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from blotto_core.genetic.history import History, Individual
+from blotto_ui.figures.style import (
+    FAINT,
+    GREY,
+    LOSS,
+    WIN,
+    Trace,
+    axis,
+    band,
+    figure,
+    plain,
+    scatter,
+    short,
+    whole_axis,
+)
+
+_WINDOW = 25
+_SLOW_POOL, _SLOW_WINDOW = 4096, 3
+_MOST_LINES, _TOP_LINES = 40, 8
+
+Point = tuple[int, float, str]
+
+
+def window(history: History, now: int) -> range:
+    """The steps to draw: all, or those around now, so that a long run costs no more."""
+    width = _WINDOW if len(history.steps[0].pool.array) <= _SLOW_POOL else _SLOW_WINDOW
+    start = max(0, min(now - width // 2, len(history.steps) - width))
+    return range(start, min(start + width, len(history.steps)))
+
+
+def over_steps(
+    traces: Sequence[Trace], steps: range, now: int, yaxis: dict[str, Any], title: str = "step"
+) -> go.Figure:
+    marker = {"type": "line", "x0": now, "x1": now, "yref": "paper", "y0": 0, "y1": 1}
+    return figure(
+        traces,
+        xaxis=whole_axis(
+            title, len(steps), range=[steps[0] - 0.4, steps[-1] + 0.4], showgrid=False
+        ),
+        yaxis=yaxis,
+        shapes=[marker | {"line": {"color": GREY, "width": 2, "dash": "dot"}, "layer": "below"}],
+        showlegend=True,
+    )
+
+
+def _followed(history: History, steps: range, now: int) -> tuple[list[Individual], bool]:
+    """Who gets a line, and whether that is everyone."""
+    first, last, present = (history.steps[n] for n in (steps[0], steps[-1], now))
+    if len(first.members) + last.births - first.births <= _MOST_LINES:
+        return list(dict.fromkeys(m for n in steps for m in history.steps[n].members)), True
+    return [present.members[position] for position in present.ranking[:_TOP_LINES]], False
+
+
+def _through(points: Sequence[Point | None], mode: str, **settings: Any) -> Trace:
+    xs, ys, texts = ([point and point[part] for point in points] for part in range(3))
+    return scatter(xs, ys, mode, hovertext=texts, **settings)
+
+
+def fitness_lines(history: History, now: int) -> go.Figure:
+    steps = window(history, now)
+    followed, everyone = _followed(history, steps, now)
+    lives: dict[Individual, list[Point]] = {each: [] for each in followed}
+    for number in steps:
+        step = history.steps[number]
+        for member, rate in zip(step.members, step.win_rates.tolist(), strict=True):
+            if member in lives:
+                lives[member].append((number, round(rate, 5), f"{plain(member.name)}: {rate:.1%}"))
+    rates = [history.steps[number].win_rates for number in steps]
+    best, worst = [float(r.max()) for r in rates], [float(r.min()) for r in rates]
+    leader = history.steps[now].leader
+    births = [life[0] for each, life in lives.items() if each.parents and each.born in steps]
+    deaths = [life[-1] for life in lives.values() if life[-1][0] < steps[-1]]
+    traces = [
+        band(steps, worst, best, FAINT, name="spread"),
+        scatter(steps, best, line={"color": WIN, "width": 1.5, "dash": "dash"}, name="best"),
+        _through(
+            [point for life in lives.values() for point in (*life, None)],
+            "lines" if len(steps) > 1 else "markers",
+            line={"color": GREY, "width": 1.5},
+        ),
+        _through(lives[leader], "lines", line={"color": WIN, "width": 4}, name=short(leader.name)),
+        _through(
+            births,
+            "markers",
+            marker={"symbol": "triangle-up", "size": 10, "color": WIN},
+            name="born",
+        ),
+        _through(
+            deaths, "markers", marker={"symbol": "x", "size": 9, "color": LOSS}, name="dropped"
+        ),
+    ]
+    title = "step" if everyone else f"step (lines: the top {len(followed)} now)"
+    return over_steps(traces, steps, now, axis("win rate", tickformat=".0%"), title)
+
+
+def variety(history: History, now: int) -> go.Figure:
+    steps = window(history, now)
+    series = {
+        "distinct allocations": ([history.steps[n].allocations_alive for n in steps], WIN, "solid"),
+        "strategies": ([len(history.steps[n].members) for n in steps], GREY, "dash"),
+    }
+    traces = [
+        scatter(
+            steps,
+            counts,
+            "lines+markers",
+            line={"color": colour, "width": 3, "dash": dash},
+            name=name,
+            hoverinfo="y",
+        )
+        for name, (counts, colour, dash) in series.items()
+    ]
+    highest = max(max(counts) for counts, _, _ in series.values())
+    return over_steps(traces, steps, now, whole_axis("alive", highest, rangemode="tozero"))

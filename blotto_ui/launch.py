@@ -1,0 +1,70 @@
+"""The `blotto-lab` command: starts the dashboard, or hands over to a subcommand."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from blotto_core.cli.console import DONE, guarded
+from blotto_core.errors import BlottoError
+from blotto_core.formats.command import Run, parse_command
+from blotto_ui.paths import SITE
+
+_HIGHEST_PORT = 65535
+
+opening_run: Run | None = None
+"""What `blotto-lab open` loaded. The server runs in this process and starts visitors on it."""
+
+
+def _serve(options: argparse.Namespace) -> int:
+    flags = {"server.address": options.host, "browser.serverAddress": options.host}
+    if options.host in ("0.0.0.0", "::"):
+        # With a name to print, Streamlit does not ask the internet for this machine's address.
+        flags["browser.serverAddress"] = "localhost"
+    if options.port is not None:
+        if not 0 < options.port <= _HIGHEST_PORT:
+            raise BlottoError(f"--port {options.port}; expected 1 to {_HIGHEST_PORT}")
+        flags["server.port"] = options.port
+    if options.no_browser:
+        flags["server.headless"] = "true"
+    from streamlit.web import cli  # Slow to import, and the other subcommands do without it.
+
+    words = [f"--{name}={value}" for name, value in flags.items()]
+    cli.main(["run", str(SITE / "app.py"), *words], standalone_mode=False)
+    return DONE
+
+
+def _open(options: argparse.Namespace) -> int:
+    global opening_run
+    opening_run = parse_command(options.run_arguments).load()
+    return _serve(options)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Suppressed defaults let these flags stand on either side of `open`.
+    server = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    server.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    server.add_argument("--host", metavar="H", help="default: 127.0.0.1, this computer only")
+    server.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser = argparse.ArgumentParser(
+        "blotto-lab", parents=[server], description="With no subcommand, starts the dashboard."
+    )
+    parser.set_defaults(handler=_serve)
+    commands = parser.add_subparsers(title="subcommands", dest="subcommand")
+    commands.add_parser(
+        "open",
+        parents=[server],
+        usage="blotto-lab open [OPTION...] -- VALUE... FILE... [OPERATION...]",
+        help="start the dashboard with a BlottoGA run loaded",
+    ).set_defaults(handler=_open)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    options = argparse.Namespace(host="127.0.0.1", port=None, no_browser=False, run_arguments=[])
+    # A BlottoGA command has flags of its own, which argparse must not see.
+    if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
+        split = words.index("--")
+        words, options.run_arguments = words[:split], words[split + 1 :]
+    _parser().parse_args(words, options)
+    return guarded("blotto-lab", lambda: options.handler(options))

@@ -1,0 +1,7 @@
+"""Where the app's files are: inside the package when installed, beside it in a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
+SAMPLES = SITE / "sample_strategies"

@@ -1,0 +1,64 @@
+import streamlit as st
+
+from blotto_core import limits
+from blotto_core.entry import Entry
+from blotto_core.formats import exports
+from blotto_core.formats.population_text import format_population
+from blotto_ui import session
+from blotto_ui.widgets.display import download, headline, title
+from blotto_ui.widgets.transport import step_chooser
+
+MOST_ROWS_SHOWN = 5_000
+
+workspace = session.current()
+step, run, name = workspace.step, workspace.run_so_far, f"step-{workspace.step_number}"
+
+
+def population_zip() -> bytes:
+    entries = [Entry(member.name, member.strategy.rows) for member in step.members]
+    return exports.zipped(exports.entry_files(entries))
+
+
+def run_zip() -> bytes:
+    return exports.zipped(exports.run_files(run, format_population(step.strategies)))
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    headline("Export", "The population at this step, exactly as BlottoGA prints it.")
+    step_chooser(workspace)
+
+text, files = st.columns(2, gap="medium")
+with text:
+    if sum(map(len, step.strategies)) <= MOST_ROWS_SHOWN:
+        st.code(format_population(step.strategies), language=None, height=560)
+    else:
+        st.info(f"More than {MOST_ROWS_SHOWN:,} rows are too many to show. Download the text.")
+with files:
+    title("This population")
+    with st.container(horizontal=True):
+        download("Text", lambda: format_population(step.strategies), f"{name}.txt", type="primary")
+        download(".in files (zip)", population_zip, f"{name}.zip")
+    st.caption(
+        "Both load again under Set up. The text holds weights to three decimals; "
+        "the .in files hold them in full."
+    )
+    title("The command that reproduces it")
+    st.code(
+        str(exports.command_of(run)),
+        language=None,
+        wrap_lines=True,
+        height="content" if len(run.entries) + len(run.operations) < 40 else 130,
+    )
+    download("Command with its input files (zip)", run_zip, f"run-to-{name}.zip")
+    title("Figures")
+    with st.container(horizontal=True):
+        too_large = len(step.members) > limits.MATRIX_STRATEGIES.most
+        download(
+            "Matrix (CSV)",
+            lambda: exports.matrix_csv(step),
+            f"{name}-matrix.csv",
+            disabled=too_large,
+        )
+        download("Fitness (CSV)", lambda: exports.fitness_csv(step), f"{name}-fitness.csv")
+    if too_large:
+        st.caption(f"The matrix is offered for up to {limits.MATRIX_STRATEGIES.most:,} strategies.")

@@ -1,0 +1,53 @@
+import streamlit as st
+
+from blotto_core.genetic.history import ancestry
+from blotto_core.genetic.narration import narrate
+from blotto_ui import session
+from blotto_ui.figures.family import MOST_RELATIVES, family_tree
+from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
+from blotto_ui.figures.movement import step_picture
+from blotto_ui.figures.tables import operation_strip
+from blotto_ui.figures.timeline import fitness_lines, variety
+from blotto_ui.widgets.display import chart, headline, title
+from blotto_ui.widgets.operations import operation_controls, operation_remarks
+from blotto_ui.widgets.transport import transport
+
+workspace = session.current()
+
+with st.container(horizontal=True, vertical_alignment="center", key="transport"):
+    transport(workspace)
+
+history, now, step = workspace.history, workspace.step_number, workspace.step
+headline(f"Step {now} of {workspace.last_step}", narrate(history, now))
+st.html(operation_strip(history, now))
+
+happened, matchups, trend = st.columns([4, 4, 5], vertical_alignment="bottom")
+with happened:
+    title("What happened" if step.kind else "The population")
+    chart(step_picture(history.steps[max(now - 1, 0)], step), "movement")
+with matchups:
+    everyone = range(len(step.members))
+    grid = step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
+    title("Expected wins, in blocks" if grid.is_binned else "Expected wins, row against column")
+    chart(heatmap(grid, step.names), "heatmap")
+with trend:
+    view = st.segmented_control(
+        "View",
+        ["Fitness", "Variety", "Family"],
+        default="Fitness",
+        required=True,
+        key="trend",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    if view == "Fitness":
+        chart(fitness_lines(history, now), "fitness", 370)
+    elif view == "Variety":
+        chart(variety(history, now), "variety", 370)
+    else:
+        best = [step.members[position] for position in step.ranking[: MOST_RELATIVES // 2]]
+        meaning = "alive" if len(best) == len(step.members) else f"the top {len(best)}"
+        chart(family_tree(ancestry(best, MOST_RELATIVES), best, meaning), "family", 370)
+
+operation_controls(workspace)
+operation_remarks(workspace)

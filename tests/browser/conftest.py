@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import driver
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if driver.CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    with driver.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def url(browser):
+    with driver.dashboard() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    """A new visitor, who must meet no traceback and send nothing off this machine."""
+    page = driver.new_page(browser)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    yield page
+    assert page.get_by_test_id("stException").count() == 0
+    local = ("http://127.0.0.1:", "blob:", "data:", "file:")
+    assert [address for address in requests if not address.startswith(local)] == []
+    page.context.close()

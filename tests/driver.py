@@ -1,0 +1,132 @@
+"""A real server and a real browser, for the browser tests and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.support import script
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(words, cwd=None, env=None):
+    """Run a server command, in which {port} stands for a free port. Yields its URL and process."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    words = [str(word).replace("{port}", str(port)) for word in words]
+    process = subprocess.Popen(words, cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(600):
+            assert process.poll() is None, "the server stopped"
+            try:
+                direct.open(f"{url}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield url, process
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+def dashboard(*run_arguments, cwd=None):
+    opening = ["open", "--", *run_arguments] if run_arguments else []
+    return serving([script("blotto-lab"), "--port", "{port}", "--no-browser", *opening], cwd)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+def new_page(browser, width=1280, height=720, **options):
+    return browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+
+
+def settle(page):
+    page.wait_for_timeout(250)
+    page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_selector(".headline")
+    settle(page)
+
+
+def open_page(page, title):
+    """Switch page through the menu, as a visitor does."""
+    link = page.get_by_role("link", name=title, exact=True)
+    for section in page.get_by_test_id("stTopNavSection").all():
+        if link.first.is_visible():
+            break
+        section.click()
+        page.wait_for_timeout(250)
+        if not link.first.is_visible():
+            page.keyboard.press("Escape")
+    link.first.click()
+    settle(page)
+
+
+def press(page, label):
+    page.get_by_role("button", name=label).first.click()
+    settle(page)
+
+
+def type_into(page, label, text, key="Enter"):
+    box = page.get_by_role("textbox", name=label).first
+    box.fill(text)
+    box.press(key)
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def upload(page, *paths):
+    page.locator("input[type=file]").first.set_input_files(paths)
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).first.click()
+    return download.value.path().read_bytes()
+
+
+def click_cell(page, row, column, size):
+    """Click a cell of the page's heatmap, which has `size` cells a side."""
+    area = page.locator(".js-plotly-plot:has(.hm) .nsewdrag").first
+    area.wait_for()
+    page.wait_for_timeout(400)
+    box = area.bounding_box()
+    x, y = (
+        box["x"] + box["width"] * (column + 0.5) / size,
+        box["y"] + box["height"] * (row + 0.5) / size,
+    )
+    page.mouse.move(x, y, steps=3)
+    page.wait_for_timeout(200)
+    page.mouse.click(x, y)
+    settle(page)
