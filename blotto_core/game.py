@@ -2,9 +2,11 @@
 
 import math
 import operator
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
@@ -100,3 +102,10 @@ class Game:
     def check(self, allocation: Iterable[int]) -> Allocation:
         """The allocation as a tuple. Raises BlottoError unless it is legal in this game."""
         return checked_allocation(allocation, self.battlefields, self.units)
+
+
+def random_allocation(game: Game, rng: random.Random) -> Allocation:
+    """Any allocation, all equally likely: dividers dropped among the units."""
+    places = game.units + game.battlefields - 1
+    dividers = sorted(rng.sample(range(places), game.battlefields - 1))
+    return tuple(right - left - 1 for left, right in pairwise([-1, *dividers, places]))

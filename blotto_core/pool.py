@@ -6,7 +6,7 @@ W·P·Wᵀ and fitness is W·(P·(Wᵀ1)), so fitness never needs the matrix of 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,18 @@ from numpy.typing import NDArray
 from blotto_core import limits
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.payoff import Floats, Ints, as_array, margin_blocks, outcomes
-from blotto_core.strategy import Strategy
+from blotto_core.strategy import Rows, Strategy
 
 # Up to here the pool's results are kept (16 MB); larger pools are scored again in blocks.
 _LARGEST_KEPT_POOL = 4096
 _KEPT_BLOCK = 256
+
+
+class Weighted(Protocol):
+    @property
+    def rows(self) -> Rows: ...
+    @property
+    def total_weight(self) -> float: ...
 
 
 class Shares(NamedTuple):
@@ -84,21 +91,21 @@ class Pool:
             gains += block.astype(float) @ masses[span]
         return gains / 2
 
-    def shares(self, strategies: Sequence[Strategy]) -> Shares:
+    def shares(self, strategies: Sequence[Weighted]) -> Shares:
         rows = [row for strategy in strategies for row in strategy.rows]
-        sizes = np.array([len(each) for each in strategies], dtype=int)
+        sizes = np.array([len(each.rows) for each in strategies], dtype=int)
         owners = np.repeat(np.arange(len(strategies)), sizes)
         totals = np.array([each.total_weight for each in strategies])
         indices = np.array([self.index[allocation] for allocation, _ in rows], dtype=int)
         return Shares(owners, indices, np.array([weight for _, weight in rows]) / totals[owners])
 
-    def fitness(self, strategies: Sequence[Strategy]) -> Floats:
+    def fitness(self, strategies: Sequence[Weighted]) -> Floats:
         """Each strategy's expected payoff, summed over all the others."""
         owners, indices, chances = self.shares(strategies)
         alive, local = np.unique(indices, return_inverse=True)
         gains = self._advantages(alive, np.bincount(local, chances).astype(float))
         even = (len(strategies) - 1) * self.game.even_result(self.objective)
-        return even + np.bincount(owners, chances * gains[local]).astype(float)
+        return np.asarray(even + np.bincount(owners, chances * gains[local]), dtype=float)
 
     def matrix(
         self, rows: Sequence[Sequence[Strategy]], columns: Sequence[Sequence[Strategy]]

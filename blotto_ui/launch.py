@@ -4,12 +4,16 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from blotto_core.cli import check
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Run, parse_command
 from blotto_ui.paths import SITE
 
 _HIGHEST_PORT = 65535
+_SUBCOMMANDS = {
+    "check": (check, "compare your BlottoGA's output with ours, and name the mistake"),
+}
 
 opening_run: Run | None = None
 """What `blotto-lab open` loaded. The server runs in this process and starts visitors on it."""
@@ -56,6 +60,10 @@ def _parser() -> argparse.ArgumentParser:
         usage="blotto-lab open [OPTION...] -- VALUE... FILE... [OPERATION...]",
         help="start the dashboard with a BlottoGA run loaded",
     ).set_defaults(handler=_open)
+    for name, (module, purpose) in _SUBCOMMANDS.items():
+        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        module.configure(subparser)
+        subparser.set_defaults(handler=module.main)
     return parser
 
 

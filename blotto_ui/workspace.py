@@ -21,7 +21,7 @@ _SMALLEST_UPLOAD_CHARGE = 1024
 
 
 def _started(run: Run) -> History:
-    return History.start(run.game, [entry.name for entry in run.entries], list(run.population))
+    return History.start(run.game, run.names, list(run.population))
 
 
 class Workspace:
@@ -55,10 +55,9 @@ class Workspace:
     def step(self) -> Step:
         return self.history.steps[self.step_number]
 
-    @property
-    def run_so_far(self) -> Run:
-        """The run that ends at the current step, less skipped operations."""
-        return replace(self.run, operations=tuple(self.history.operations_run(self.step_number)))
+    def run_to(self, step: int) -> Run:
+        """The run that ends at a step, less skipped operations."""
+        return replace(self.run, operations=tuple(self.history.operations_run(step)))
 
     @property
     def holds_a_sample(self) -> bool:

@@ -16,6 +16,8 @@ page = st.navigation(
         st.Page("step_through.py", title="Step through", default=True),
         st.Page("matchups.py", title="Matchups"),
         st.Page("export.py", title="Export"),
+        st.Page("crossover.py", title="Crossover"),
+        st.Page("check.py", title="Check"),
     ],
     position="top",
 )

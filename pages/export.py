@@ -5,13 +5,14 @@ from blotto_core.entry import Entry
 from blotto_core.formats import exports
 from blotto_core.formats.population_text import format_population
 from blotto_ui import session
-from blotto_ui.widgets.display import download, headline, title
+from blotto_ui.widgets.display import command_line, download, headline, title
 from blotto_ui.widgets.transport import step_chooser
 
 MOST_ROWS_SHOWN = 5_000
 
 workspace = session.current()
-step, run, name = workspace.step, workspace.run_so_far, f"step-{workspace.step_number}"
+step, run = workspace.step, workspace.run_to(workspace.step_number)
+name = f"step-{workspace.step_number}"
 
 
 def population_zip() -> bytes:
@@ -20,7 +21,7 @@ def population_zip() -> bytes:
 
 
 def run_zip() -> bytes:
-    return exports.zipped(exports.run_files(run, format_population(step.strategies)))
+    return exports.zipped(exports.run_files(run))
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -43,12 +44,7 @@ with files:
         "the .in files hold them in full."
     )
     title("The command that reproduces it")
-    st.code(
-        str(exports.command_of(run)),
-        language=None,
-        wrap_lines=True,
-        height="content" if len(run.entries) + len(run.operations) < 40 else 130,
-    )
+    command_line(str(exports.command_of(run)))
     download("Command with its input files (zip)", run_zip, f"run-to-{name}.zip")
     title("Figures")
     with st.container(horizontal=True):

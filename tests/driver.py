@@ -68,6 +68,10 @@ def settle(page):
     page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
 
 
+def await_keys(page):
+    page.wait_for_selector(".listening", state="attached")
+
+
 def visit(page, url):
     page.goto(url)
     page.wait_for_selector(".headline")

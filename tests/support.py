@@ -6,6 +6,9 @@ from pathlib import Path
 
 from blotto_core import Game, Strategy
 from blotto_core.formats.command import parse_command
+from blotto_core.formats.exports import entry_files
+from blotto_core.genetic.operations import format_operations
+from tests.student import Student
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -56,3 +59,8 @@ def labelled(widgets, label):
 def page_text(test):
     assert not test.exception
     return " ".join(element.proto.body for element in test.main.get("html"))
+
+
+def student_output(run, *bugs):
+    texts = entry_files(run.entries).values()
+    return Student(run.game.values, bugs).run(texts, format_operations(run.operations).split())

@@ -6,13 +6,27 @@ import sys
 from collections.abc import Callable
 
 from blotto_core.errors import BlottoError
+from blotto_core.formats.text import read_file, read_stream
 
 DONE, NO, NO_VERDICT = 0, 1, 2
 _INTERRUPTED = 130
+_LONGEST_WAIT = 1e6
 
 
 def warn(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def read_input(path: str) -> tuple[bytes, str]:
+    """A file's bytes, or standard input's for -, and what to call it in messages."""
+    return (read_stream(sys.stdin.buffer), "stdin") if path == "-" else (read_file(path), path)
+
+
+def positive_number(word: str) -> float:
+    """An argparse type."""
+    if not 0 < (number := float(word)) <= _LONGEST_WAIT:
+        raise ValueError(word)
+    return number
 
 
 def guarded(program: str, work: Callable[[], int]) -> int:

@@ -31,6 +31,10 @@ class Run:
     operations: tuple[Operation, ...] = ()
 
     @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+    @property
     def population(self) -> Population:
         return Population(self.game, (entry.strategy for entry in self.entries))
 

@@ -5,10 +5,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from blotto_core.entry import Entry
 from blotto_core.formats.command import Command, Run
+from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
+from blotto_core.genetic.engine import run_operations
 from blotto_core.genetic.history import Step
 from blotto_core.population import Population
 
@@ -66,12 +69,13 @@ def entry_files(entries: Sequence[Entry]) -> dict[str, str]:
 
 
 def command_of(run: Run) -> Command:
-    files = file_names([entry.name for entry in run.entries])
+    files = file_names(run.names)
     return Command(run.game.values, tuple(files), run.operations)
 
 
-def run_files(run: Run, expected: str) -> dict[str, str]:
+def run_files(run: Run) -> dict[str, str]:
     """All that is needed to repeat a run elsewhere."""
+    expected = format_population(run_operations(run.population, run.operations))
     extras = {"command.txt": f"{command_of(run)}\n", "expected.txt": expected}
     return entry_files(run.entries) | extras
 
@@ -85,3 +89,8 @@ def zipped(files: Mapping[str, str]) -> bytes:
             info.external_attr = 0o644 << 16
             archive.writestr(info, text, zipfile.ZIP_DEFLATED)
     return out.getvalue()
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from blotto_core.game import Allocation, checked_allocation
@@ -29,6 +30,11 @@ class Source(NamedTuple):
     parent: int
 
 
+@lru_cache(maxsize=64)
+def sources(length: int, parent: int) -> tuple[Source, ...]:
+    return tuple(Source(row, parent) for row in range(length))
+
+
 @dataclass(frozen=True)
 class Birth:
     """A crossover with its workings."""
@@ -37,6 +43,11 @@ class Birth:
     children: tuple[Strategy, Strategy]
     dealt: tuple[tuple[Source, ...], ...]
     """For each child, the rows it was dealt, in the order of their numbers."""
+
+    @property
+    def order(self) -> list[Source]:
+        """Both parents' rows, in the order in which a lecture deals them."""
+        return sorted(self.dealt[0] + self.dealt[1])
 
     def allocation(self, source: Source) -> Allocation:
         return self.parents[source.parent][source.row][0]
@@ -53,8 +64,5 @@ class Birth:
 
 
 def trace_crossover(first: Strategy, second: Strategy) -> Birth:
-    hands = deal(
-        [Source(row, 0) for row in range(len(first))],
-        [Source(row, 1) for row in range(len(second))],
-    )
+    hands = deal(sources(len(first), 0), sources(len(second), 1))
     return Birth((first, second), crossover(first, second), tuple(tuple(sorted(h)) for h in hands))

@@ -1,6 +1,6 @@
 """A run with every step kept, and an identity, a name and parents for every individual."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, takewhile
@@ -118,8 +118,14 @@ class History:
         """The operations that lead to a step, less those that were skipped."""
         return [step.operation for step in self.steps[: upto + 1] if step.operation and step.kind]
 
-    def replayed(self, operations: Sequence[Operation]) -> "History":
-        """The history of these operations. Steps before the first change are shared with this."""
+    def replayed(
+        self, operations: Sequence[Operation], orders: Iterable[Sequence[int]] = ()
+    ) -> "History":
+        """The history of these operations. Steps before the first change are shared with this.
+
+        `orders` stand in for our own order at each new -o, to follow someone else's ties.
+        """
+        given = iter(orders)
         limits.OPERATIONS.check(len(operations))
         pairs = zip(self.steps[1:], operations, strict=False)
         same = takewhile(lambda pair: pair[0].operation == pair[1], pairs)
@@ -127,7 +133,7 @@ class History:
         for operation in operations[len(steps) - 1 :]:
             last = steps[-1]
             try:
-                steps.append(self._advance(last, operation, len(steps)))
+                steps.append(self._advance(last, operation, len(steps), given))
             except BlottoError as error:
                 totals = last.births, last.rows_born, last.places
                 steps.append(Step(last.pool, last.members, operation, str(error), *totals))
@@ -137,7 +143,9 @@ class History:
     def _founder_names(self) -> frozenset[str]:
         return frozenset(self.steps[0].names)
 
-    def _advance(self, last: Step, operation: Operation, number: int) -> Step:
+    def _advance(
+        self, last: Step, operation: Operation, number: int, orders: Iterator[Sequence[int]]
+    ) -> Step:
         places = last.places + operation.size_after(len(last.members))
         limits.HISTORY_PLACES.check(places)
         rows_born = last.rows_born
@@ -157,7 +165,7 @@ class History:
                     name += "'"
                 yield Individual(identity, name, strategy, number, (first, second), sibling)
 
-        members = Engine[Individual](lambda _: last.ranking, children).apply(
+        members = Engine[Individual](lambda _: next(orders, None) or last.ranking, children).apply(
             operation, last.members
         )
         return Step(last.pool, members, operation, None, births, rows_born, places)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from blotto_core.errors import counted
+from blotto_core.genetic.crossover import Birth
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.genetic.operations import Kind
 
@@ -44,4 +45,22 @@ def _narrate_order(before: Step, step: Step) -> str:
     return (
         f"Ordered by fitness: {movement}, and {step.members[0].name} is first "
         f"with a win rate of {step.win_rates[0]:.1%}."
+    )
+
+
+def narrate_row(birth: Birth, names: Sequence[str], shown: int) -> str:
+    """What happens to the latest of the first `shown` rows, or to them all once all are shown."""
+    order = birth.order
+    if not 0 < shown <= len(order):
+        return (
+            f"The first child gets the even rows of {names[0]} and the odd rows of {names[1]}; "
+            "the second gets the rest."
+        )
+    source = order[shown - 1]
+    child = 0 if source in birth.dealt[0] else 1
+    place, origins = next((n, o) for n, o in enumerate(birth.origins(child)) if source in o)
+    fate = f"merges into row {place}" if origins[0] != source else f"is sorted to row {place}"
+    return (
+        f"Row {source.row} of {names[source.parent]} is {('even', 'odd')[source.row % 2]}, "
+        f"so it goes to the {('first', 'second')[child]} child, where it {fate}."
     )

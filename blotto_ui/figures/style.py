@@ -12,7 +12,7 @@ WIN, LOSS = "#2477bf", "#ee9332"
 PARENTS = ("#a565cf", "#16a07f")
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f2b06b"], [0.5, "#eeeeec"], [0.75, "#7fb3de"], [1, "#16588f"]]
-CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; }}"
+CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
 
 _LONGEST_LABEL = 16
 

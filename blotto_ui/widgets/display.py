@@ -4,12 +4,13 @@ import mimetypes
 import re
 from collections.abc import Callable
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
 _CHART_FONT = 16
+_LONG_COMMAND = 200
 
 
 def literal(text: str) -> str:
@@ -32,6 +33,11 @@ def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> N
     st.plotly_chart(
         figure, key=key, height=height, theme=None, config={"displayModeBar": False}, **selection
     )
+
+
+def command_line(command: str) -> None:
+    height: Literal["content"] | int = "content" if len(command) < _LONG_COMMAND else 130
+    st.code(command, language=None, wrap_lines=True, height=height)
 
 
 def download(label: str, make: Callable[[], str | bytes], file_name: str, **options: Any) -> None:

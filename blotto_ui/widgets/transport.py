@@ -1,9 +1,11 @@
 """Moving through the steps: buttons, keys, play and the timeline."""
 
 import time
+from collections.abc import Callable
 
 import streamlit as st
 
+from blotto_ui.widgets.keys import listen_for_keys
 from blotto_ui.workspace import Workspace
 
 _SECONDS_A_STEP = 1.6
@@ -40,13 +42,18 @@ def _timeline(workspace: Workspace) -> None:
     )
 
 
-def back_and_next(workspace: Workspace) -> None:
-    # Never disabled: a button that changes state under a held key drops presses.
-    st.button("Back", shortcut="Left", on_click=workspace.move, args=(-1,))
-    st.button("Next", shortcut="Right", on_click=workspace.move, args=(1,), type="primary")
-    with st.container(key="unseen"):
-        st.button("Page up", shortcut="PageUp", on_click=workspace.move, args=(-1,))
-        st.button("Page down", shortcut="PageDown", on_click=workspace.move, args=(1,))
+def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
+    st.button("Back", icon=":material/arrow_back:", on_click=move, args=(-1,))
+    st.button(
+        forward,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        key="next",
+        on_click=move,
+        args=(1,),
+        type="primary",
+    )
+    listen_for_keys(move)
 
 
 def transport(workspace: Workspace) -> None:
@@ -55,7 +62,7 @@ def transport(workspace: Workspace) -> None:
         st.session_state.pop("next_step_due", None)
     playing = "next_step_due" in st.session_state
     st.button("First", on_click=workspace.go_to, args=(0,))
-    back_and_next(workspace)
+    back_and_next(workspace.move)
     st.button("Last", on_click=workspace.go_to, args=(workspace.last_step,))
     st.button(
         "Pause" if playing else "Play",
@@ -75,4 +82,4 @@ def step_chooser(workspace: Workspace) -> None:
     if workspace.last_step:
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             st.text(f"Step {workspace.step_number} of {workspace.last_step}")
-            back_and_next(workspace)
+            back_and_next(workspace.move)

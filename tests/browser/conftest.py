@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import driver
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")

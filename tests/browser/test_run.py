@@ -85,3 +85,12 @@ def test_open_starts_on_the_given_run(page):
     with driver.dashboard(*case_arguments("tied_cycle"), cwd=CASES / "tied_cycle") as (address, _):
         visit(page, address)
         expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -d 1")
+
+
+def test_fast_presses_all_count(page, url):
+    visit(page, url)
+    driver.await_keys(page)
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(30)
+    expect(page.locator(".headline")).to_contain_text("Step 6 of 7")

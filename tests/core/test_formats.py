@@ -84,5 +84,5 @@ def test_file_names_are_safe_and_distinct():
 
 def test_an_exported_run_repeats():
     run = case_run("handout_2")
-    archive = zipfile.ZipFile(io.BytesIO(exports.zipped(exports.run_files(run, ""))))
+    archive = zipfile.ZipFile(io.BytesIO(exports.zipped(exports.run_files(run))))
     assert parse_typed_command(archive.read("command.txt").decode()).load(archive.read) == run

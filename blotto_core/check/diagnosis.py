@@ -1,0 +1,87 @@
+"""Naming mistakes by replaying under each, and then each pair, until one prints the output."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from blotto_core.check.mistakes import MISTAKES, Changes, Mistake
+from blotto_core.check.model import Model
+from blotto_core.check.replay import Allowance, Bench, Replay
+from blotto_core.check.ties import Target, search_ties
+from blotto_core.formats.command import Run
+from blotto_core.formats.population_text import format_population
+
+Explanation = tuple[Mistake, ...]
+Evidence = tuple[Bench, Target]
+
+_LARGEST_POOL = 2_000
+_LARGEST_DEMONSTRATION = 2_000
+_ALLOWANCE = 6_000_000
+# Each replay may do a few times the work of the run itself, on orders of ties.
+_REPLAY_ALLOWANCE, _REPLAY_FACTOR = 3_000, 6
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    explanations: tuple[Explanation, ...] = ()
+    """Each reproduces the output exactly. Pairs are tried only if no single mistake does."""
+    complete: bool = True
+    """False if a bound left some replays untried or unfinished."""
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return list(dict.fromkeys(each for group in self.explanations for each in group))
+
+
+def _models(mistakes: Explanation) -> Iterator[Model]:
+    for variants in product(*(mistake.variants for mistake in mistakes)):
+        changes: Changes = {name: value for each in variants for name, value in each.items()}
+        if all(changes[name] == value for each in variants for name, value in each.items()):
+            yield Model(**changes)
+
+
+class _Trial:
+    def __init__(self, evidence: Sequence[Evidence]) -> None:
+        self.evidence = evidence
+        self.shares = [_REPLAY_ALLOWANCE + _REPLAY_FACTOR * bench.cost for bench, _ in evidence]
+        self.left = _ALLOWANCE
+        self.complete = True
+
+    def reproduces(self, model: Model) -> bool:
+        for (bench, target), share in zip(self.evidence, self.shares, strict=True):
+            if self.left <= 0:
+                self.complete = False
+                return False
+            allowance = Allowance(share)
+            finding = search_ties(Replay(bench, model, allowance), target)
+            self.left -= share - allowance.left
+            if not finding.found:
+                self.complete &= not finding.bound_hit
+                return False
+        return True
+
+
+def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
+    """The fewest mistakes that account for all the outputs. Put a wrong output first."""
+    if any(len(bench.pool.array) > _LARGEST_POOL for bench, _ in evidence):
+        return Diagnosis(complete=False)
+    trial = _Trial(evidence)
+    for size in (1, 2):
+        groups = combinations(MISTAKES, size)
+        if found := [group for group in groups if any(map(trial.reproduces, _models(group)))]:
+            return Diagnosis(tuple(found), trial.complete)
+    return Diagnosis(complete=trial.complete)
+
+
+def demonstration(run: Run) -> tuple[Mistake, str] | None:
+    """A mistake that shows on this run, and what a program that has it prints."""
+    bench = Bench(run)
+    if bench.cost > _LARGEST_DEMONSTRATION or len(bench.pool.array) > _LARGEST_POOL:
+        return None
+
+    def printed(changes: Changes) -> str:
+        return format_population(Replay(bench, Model(**changes), Allowance(_ALLOWANCE)).output())
+
+    right = printed({})
+    outputs = ((mistake, printed(mistake.variants[0])) for mistake in MISTAKES)
+    return next((each for each in outputs if each[1] != right), None)

@@ -1,0 +1,64 @@
+"""A report in words, for the terminal and the page alike."""
+
+from itertools import zip_longest
+
+from blotto_core.check.diagnosis import Diagnosis
+from blotto_core.check.marks import Mark, Marked
+from blotto_core.check.verdict import Report, Verdict
+from blotto_core.formats.population_text import format_row
+from blotto_core.genetic.history import Individual, ancestry
+
+_MOST_ANCESTORS = 12
+
+
+def summary(report: Report) -> str:
+    ties = " Ties explain the difference: yours is another valid order of them." * report.by_ties
+    if report.failure:
+        return f"Mismatch: the program {report.failure}."
+    if report.verdict == Verdict.MATCH:
+        return "Match: the output is right." + ties
+    if report.verdict == Verdict.FORMAT:
+        return "Format only: the population is right but is printed differently." + ties
+    if report.verdict == Verdict.UNDECIDED:
+        return (
+            "Undecided: the output differs from ours, but this run has too many orders of ties "
+            "to try them all. Check a shorter run."
+        )
+    if not report.transcript.individuals:
+        return "Mismatch: there is no population here, as no line reads INDIVIDUAL 0."
+    if report.truncated:
+        return "Truncated: the output stops early. Was it all copied, or did the program crash?"
+    if report.difference:
+        return f"Mismatch: the first difference is in individual {report.difference.position}."
+    return "Mismatch: the output goes on after the last individual."
+
+
+def diagnosis_summary(diagnosis: Diagnosis) -> str:
+    groups = [" with ".join(mistake.id for mistake in group) for group in diagnosis.explanations]
+    bounded = "" if diagnosis.complete else " Not every replay could be finished on this run."
+    if not groups:
+        tried = "" if diagnosis.complete else " that was tried"
+        return f"No known mistake or pair of them{tried} reproduces this output.{bounded}"
+    if len(groups) == 1:
+        return f"This output is reproduced exactly by {groups[0]}."
+    return f"This input cannot tell these apart, as each reproduces it: {'; '.join(groups)}."
+
+
+def lineage(individual: Individual) -> list[str]:
+    if not individual.parents:
+        return [f"It is the input {individual.name}."]
+    return [
+        f"{each.name} is the {('first', 'second')[each.sibling]} child of "
+        f"{each.parents[0].name} and {each.parents[1].name}, born at operation {each.born}."
+        for each in ancestry([individual], _MOST_ANCESTORS)
+        if each.parents
+    ]
+
+
+def side_by_side(marked: Marked) -> list[tuple[str, str, str, str]]:
+    """Line by line: our row, its remark, their row and its remark."""
+    ours = [(format_row(row), "missing" * (row[0] in marked.missing)) for row in marked.ours]
+    theirs = [
+        (format_row(row), "" if mark == Mark.RIGHT else mark.value) for row, mark in marked.theirs
+    ]
+    return [(*left, *right) for left, right in zip_longest(ours, theirs, fillvalue=("", ""))]

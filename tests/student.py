@@ -1,0 +1,113 @@
+"""A student's BlottoGA, written apart from the product, with mistakes that can be switched on.
+
+As a program: student.py MISTAKE,MISTAKE VALUE... FILE... [OPERATION...]
+"""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+
+class Student:
+    def __init__(self, values, bugs):
+        self.values, self.bugs = values, set(bugs)
+
+    def goes_before(self, new, old):
+        if "text-order" in self.bugs:
+            new, old = str(new), str(old)
+        return new > old if "descending-rows" in self.bugs else new < old
+
+    def add(self, rows, counts, weight, in_child):
+        if not (in_child and "not-merged" in self.bugs):
+            for row in rows:
+                if row[0] == counts:
+                    row[1] = weight + (0 if "weight-replaced" in self.bugs else row[1])
+                    return
+        place = 0
+        while place < len(rows) and not self.goes_before(counts, rows[place][0]):
+            place += 1
+        if ("not-resorted" if in_child else "file-order") in self.bugs:
+            place = len(rows)
+        rows.insert(place, [counts, weight])
+
+    def finish(self, rows):
+        total = sum(weight for _, weight in rows)
+        if "weights-normalised" in self.bugs:
+            return {"rows": [[counts, weight / total] for counts, weight in rows], "total": 1}
+        return {"rows": rows, "total": total}
+
+    def read(self, text):
+        lines = text.split("\n")
+        if "last-line-dropped" in self.bugs:
+            lines.pop()
+        rows = []
+        for line in filter(None, lines[:1] if "first-row-only" in self.bugs else lines):
+            weight, *counts = line.split()
+            self.add(rows, [int(count) for count in counts], Fraction(weight), False)
+        return self.finish(rows)
+
+    def play(self, mine, theirs):
+        points = 0
+        for value, a, b in zip(self.values, mine, theirs, strict=True):
+            points += 2 * value if a > b else value * (a == b and "split-ignored" not in self.bugs)
+        if "by-score" in self.bugs:
+            return points
+        if points == sum(self.values):
+            return 0 if "draw-as-loss" in self.bugs else Fraction(1, 2)
+        return int(points > sum(self.values))
+
+    def wins(self, one, other):
+        scale = 1 if "raw-weights" in self.bugs else one["total"] * other["total"]
+        return sum(
+            p * q * self.play(a, b) / scale for a, p in one["rows"] for b, q in other["rows"]
+        )
+
+    def cross(self, parents):
+        shorter = min(len(parent["rows"]) for parent in parents)
+        made = [[], []]
+        for side, parent in enumerate(parents):
+            for number, (counts, weight) in enumerate(parent["rows"]):
+                swap = number >= len(parent["rows"]) // 2 if "halves" in self.bugs else number % 2
+                if "copies-parents" in self.bugs or (
+                    number >= shorter and "tail-not-crossed" in self.bugs
+                ):
+                    swap = False
+                if number < shorter or "tail-dropped" not in self.bugs:
+                    self.add(made[1 - side if swap else side], counts, weight, True)
+        children = [self.finish(rows) for rows in made]
+        if "stale-total" in self.bugs:
+            for child, parent in zip(children, parents, strict=True):
+                child["total"] = parent["total"]
+        return children[::-1] if "children-swapped" in self.bugs else children
+
+    def run(self, texts, words):
+        people = [self.read(text) for text in texts]
+        words = iter(words)
+        for word in words:
+            if word == "-o":
+                scores = {id(p): sum(self.wins(p, q) for q in people if q is not p) for p in people}
+                people.sort(
+                    key=lambda p, s=scores: s[id(p)], reverse="worst-first" not in self.bugs
+                )
+            elif word == "-d":
+                count = int(next(words))
+                people = people[count:] if "drops-front" in self.bugs else people[:-count]
+            else:
+                count = int(next(words))
+                pairs = [(i, j) for i in range(count) for j in range(i + 1, count)]
+                if "pair-order" in self.bugs:
+                    pairs.sort(key=lambda pair: pair[::-1])
+                for i, j in pairs:
+                    people += self.cross([people[i], people[j]])
+        return "".join(
+            f"INDIVIDUAL {number}\n" + "".join(f"{c} {float(w):.3f}\n" for c, w in person["rows"])
+            for number, person in enumerate(people)
+        )
+
+
+if __name__ == "__main__":
+    bugs, *words = sys.argv[1:]
+    files = [word for word in words if word.endswith(".in")]
+    values = [int(word) for word in words[: words.index(files[0])]]
+    texts = [Path(file).read_text() for file in files]
+    print(Student(values, bugs.split(",")).run(texts, words[len(values) + len(files) :]), end="")
