@@ -69,7 +69,7 @@ def settle(page):
 
 
 def await_keys(page):
-    page.wait_for_selector(".listening", state="attached")
+    page.wait_for_function("window.blottoKeys?.element.isConnected")
 
 
 def visit(page, url):

@@ -14,11 +14,13 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def listen_for_keys(move: Callable[[int], None]) -> None:
+    # Each use of session_state can end the run, so none lies between counting and moving.
+    seen: dict[float, int] = st.session_state.setdefault("keys-seen", {})
+
     def catch_up() -> None:
         if presses := st.session_state["keys"].get("presses"):
-            listener, seen = st.session_state.get("keys-seen", (None, 0))
-            move(presses["total"] - (seen if listener == presses["listener"] else 0))
-            st.session_state["keys-seen"] = presses["listener"], presses["total"]
+            move(presses["total"] - seen.get(presses["listener"], 0))
+            seen[presses["listener"]] = presses["total"]
 
     with st.container(key="unseen"):
         component("keys", js=_SCRIPT)(key="keys", on_presses_change=catch_up)

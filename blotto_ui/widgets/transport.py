@@ -28,7 +28,14 @@ def _play(workspace: Workspace) -> None:
 
 def _timeline(workspace: Workspace) -> None:
     # A key that includes the step keeps the slider from swallowing fast key presses.
-    key = f"timeline-{workspace.revision}-{workspace.step_number}"
+    drawn_at = workspace.step_number
+    key = f"timeline-{workspace.revision}-{drawn_at}"
+
+    def jump() -> None:
+        # A slider that keys have left behind can still report, with the step it was drawn at.
+        if st.session_state[key] != drawn_at:
+            workspace.go_to(st.session_state[key])
+
     st.slider(
         "Step",
         0,
@@ -36,7 +43,7 @@ def _timeline(workspace: Workspace) -> None:
         workspace.step_number,
         format="step %d",
         key=key,
-        on_change=lambda: workspace.go_to(st.session_state[key]),
+        on_change=jump,
         disabled=not workspace.last_step,
         label_visibility="collapsed",
     )
