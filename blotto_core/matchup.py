@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from blotto_core.game import Allocation, Game
+from blotto_core.game import Allocation, Game, Objective
 from blotto_core.payoff import expected_wins
 from blotto_core.strategy import Strategy
 
@@ -33,6 +33,15 @@ class Battle:
     def result(self) -> Fraction:
         own, other = self.points
         return Fraction(1 + (own > other) - (own < other), 2)
+
+    def payoff(self, objective: Objective) -> Fraction:
+        if objective != Objective.LOTTERY:
+            return self.result if objective == Objective.WIN else Fraction(self.points[0])
+        shares = (
+            Fraction(value * a * a, a * a + b * b) if a or b else Fraction(value, 2)
+            for value, a, b in zip(self.game.values, self.own, self.other, strict=True)
+        )
+        return sum(shares, Fraction(0))
 
 
 @dataclass(frozen=True)

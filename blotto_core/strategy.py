@@ -109,6 +109,8 @@ def from_legal_rows(rows: Iterable[Row]) -> Strategy:
 
 def mixture(strategies: Sequence[Strategy]) -> Strategy:
     """The strategy that draws one of `strategies` at even odds and plays it."""
+    if not strategies:
+        raise BlottoError("the population is empty; expected at least one strategy")
     return from_legal_rows(
         (allocation, share)
         for strategy in strategies

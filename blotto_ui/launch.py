@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from blotto_core.cli import check
+from blotto_core.cli import check, respond
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Run, parse_command
@@ -13,6 +13,7 @@ from blotto_ui.paths import SITE
 _HIGHEST_PORT = 65535
 _SUBCOMMANDS = {
     "check": (check, "compare your BlottoGA's output with ours, and name the mistake"),
+    "respond": (respond, "the best response to strategies, and their exploitability"),
 }
 
 opening_run: Run | None = None

@@ -18,6 +18,7 @@ page = st.navigation(
         st.Page("export.py", title="Export"),
         st.Page("crossover.py", title="Crossover"),
         st.Page("check.py", title="Check"),
+        st.Page("equilibrium.py", title="Equilibrium"),
     ],
     position="top",
 )

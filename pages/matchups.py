@@ -2,7 +2,7 @@ import streamlit as st
 
 from blotto_core.matchup import format_expected_wins
 from blotto_ui import session
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import choice, headline
 from blotto_ui.widgets.matchups import chosen_pair, clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.transport import step_chooser
 
@@ -17,15 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 picture, workings = st.columns([2, 3], gap="medium")
 with picture:
-    order = st.segmented_control(
-        "Order",
-        ["Population order", "Rank order"],
-        default="Population order",
-        required=True,
-        key="matchup-order",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+    order = choice("Order", ["Population order", "Rank order"], "matchup-order")
     members = [step.members[p] for p in step.ranking] if order == "Rank order" else step.members
     clickable_heatmap(step.pool, members, "matchup", 470)
 with workings:

@@ -8,8 +8,9 @@ from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.tables import operation_strip
 from blotto_ui.figures.timeline import fitness_lines, variety
-from blotto_ui.widgets.display import chart, headline, title
+from blotto_ui.widgets.display import chart, choice, headline, title
 from blotto_ui.widgets.operations import operation_controls, operation_remarks
+from blotto_ui.widgets.solving import exploitability_view
 from blotto_ui.widgets.transport import transport
 
 workspace = session.current()
@@ -31,19 +32,13 @@ with matchups:
     title("Expected wins, in blocks" if grid.is_binned else "Expected wins, row against column")
     chart(heatmap(grid, step.names), "heatmap")
 with trend:
-    view = st.segmented_control(
-        "View",
-        ["Fitness", "Variety", "Family"],
-        default="Fitness",
-        required=True,
-        key="trend",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+    view = choice("View", ["Fitness", "Variety", "Family", "Exploitability"], "trend")
     if view == "Fitness":
         chart(fitness_lines(history, now), "fitness", 370)
     elif view == "Variety":
         chart(variety(history, now), "variety", 370)
+    elif view == "Exploitability":
+        exploitability_view(workspace)
     else:
         best = [step.members[position] for position in step.ranking[: MOST_RELATIVES // 2]]
         meaning = "alive" if len(best) == len(step.members) else f"the top {len(best)}"

@@ -9,6 +9,7 @@ from html import escape
 from blotto_core.check.marks import Mark, Marked
 from blotto_core.game import Allocation
 from blotto_core.genetic.crossover import Birth, Source
+from blotto_ui.figures.style import clipped
 
 MOST_ROWS = 200
 
@@ -114,8 +115,7 @@ class _Picture:
         return f"{row} {self.counts(strategy[row][0])} {weights}{chance}"
 
     def parent(self, side: int, name: str) -> list[str]:
-        name = " ".join(name.split())
-        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        name = clipped(name, _LONGEST_NAME)
         heading = _text(0, self.y(side, -1), f"Parent {_SIDES[side].upper()}: {name}", "heading")
         rows = enumerate(self.parent_rows[side])
         return [

@@ -10,11 +10,10 @@ Trace = dict[str, Any]
 
 WIN, LOSS = "#2477bf", "#ee9332"
 PARENTS = ("#a565cf", "#16a07f")
+MARK = "#ffd92f"
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f2b06b"], [0.5, "#eeeeec"], [0.75, "#7fb3de"], [1, "#16588f"]]
 CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
-
-_LONGEST_LABEL = 16
 
 
 def plain(text: str) -> str:
@@ -22,8 +21,13 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def short(name: str) -> str:
-    return plain(name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…")
+def clipped(name: str, longest: int) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def short(name: str, longest: int = 16) -> str:
+    return plain(clipped(name, longest))
 
 
 def axis(title: str | None = None, **settings: Any) -> dict[str, Any]:

@@ -29,14 +29,15 @@ def _unit_cells(allocation: Allocation, tallest: int) -> str:
     return "".join(_filled("units", units / max(tallest, 1), units) for units in allocation)
 
 
-def strategy_table(game: Game, strategy: Strategy, most: int = 8) -> str:
+def strategy_table(game: Game, strategy: Strategy, most: int = 8, weights: bool = True) -> str:
     """Allocations as bars under the battlefields' values; the likeliest, if there are many."""
     chances = strategy.probabilities
     kept = sorted(sorted(range(len(strategy)), key=lambda row: -chances[row])[:most])
     tallest = max(game.units // 2, *(max(strategy[row][0]) for row in kept))
     body = "".join(
-        f"<tr><td></td>{_unit_cells(strategy[row][0], tallest)}<td>{strategy[row][1]:.4g}</td>"
-        f"{_filled('chance', chances[row], f'{chances[row]:.1%}')}</tr>"
+        f"<tr><td></td>{_unit_cells(strategy[row][0], tallest)}"
+        + f"<td>{strategy[row][1]:.4g}</td>" * weights
+        + f"{_filled('chance', chances[row], f'{chances[row]:.1%}')}</tr>"
         for row in kept
     )
     if len(kept) < len(strategy):
@@ -44,7 +45,7 @@ def strategy_table(game: Game, strategy: Strategy, most: int = 8) -> str:
             f'<tr><td class="muted" colspan="{game.battlefields + 3}">'
             f"the likeliest {len(kept)} of {len(strategy):,} rows</td></tr>"
         )
-    return table(["value", *game.values, "weight", "probability"], body)
+    return table(["value", *game.values, *["weight"] * weights, "probability"], body)
 
 
 def battle_rows(battle: Battle, names: Sequence[str]) -> tuple[str, str]:

@@ -6,6 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from blotto_core.genetic.history import History, Individual
+from blotto_core.solve.progress import StepExploitability
+from blotto_core.solve.response import describe_exploitability, format_gain
 from blotto_ui.figures.style import (
     FAINT,
     GREY,
@@ -23,6 +25,7 @@ from blotto_ui.figures.style import (
 
 _WINDOW = 25
 _SLOW_POOL, _SLOW_WINDOW = 4096, 3
+_BOUND = "triangle-up-open"
 _MOST_LINES, _TOP_LINES = 40, 8
 
 Point = tuple[int, float, str]
@@ -119,3 +122,34 @@ def variety(history: History, now: int) -> go.Figure:
     ]
     highest = max(max(counts) for counts, _, _ in series.values())
     return over_steps(traces, steps, now, whole_axis("alive", highest, rangemode="tozero"))
+
+
+def exploitability_lines(
+    points: Sequence[StepExploitability], floor: float | None, steps: range, now: int
+) -> go.Figure:
+    traces = []
+    for name, colour, dash, responses in (
+        ("leader", WIN, "solid", [point.leader for point in points]),
+        ("population", GREY, "dash", [point.population for point in points]),
+    ):
+        traces.append(
+            scatter(
+                (point.step for point in points),
+                (response.exploitability for response in responses),
+                "lines+markers",
+                line={"color": colour, "width": 3, "dash": dash},
+                marker={"size": 9, "symbol": ["circle" if r.exact else _BOUND for r in responses]},
+                hovertext=[describe_exploitability(response) for response in responses],
+                name=name,
+            )
+        )
+    if not all(point.leader.exact and point.population.exact for point in points):
+        marker = {"symbol": _BOUND, "size": 10, "color": GREY}
+        traces.append(scatter([None], [None], "markers", marker=marker, name="lower bound"))
+    if floor is not None:
+        meaning = f"{format_gain(floor)}: the best that any mixture of the starting rows can do"
+        line = {"color": LOSS, "width": 2, "dash": "dot"}
+        traces.append(
+            scatter(steps, [floor] * len(steps), line=line, name="floor", hovertext=meaning)
+        )
+    return over_steps(traces, steps, now, axis("exploitability", rangemode="tozero"))

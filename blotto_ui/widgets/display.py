@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, Literal
 
@@ -32,6 +32,19 @@ def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> N
     # With no theme, Streamlit still supplies the page's text colour, light or dark.
     st.plotly_chart(
         figure, key=key, height=height, theme=None, config={"displayModeBar": False}, **selection
+    )
+
+
+def choice(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
+    """A row of buttons of which one is always down, kept across pages."""
+    return st.segmented_control(
+        label,
+        options,
+        default=default or options[0],
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        persist_state="session",
     )
 
 

@@ -8,6 +8,7 @@ from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
 from blotto_core.genetic.history import Individual
 from blotto_ui.samples import samples
+from blotto_ui.widgets.display import choice
 from blotto_ui.widgets.matchups import pair_chooser
 from blotto_ui.workspace import Workspace
 
@@ -48,14 +49,7 @@ def _typed() -> Run:
 def choose_parents(workspace: Workspace) -> Run:
     births = _births(workspace)
     sources = ["Two strategies", *["A birth"] * bool(births), "Type two"]
-    source = st.segmented_control(
-        "Parents",
-        sources,
-        default=sources[0],
-        required=True,
-        key=f"parents-{len(sources)}",
-        persist_state="session",
-    )
+    source = choice("Parents", sources, f"parents-{len(sources)}")
     if source == "Type two":
         return _typed()
     if source == "A birth":

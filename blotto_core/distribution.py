@@ -1,0 +1,36 @@
+"""Where a strategy puts its units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blotto_core.payoff import Floats, as_array
+from blotto_core.strategy import Strategy
+
+_MOST_BINS = 45
+
+
+class Spread(NamedTuple):
+    """For each battlefield, the chance of each run of `width` unit counts from 0 up."""
+
+    width: int
+    chances: Floats
+
+
+def highest_count(strategy: Strategy, ignoring: float = 0.0) -> int:
+    """The largest count on any battlefield, once the rarest `ignoring` of plays are left out."""
+    highest = as_array(strategy.allocations).max(axis=1)
+    weights = np.array(strategy.probabilities)
+    return int(np.quantile(highest, 1 - ignoring, weights=weights, method="inverted_cdf"))
+
+
+def unit_spread(strategy: Strategy, highest: int) -> Spread:
+    """Counts above `highest` go into the last bin."""
+    width = highest // _MOST_BINS + 1
+    bins = np.minimum(as_array(strategy.allocations), highest) // width
+    chances = [np.bincount(each, strategy.probabilities, highest // width + 1) for each in bins.T]
+    return Spread(width, np.array(chances))
+
+
+def mean_units(strategy: Strategy) -> Floats:
+    return np.asarray(strategy.probabilities @ as_array(strategy.allocations))

@@ -1,0 +1,59 @@
+"""Blotto's format: on each line the unit counts and then a probability, joined by commas."""
+
+import math
+import re
+
+import numpy as np
+
+from blotto_core.entry import Entry
+from blotto_core.errors import BlottoError, located
+from blotto_core.formats.strategy_file import RowReader
+from blotto_core.formats.text import content_lines, decode, parse_decimal, stem
+from blotto_core.game import Allocation, format_allocation
+from blotto_core.strategy import Strategy
+
+# The second term lets a sum that is out by exactly 1e-6 pass despite rounding.
+SUM_TOLERANCE = 1e-6 + 1e-15
+
+
+def _cells(line: str) -> list[str]:
+    # Spreadsheets with a decimal comma separate by semicolons or tabs.
+    cells = re.split(r"[;\t]" if ";" in line or "\t" in line else ",", line.rstrip(",;"))
+    return [cell.strip().strip('"') for cell in cells]
+
+
+def parse_equilibrium(
+    data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
+) -> Entry:
+    reader = RowReader(battlefields, units)
+    first_seen: dict[Allocation, int] = {}
+    for number, line in content_lines(decode(data, source)):
+        if not line.strip(",;\t "):
+            continue
+        with located(source, number):
+            *counts, word = _cells(line)
+            if not counts:
+                raise BlottoError("no commas; expected unit counts and a probability: 0,2,3,0.25")
+            chance = float(parse_decimal(word, "the probability", "a number above 0, at most 1"))
+            if not 0 < chance <= 1:
+                raise BlottoError(f"the probability is {chance:g}; expected above 0 and at most 1")
+            reader.add(counts, chance)
+            allocation = reader.rows[-1][0]
+            if (first := first_seen.setdefault(allocation, number)) != number:
+                raise BlottoError(
+                    f"{format_allocation(allocation)} is on line {first} too; expected each once"
+                )
+    with located(source):
+        if not reader.rows:
+            raise BlottoError("no rows; expected unit counts and a probability on each line")
+        if abs((total := math.fsum(chance for _, chance in reader.rows)) - 1) > SUM_TOLERANCE:
+            raise BlottoError(f"the probabilities sum to {total:.9g}; expected 1, within 1e-6")
+        return reader.entry(stem(source))
+
+
+def format_equilibrium(strategy: Strategy) -> str:
+    """A strategy whose weights are already probabilities."""
+    return "".join(
+        f"{','.join(map(str, counts))},{np.format_float_positional(chance, trim='-')}\n"
+        for counts, chance in strategy
+    )

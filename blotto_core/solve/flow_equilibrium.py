@@ -1,0 +1,152 @@
+"""Equilibria for score and lottery as a flow LP (Behnezhad et al., AAAI 2017).
+
+A path through the nodes (battlefield, units used) is an allocation, so a unit of flow is a mixed
+strategy. The opponent's best response is a longest path, bounded by potentials on the same nodes.
+Each battlefield is capped near twice its fair share, and the caps rise until the uncapped best
+response certifies the result.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import piqp
+from scipy import sparse
+from scipy.optimize import nnls
+
+from blotto_core.errors import BlottoError
+from blotto_core.game import Allocation, Game, Objective
+from blotto_core.payoff import Floats, Ints, lead
+from blotto_core.solve.matrix_game import ACCURACY, tightened
+from blotto_core.solve.response import best_response
+from blotto_core.strategy import Strategy, from_legal_rows
+
+MOST_EDGES = 250_000
+_MOST_COUNTS = 3_000
+_FIRST_CAP, _CAP_GROWTH = 2.1, 1.5
+_DUST = 1e-13
+_MOST_THINNED_CELLS = 3 * 10**7
+
+
+class _Edges(NamedTuple):
+    field: Ints
+    used: Ints
+    spent: Ints
+
+
+def _edges(game: Game, caps: Ints) -> _Edges:
+    layers: list[Ints] = []
+    for field, cap in enumerate(caps):
+        lowest, highest = (
+            max(0, game.units - caps[field:].sum()),
+            min(game.units, caps[:field].sum()),
+        )
+        if caps.sum() > _MOST_COUNTS or sum(layer.shape[1] for layer in layers) > MOST_EDGES:
+            raise BlottoError(
+                f"out of reach: past the limit of {MOST_EDGES:,} edges or {_MOST_COUNTS:,} unit "
+                "counts in the flow network. Try fewer units"
+            )
+        used, count = np.mgrid[lowest : highest + 1, : cap + 1]
+        fits = (used + count <= game.units) & (used + count + caps[field + 1 :].sum() >= game.units)
+        layers.append(np.stack([np.full(fits.sum(), field), used[fits], count[fits]]))
+    return _Edges(*np.hstack(layers))
+
+
+def _solve_flow(game: Game, objective: Objective, caps: Ints, edges: _Edges) -> Floats:
+    """The variables are the flows, their marginals, each count's gain, and the potentials."""
+    size, each = len(edges.field), np.arange(len(edges.field))
+    tails = edges.field * (game.units + 1) + edges.used
+    _, ends = np.unique(np.append(tails, tails + game.units + 1 + edges.spent), return_inverse=True)
+    # The sink's row is implied by the others, and its potential is 0.
+    incidence = sparse.csr_array((np.repeat([1.0, -1.0], size), (ends, np.tile(each, 2))))[:-1]
+    offsets = np.append(0, np.cumsum(caps + 1))
+    nodes, levels = incidence.shape[0], int(offsets[-1])
+    level_of = sparse.csr_array(
+        (np.ones(size), (offsets[edges.field] + edges.spent, each)), (levels, size)
+    )
+    payoffs = sparse.block_diag(
+        [
+            value
+            / max(game.values)
+            * lead(np.arange(cap + 1)[:, None], np.arange(cap + 1), objective)
+            for value, cap in zip(game.values, caps, strict=True)
+        ]
+    )
+    same = sparse.eye_array(levels)
+    equal = sparse.block_array(
+        [
+            [incidence, None, None, sparse.csr_array((nodes, nodes))],
+            [level_of, -same, None, None],
+            [None, payoffs, -same, None],
+        ]
+    )
+    below = sparse.hstack([sparse.csr_array((size, size + levels)), level_of.T, -incidence.T])
+    width = size + 2 * levels + nodes
+    cost, supply, lower = np.zeros(width), np.zeros(nodes + 2 * levels), np.full(width, -np.inf)
+    cost[-nodes], supply[0], lower[:size] = 1, 1, 0
+    # Payoffs are scaled to 1 but the tolerance is in points, so dear battlefields need more digits.
+    solver = tightened(piqp.SparseSolver(), min(ACCURACY, 1e-8 / max(game.values)))
+    hessian, equal, below = map(sparse.csc_matrix, ((width, width), equal, below))
+    solver.setup(hessian, cost, equal, supply, below, None, np.zeros(size), lower, None)
+    # A solve that stops just short of this accuracy is often good enough; the certificate decides.
+    status, flow = solver.solve(), np.array(solver.result.x[:size])
+    if status not in (piqp.PIQP_SOLVED, piqp.PIQP_MAX_ITER_REACHED) or not np.isfinite(flow).all():
+        raise BlottoError(f"the solver failed ({status.name})")
+    return flow
+
+
+def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, float]:
+    """The flow as allocations: follow the widest edges, take out what fits, and repeat."""
+    exits: dict[tuple[int, int], dict[int, float]] = {}
+    for field, used, count, amount in zip(*(each.tolist() for each in (*edges, flow)), strict=True):
+        if amount > _DUST:
+            exits.setdefault((field, used), {})[count] = amount
+    paths: dict[Allocation, float] = {}
+    while exits.get((0, 0)):
+        route: list[tuple[dict[int, float], int]] = []
+        used = 0
+        while len(route) < battlefields and (ways := exits.get((len(route), used))):
+            route.append((ways, max(ways, key=ways.__getitem__)))
+            used += route[-1][1]
+        if len(route) < battlefields:
+            # Rounding left a dead end.
+            del route[-1][0][route[-1][1]]
+            continue
+        amount = min(ways[count] for ways, count in route)
+        paths[tuple(count for _, count in route)] = amount
+        for ways, count in route:
+            ways[count] -= amount
+            if ways[count] <= _DUST:
+                del ways[count]
+    return paths
+
+
+def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, float]:
+    """Only the marginals matter, so about as many paths as there are counts will do."""
+    if len(paths) * (caps + 1).sum() > _MOST_THINNED_CELLS:
+        return paths
+    levels = np.array(list(paths)) + np.append(0, np.cumsum(caps + 1))[:-1]
+    uses = np.zeros(((caps + 1).sum(), len(paths)))
+    uses[levels, np.arange(len(paths))[:, None]] = 1
+    try:
+        weights, _ = nnls(uses, uses @ np.array(list(paths.values())))
+    except RuntimeError:
+        return paths
+    return {path: w for path, w in zip(paths, weights.tolist(), strict=True) if w > _DUST}
+
+
+def flow_estimates(game: Game, objective: Objective) -> Iterator[tuple[Strategy, float]]:
+    shares, factor = game.units * np.array(game.values) / game.total_value, _FIRST_CAP
+    while True:
+        caps = np.minimum(game.units, np.ceil(factor * shares).astype(int) + 1)
+        edges = _edges(game, caps)
+        paths = _paths(edges, _solve_flow(game, objective, caps, edges), game.battlefields)
+        if not paths:
+            raise BlottoError("the solver failed (it found no flow)")
+        strategy = from_legal_rows(_thinned(paths, caps).items())
+        response = best_response(game, strategy, objective)
+        yield strategy, response.exploitability
+        if (np.array(response.allocation) <= caps).all():
+            # The caps are not what is wrong, so raising them would not help.
+            return
+        factor *= _CAP_GROWTH

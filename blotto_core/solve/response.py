@@ -1,0 +1,107 @@
+"""The best response to a strategy, by the cheapest method that can prove it."""
+
+from dataclasses import dataclass, replace
+
+from blotto_core.game import Allocation, Game, Objective
+from blotto_core.payoff import advantages, as_allocation, as_array
+from blotto_core.population import Population
+from blotto_core.solve import milp
+from blotto_core.solve.knapsack import knapsack_response
+from blotto_core.solve.listing import all_allocations, can_list
+from blotto_core.solve.redeal import search_response
+from blotto_core.strategy import Strategy, mixture
+
+_MOST_LISTED_WORK = 3 * 10**10
+_QUICKLY_LISTED_WORK = 2 * 10**8
+_PROOF_SLACK = 1e-9
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True)
+class Response:
+    """An allocation and what it gains. Unless `exact`, a better one may exist."""
+
+    allocation: Allocation
+    payoff: float
+    exploitability: float
+    """The gain above the even result. Only a lower bound unless `exact`."""
+    ceiling: float
+    """No allocation gains more than this."""
+    exact: bool
+    method: str
+
+
+def listing_work(game: Game, rows: int) -> int:
+    return game.allocation_count * game.battlefields * (rows + 30)
+
+
+def judged(
+    game: Game, allocation: Allocation, opponent: Strategy, objective: Objective, method: str
+) -> Response:
+    """The response that an allocation known to be the best makes."""
+    gain = float(advantages(game, as_array([allocation]), opponent, objective)[0])
+    # A strategy's own rows average zero against it, so a best gain below zero is rounding.
+    gain = max(gain, 0.0) + 0.0
+    return Response(allocation, game.even_result(objective) + gain, gain, gain, True, method)
+
+
+def _listed(game: Game, opponent: Strategy) -> Response:
+    rows = all_allocations(game)
+    best = as_allocation(rows[advantages(game, rows, opponent, Objective.WIN).argmax()])
+    return judged(game, best, opponent, Objective.WIN, "every allocation tried")
+
+
+def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
+    work = listing_work(game, len(opponent))
+    if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else _QUICKLY_LISTED_WORK):
+        return _listed(game, opponent)
+    best, ceiling = (
+        judged(game, search_response(game, opponent, seed), opponent, Objective.WIN, "search"),
+        1.0,
+    )
+    if best.payoff >= 1 - _ROUNDING:
+        return replace(best, method="it beats every row")
+    if seconds and len(opponent) <= milp.MOST_ROWS:
+        allocation, ceiling = milp.milp_response(game, opponent, seconds)
+        if allocation:
+            found = judged(game, allocation, opponent, Objective.WIN, "search")
+            best = max(best, found, key=lambda each: each.payoff)
+        if abs(best.payoff - ceiling) <= _PROOF_SLACK:
+            return replace(best, method="integer program")
+    # A ceiling below a gain that we hold in hand is a solver's numerical slip, and proves nothing.
+    return replace(best, exact=False, ceiling=ceiling - 0.5 if ceiling > best.payoff else 0.5)
+
+
+def best_response(
+    game: Game,
+    opponent: Strategy | Population,
+    objective: Objective | str = Objective.WIN,
+    *,
+    seconds: float = 10.0,
+    seed: int = 0,
+) -> Response:
+    """The best allocation against a strategy, or against a member of a population drawn evenly.
+
+    For win in a large game a proof is tried for about `seconds`; check `exact` on the result.
+    """
+    objective = Objective(objective)
+    strategy = opponent if isinstance(opponent, Strategy) else mixture(list(opponent))
+    game.check(strategy[0][0])
+    if objective == Objective.WIN:
+        return _win_response(game, strategy, seconds, seed)
+    best = knapsack_response(game, strategy, objective)
+    return judged(game, best, strategy, objective, "dynamic program")
+
+
+def format_gain(gain: float, digits: int = 6) -> str:
+    return f"{gain:.{digits}g}" if gain > _ROUNDING else "0"
+
+
+def describe_exploitability(response: Response) -> str:
+    """The figure, always with what kind of figure it is."""
+    if response.exact:
+        return f"{format_gain(response.exploitability)} (exact: {response.method})"
+    return (
+        f"at least {format_gain(response.exploitability)} "
+        f"(a lower bound from search; at most {format_gain(response.ceiling)})"
+    )

@@ -1,0 +1,175 @@
+"""Where the units go: each battlefield's distribution, and the triangle of a three-field game."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from blotto_core.distribution import highest_count, unit_spread
+from blotto_core.game import Allocation, Game, Objective, format_allocation
+from blotto_core.payoff import advantages, as_allocation, as_array
+from blotto_core.solve.listing import lattice
+from blotto_core.strategy import Strategy
+from blotto_ui.figures.style import (
+    GREY,
+    LOSS,
+    MARK,
+    WIN,
+    WIN_SCALE,
+    Trace,
+    axis,
+    figure,
+    named_axis,
+    scatter,
+    short,
+    whole_axis,
+)
+
+TRIANGLE_STEPS = 60
+_HALF_WIDTH = 0.46
+# One all-in entry should not squash a whole class into the bottom of the picture.
+_OUTLIERS = 0.02
+
+
+def _bars(name: str, strategy: Strategy, highest: int, side: int, colour: str) -> Trace:
+    width, chances = unit_spread(strategy, highest)
+    fields, bins = np.nonzero(chances > 1e-6)
+    shares = chances[fields, bins]
+    lengths = shares / chances.max(axis=1)[fields] * _HALF_WIDTH
+    lows = (bins * width).tolist()
+    spans = [f"{low}" if width == 1 else f"{low}–{low + width - 1}" for low in lows]
+    if highest_count(strategy) > highest:
+        spans = [
+            f"{low} or more" if low + width > highest else s
+            for low, s in zip(lows, spans, strict=True)
+        ]
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": short(name, 28),
+        "base": (fields - lengths * (side <= 0) / (2 if side == 0 else 1)).tolist(),
+        "x": lengths.tolist(),
+        "y": [low + (width - 1) / 2 for low in lows],
+        "width": width * 0.85,
+        "marker": {"color": colour, "line": {"width": 0}},
+        "hovertext": [
+            f"{span} units: {share:.1%}" for span, share in zip(spans, shares, strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+
+
+def spread_figure(
+    game: Game,
+    strategies: Sequence[tuple[str, Strategy]],
+    marked: Mapping[str, Allocation] | None = None,
+) -> go.Figure:
+    """One strategy, or two back to back, with single allocations marked over them."""
+    marked = marked or {}
+    tops = [highest_count(each, _OUTLIERS * (len(each) > 1 / _OUTLIERS)) for _, each in strategies]
+    highest = max(*tops, *map(max, marked.values()), 1)
+    sides = [(0, GREY)] if len(strategies) == 1 else [(-1, GREY), (1, WIN)]
+    traces = [
+        _bars({-1: "left: ", 0: "", 1: "right: "}[side] + name, strategy, highest, side, colour)
+        for (name, strategy), (side, colour) in zip(strategies, sides, strict=True)
+    ]
+    for name, allocation in marked.items():
+        marker = {
+            "symbol": "diamond",
+            "size": 15,
+            "color": MARK,
+            "line": {"width": 1.5, "color": "#111"},
+        }
+        hover = [f"{units} units" for units in allocation]
+        traces.append(
+            scatter(
+                range(game.battlefields),
+                allocation,
+                "markers",
+                marker=marker,
+                name=short(name, 28),
+                hovertext=hover,
+            )
+        )
+    labels = [str(value) for value in game.values]
+    return figure(
+        traces,
+        barmode="overlay",
+        showlegend=True,
+        xaxis=named_axis(
+            labels, "battlefield, by its value", range=[-0.55, game.battlefields - 0.45]
+        ),
+        yaxis=whole_axis("units", highest),
+    )
+
+
+def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
+    rows = lattice(game, TRIANGLE_STEPS)
+    even = game.even_result(objective)
+    payoffs = even + advantages(game, rows, opponent, objective)
+    reach = 0.5 if objective == Objective.WIN else max(float(np.abs(payoffs - even).max()), 1e-3)
+    corners = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
+    xs, ys = (rows @ corners / max(game.units, 1)).T.tolist()
+    size = min(46, 370 / (min(game.units, TRIANGLE_STEPS) + 1))
+    marker = {
+        "symbol": "hexagon",
+        "size": size,
+        "color": payoffs.tolist(),
+        "colorscale": WIN_SCALE,
+        "cmin": even - reach,
+        "cmax": even + reach,
+        "colorbar": {
+            "thickness": 10,
+            "outlinewidth": 0,
+            "title": {"text": "wins" if objective == Objective.WIN else "points"},
+        },
+    }
+    hover = [
+        f"{format_allocation(as_allocation(row))}: {p:.3f}"
+        for row, p in zip(rows, payoffs, strict=True)
+    ]
+    own_xs, own_ys = (as_array(opponent.allocations) @ corners / max(game.units, 1)).T.tolist()
+    labels = [
+        {
+            "x": x,
+            "y": y,
+            "yshift": 36 if y else -36,
+            "showarrow": False,
+            "text": f"all on #{n} (worth {value})",
+        }
+        for n, (value, (x, y)) in enumerate(zip(game.values, corners.tolist(), strict=True), 1)
+    ]
+    return figure(
+        [
+            scatter(xs, ys, "markers", marker=marker, hovertext=hover),
+            scatter(
+                own_xs,
+                own_ys,
+                "markers",
+                marker={"size": max(size / 4, 3), "color": "#111"},
+                name="its own rows",
+            ),
+        ],
+        xaxis=axis(visible=False, range=[-0.2, 1.2], constrain="domain"),
+        yaxis=axis(visible=False, range=[-0.15, 1.02], scaleanchor="x", constrain="domain"),
+        annotations=labels,
+    )
+
+
+def gap_figure(gaps: Sequence[float], tolerance: float) -> go.Figure:
+    rounds = range(1, max(len(gaps), 2) + 1)
+    shown = [max(gap, tolerance / 10) for gap in gaps]
+    return figure(
+        [
+            scatter(rounds, shown, "lines+markers", line={"color": WIN, "width": 3}, name="gap"),
+            scatter(
+                rounds,
+                [tolerance] * len(rounds),
+                line={"color": LOSS, "dash": "dot"},
+                name="tolerance",
+            ),
+        ],
+        xaxis=whole_axis("round", len(rounds)),
+        yaxis=axis("exploitability", type="log", exponentformat="power", dtick=1),
+    )
