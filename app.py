@@ -2,4 +2,6 @@
 
 import streamlit as st
 
-app = st.App("pages/_router.py")
+from blotto_ui.keeping import MIDDLEWARE
+
+app = st.App("pages/_router.py", middleware=MIDDLEWARE)

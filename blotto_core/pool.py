@@ -19,6 +19,7 @@ from blotto_core.strategy import Rows, Strategy
 # Up to here the pool's results are kept (16 MB); larger pools are scored again in blocks.
 _LARGEST_KEPT_POOL = 4096
 _KEPT_BLOCK = 256
+_BLOCK_CELLS = 2**20
 
 
 class Weighted(Protocol):
@@ -106,6 +107,24 @@ class Pool:
         gains = self._advantages(alive, np.bincount(local, chances).astype(float))
         even = (len(strategies) - 1) * self.game.even_result(self.objective)
         return np.asarray(even + np.bincount(owners, chances * gains[local]), dtype=float)
+
+    def advantage_blocks(self, strategies: Sequence[Strategy]) -> Iterator[Floats]:
+        """Every strategy against every other, some columns at a time, in bounded memory."""
+        owners, indices, chances = self.shares(strategies)
+        starts = np.searchsorted(owners, np.arange(len(strategies) + 1))
+        width = min(_KEPT_BLOCK, _BLOCK_CELLS // len(owners) + 1)
+        for first in range(0, len(strategies), width):
+            rows = slice(starts[first], starts[min(first + width, len(strategies))])
+            masses = np.zeros((rows.stop - rows.start, owners[rows][-1] - first + 1))
+            masses[np.arange(len(masses)), owners[rows] - first] = chances[rows]
+            gains = np.zeros((len(self.array), masses.shape[1]))
+            columns = self.array[indices[rows]]
+            for span, block in margin_blocks(self.game, self.array, columns, self.objective):
+                gains += block @ masses[span]
+            if len(owners) == len(strategies):
+                yield gains[indices] / 2
+            else:
+                yield np.add.reduceat(gains[indices] * chances[:, None], starts[:-1]) / 2
 
     def matrix(
         self, rows: Sequence[Sequence[Strategy]], columns: Sequence[Sequence[Strategy]]

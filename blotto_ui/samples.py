@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from blotto_core.errors import BlottoError
+from blotto_core.formats.any_file import read_any
 from blotto_core.formats.command import Command, Run, parse_typed_command
+from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import base_name
 from blotto_ui.paths import SAMPLES
 
@@ -31,6 +33,12 @@ class Sample:
 def samples() -> dict[str, Sample]:
     tables = tomllib.loads((SAMPLES / "samples.toml").read_text(encoding="utf-8"))
     return {folder: Sample(folder, **table) for folder, table in tables.items()}
+
+
+@cache
+def generated_class() -> Run:
+    path = SAMPLES / "generated_class.csv"
+    return take_in(read_any(path.read_bytes(), path.name)).run(range(1, 11))
 
 
 def load_pasted(command: Command, uploads: Mapping[str, bytes]) -> tuple[Run, str]:

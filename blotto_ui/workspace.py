@@ -14,7 +14,7 @@ from blotto_core.formats.saved import Saved
 from blotto_core.game import Game
 from blotto_core.genetic.history import History, Step
 from blotto_core.genetic.operations import Operation
-from blotto_ui.samples import samples
+from blotto_ui.samples import generated_class, samples
 
 _UNDO_DEPTH = 30
 _SMALLEST_UPLOAD_CHARGE = 1024
@@ -55,6 +55,10 @@ class Workspace:
     def step(self) -> Step:
         return self.history.steps[self.step_number]
 
+    @property
+    def tournament(self) -> Run:
+        return self.saved.tournament or generated_class()
+
     def run_to(self, step: int) -> Run:
         """The run that ends at a step, less skipped operations."""
         return replace(self.run, operations=tuple(self.history.operations_run(step)))
@@ -69,8 +73,8 @@ class Workspace:
 
     def keep_upload(self, name: str, data: bytes) -> None:
         """Hold a file for a pasted command to name. The oldest make way."""
-        limits.FILE_BYTES.check(len(data))
-        self.uploads[name] = data
+        if len(data) <= limits.FILE_BYTES.most:
+            self.uploads[name] = data
 
     def go_to(self, step: int) -> None:
         self.saved = replace(self.saved, step=min(max(step, 0), self.last_step))
@@ -97,6 +101,9 @@ class Workspace:
 
     def load(self, run: Run, step: int = 0) -> None:
         self.open(replace(self.saved, run=run, step=step))
+
+    def set_tournament(self, entries: Run) -> None:
+        self.open(replace(self.saved, tournament=entries))
 
     def set_values(self, values: Sequence[int]) -> None:
         if len(values) != self.game.battlefields:

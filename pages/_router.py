@@ -3,6 +3,7 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError
+from blotto_ui import session
 from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import PACKAGE
 from blotto_ui.widgets.notices import show_error, show_notices
@@ -19,9 +20,12 @@ page = st.navigation(
         st.Page("crossover.py", title="Crossover"),
         st.Page("check.py", title="Check"),
         st.Page("equilibrium.py", title="Equilibrium"),
+        st.Page("tournament.py", title="Tournament"),
+        st.Page("save.py", title="Save and share"),
     ],
     position="top",
 )
+session.attend()
 with st.container():
     show_notices()
 try:

@@ -26,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "children",
             "OFFSPRING 0\n[4, 2, 2, 2] 4.000\n...",
         )
-birth = trace_crossover(*(entry.strategy for entry in parents.entries))
+birth = trace_crossover(*parents.strategies)
 
 # One stage for no rows, one for each row, and one for the finished picture.
 last_stage = len(birth.order) + 1

@@ -97,6 +97,12 @@ def press(page, label):
     settle(page)
 
 
+def show(page, option):
+    """Click one of the page's views or switches."""
+    page.get_by_test_id("stMain").get_by_text(option, exact=True).first.click()
+    settle(page)
+
+
 def type_into(page, label, text, key="Enter"):
     box = page.get_by_role("textbox", name=label).first
     box.fill(text)

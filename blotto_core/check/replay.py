@@ -40,7 +40,7 @@ class Bench:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.pool = Pool(run.game, [entry.strategy for entry in run.entries])
+        self.pool = Pool(run.game, run.strategies)
         self._tables: dict[Scoring, Floats] = {}
 
     @cached_property

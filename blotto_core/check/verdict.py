@@ -80,7 +80,7 @@ def _first_difference(
     position = finding.agreeing
     if not 0 <= position < len(ours):
         return None
-    history = History.start(run.game, run.names, list(run.population))
+    history = History.start(run.game, run.names, run.strategies)
     history = history.replayed(run.operations, finding.orders)
     individual = None if history.skipped else history.steps[-1].members[position]
     strategy = individual.strategy if individual else ours[position]

@@ -1,17 +1,49 @@
 """The options and the loading that every subcommand with strategy files shares."""
 
 import argparse
+import re
 from collections.abc import Sequence
 
-from blotto_core.formats.command import Command, Run
+from blotto_core.cli.console import read_input, warn
+from blotto_core.errors import BlottoError, quoted
+from blotto_core.formats.any_file import read_any
+from blotto_core.formats.cells import column_index
+from blotto_core.formats.columns import Columns
+from blotto_core.formats.command import Run
+from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import parse_values
 
 
-def add_file_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--values", required=True, metavar="1,2,3", help="battlefield values")
-    parser.add_argument("--units", type=int, metavar="N", help="default: the commonest total")
-    parser.add_argument("files", nargs="+", metavar="FILE")
+def add_game_options(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    parser.add_argument("--values", required=required, metavar="1,2,3", help="battlefield values")
+    parser.add_argument(
+        "--units", type=int, metavar="N", help="default: the files' commonest total"
+    )
+    parser.add_argument(
+        "--columns", metavar="C-F", help="a sheet's battlefield columns, if not found"
+    )
 
 
-def load_files(paths: Sequence[str], values: str, units: int | None) -> Run:
-    return Command(parse_values(values), tuple(paths)).load()
+def _parse_columns(text: str) -> Columns:
+    columns: list[int] = []
+    for part in text.split(","):
+        if not (span := re.fullmatch(r"([A-Za-z]{1,2})(?:[-:]([A-Za-z]{1,2}))?", part.strip())):
+            raise BlottoError(f"--columns {quoted(text)}; expected letters, as in C-F or B,D,E")
+        columns += range(column_index(span[1]), column_index(span[2] or span[1]) + 1)
+    return tuple(columns)
+
+
+def load_files(paths: Sequence[str], options: argparse.Namespace) -> Run:
+    """The entries that can play. The others are listed on stderr."""
+    values = parse_values(options.values)
+    columns = _parse_columns(options.columns) if options.columns else None
+    if columns is not None and len(columns) != len(values):
+        raise BlottoError(f"--columns names {len(columns)}; expected {len(values)}, one a value")
+    files = [each for path in paths for each in read_any(*read_input(path), len(values))]
+    intake = take_in(files, len(values), options.units, columns)
+    run = intake.run(values)
+    for note in intake.notes:
+        warn(f"note: {note}")
+    for row in intake.set_aside:
+        warn(f"set aside: {row}")
+    return run

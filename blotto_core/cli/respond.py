@@ -3,19 +3,20 @@
 import argparse
 
 from blotto_core.cli.console import DONE
-from blotto_core.cli.entries import add_file_options, load_files
+from blotto_core.cli.entries import add_game_options, load_files
 from blotto_core.game import Objective, format_allocation
 from blotto_core.solve.response import best_response, describe_exploitability
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_file_options(parser)
+    add_game_options(parser)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="several make one population")
     parser.add_argument("--objective", choices=[each.value for each in Objective], default="win")
     parser.add_argument("--seed", type=int, default=0, help="for the search in large win games")
 
 
 def main(options: argparse.Namespace) -> int:
-    run = load_files(options.files, options.values, options.units)
+    run = load_files(options.files, options)
     response = best_response(run.game, run.population, options.objective, seed=options.seed)
     kind = "best response" if response.exact else "best response found"
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"

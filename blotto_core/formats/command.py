@@ -14,6 +14,7 @@ from blotto_core.formats.text import base_name, is_number, parse_whole, read_fil
 from blotto_core.game import Game, checked_values
 from blotto_core.genetic.operations import Operation, parse_operations, plan_sizes
 from blotto_core.population import Population
+from blotto_core.strategy import Strategy
 
 USAGE = "BlottoGA VALUE... FILE... [-o | -d N | -x N]..."
 
@@ -35,8 +36,12 @@ class Run:
         return [entry.name for entry in self.entries]
 
     @property
+    def strategies(self) -> tuple[Strategy, ...]:
+        return tuple(entry.strategy for entry in self.entries)
+
+    @property
     def population(self) -> Population:
-        return Population(self.game, (entry.strategy for entry in self.entries))
+        return Population(self.game, self.strategies)
 
     @property
     def notes(self) -> list[str]:

@@ -2,24 +2,37 @@
 
 import math
 import re
+from itertools import islice
 
 import numpy as np
 
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import content_lines, decode, parse_decimal, stem
+from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal, stem
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.strategy import Strategy
 
 # The second term lets a sum that is out by exactly 1e-6 pass despite rounding.
-SUM_TOLERANCE = 1e-6 + 1e-15
+_SUM_TOLERANCE = 1e-6 + 1e-15
+_SAMPLED_LINES = 50
 
 
 def _cells(line: str) -> list[str]:
     # Spreadsheets with a decimal comma separate by semicolons or tabs.
     cells = re.split(r"[;\t]" if ";" in line or "\t" in line else ",", line.rstrip(",;"))
     return [cell.strip().strip('"') for cell in cells]
+
+
+def is_equilibrium_text(text: str, battlefields: int | None) -> bool:
+    """Whether the lines end in probabilities, and are not a sheet of allocations."""
+    rows = [_cells(line) for _, line in islice(content_lines(text), _SAMPLED_LINES)]
+    if not rows or not all(len(row) > 1 and all(map(is_number, row)) for row in rows):
+        return False
+    chances = [float(row[-1].replace(",", ".").replace("−", "-")) for row in rows]
+    if chances == [1]:
+        return len(rows[0]) - 1 == battlefields
+    return all(0 < chance < 1 for chance in chances)
 
 
 def parse_equilibrium(
@@ -46,7 +59,7 @@ def parse_equilibrium(
     with located(source):
         if not reader.rows:
             raise BlottoError("no rows; expected unit counts and a probability on each line")
-        if abs((total := math.fsum(chance for _, chance in reader.rows)) - 1) > SUM_TOLERANCE:
+        if abs((total := math.fsum(chance for _, chance in reader.rows)) - 1) > _SUM_TOLERANCE:
             raise BlottoError(f"the probabilities sum to {total:.9g}; expected 1, within 1e-6")
         return reader.entry(stem(source))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from blotto_core import limits
@@ -10,6 +11,7 @@ from blotto_core.errors import BlottoError, located
 from blotto_core.formats.text import (
     content_lines,
     decode,
+    is_number,
     parse_weight,
     parse_whole,
     read_file,
@@ -17,6 +19,8 @@ from blotto_core.formats.text import (
 )
 from blotto_core.game import Allocation, checked_allocation
 from blotto_core.strategy import Row, Strategy
+
+_SAMPLED_LINES = 50
 
 
 @dataclass
@@ -44,6 +48,23 @@ class RowReader:
         entry = Entry(name, tuple(self.rows), final_newline)
         _ = entry.strategy  # Fails here, where the file is known, if the weights overflow.
         return entry
+
+
+def is_strategy_text(text: str, source: str, battlefields: int | None) -> bool:
+    """Whether text is a .in file, and not allocations that happen to be spaced apart."""
+    lines = [line for _, line in islice(content_lines(text), _SAMPLED_LINES)]
+    weight, *counts = lines[0].split() if lines else [""]
+    separators = set("".join(counts)) & set(",;[|")
+    if not counts or not is_number(weight) or weight.endswith(",") or separators:
+        return False
+    if source.lower().endswith(".in") or (not weight.isdigit() and "".join(counts).isdigit()):
+        return True
+    rows = [line.split()[1:] for line in lines]
+    if "\t" in lines[0] or not all(word.isdecimal() and len(word) < 9 for word in chain(*rows)):
+        return False
+    if battlefields is not None:
+        return len(counts) == battlefields
+    return len({sum(map(int, row)) for row in rows}) == 1
 
 
 def parse_entry(

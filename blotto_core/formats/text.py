@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located, quoted
-from blotto_core.game import checked_values
+from blotto_core.game import Allocation, Game, checked_values
 from blotto_core.strategy import checked_weight
 
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,4})?")
@@ -101,6 +101,10 @@ def split_numbers(text: str) -> list[str]:
 
 def parse_values(text: str) -> tuple[int, ...]:
     return checked_values(parse_whole(word, "the value") for word in split_numbers(text))
+
+
+def parse_allocation(text: str, game: Game) -> Allocation:
+    return game.check(map(parse_whole, split_numbers(text)))
 
 
 def format_number(number: float) -> str:

@@ -111,3 +111,22 @@ def difference_table(marked: Marked) -> str:
     if len(shown) < len(lines):
         body += f'<tr><td class="muted" colspan="2">{len(shown)} of {len(lines):,} rows</td></tr>'
     return table(["expected", "yours"], body)
+
+
+def podium(places: Sequence[tuple[int, str, str]]) -> str:
+    """The top (rank, name, result) as steps, the highest in the middle."""
+    steps = [
+        f'<div style="order:{(1, 0, 2)[n]}"><b>{escape(name)}</b><span>{escape(result)}</span>'
+        f'<i style="height:{7.5 - 1.7 * rank}em">{rank}</i></div>'
+        for n, (rank, name, result) in enumerate(places[:3])
+    ]
+    return f'<div class="podium">{"".join(steps)}</div>'
+
+
+def allocations_table(game: Game, rows: Sequence[tuple[str, Allocation]]) -> str:
+    tallest = max(max(allocation) for _, allocation in rows)
+    body = "".join(
+        f'<tr><td class="left">{escape(name)}</td>{_unit_cells(allocation, tallest)}</tr>'
+        for name, allocation in rows
+    )
+    return table(["value", *game.values], body)

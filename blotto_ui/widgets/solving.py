@@ -69,8 +69,7 @@ def exploitability_view(workspace: Workspace) -> None:
         floor = results[-1] if len(results) > len(points) else None
         chart(exploitability_lines(points, floor, steps, now), "exploitability", height)
 
-    strategies = tuple(entry.strategy for entry in run.entries)
-    arguments = run.game, strategies, run.operations[: steps[-1]], steps, objective
+    arguments = run.game, run.strategies, run.operations[: steps[-1]], steps, objective
     if job := in_background("exploitability", (run_exploitability, arguments), draw=draw):
         if job.error:
             show_error(job.error)

@@ -66,7 +66,7 @@ def file_uploader(workspace: Workspace) -> None:
             complain(error)
 
     st.file_uploader(
-        "Strategy files (.in) or exported text", accept_multiple_files=True, key=key, on_change=take
+        "Files: .in, zip, sheet or output", accept_multiple_files=True, key=key, on_change=take
     )
     st.checkbox("Uploads replace the population", workspace.holds_a_sample, key=mode_key)
 

@@ -113,3 +113,19 @@ def test_reorder_and_remove(app):
     test.button("Down-0").click().run()
     test.button("Remove-2").click().run()
     assert test.session_state.workspace.run == replace(run, entries=run.entries[1::-1])
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_every_view_of_a_tournament(app, run):
+    test = app("tournament")
+    test.session_state.workspace.set_tournament(RUNS[run])
+    for view in ["Leaderboard", "Units", "Matchups", "Challenge", "Cycles", "Nash", "Import"]:
+        test.session_state["tournament-view"] = view
+        assert "<img" not in page_text(test.run())
+
+
+def test_a_bad_saved_file_leaves_the_work_alone(app):
+    test = app("save", case_run("handout_1"))
+    test.file_uploader[0].set_value(("w.json", b'{"format": "blotto', "text/plain")).run()
+    assert "damaged" in test.error[0].value
+    assert test.session_state.workspace.run == case_run("handout_1")

@@ -1,0 +1,1 @@
+"""Tournaments, archetypes and opponents to play against."""

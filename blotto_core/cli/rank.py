@@ -1,0 +1,24 @@
+"""blotto-lab rank: a tournament's leaderboard as CSV."""
+
+import argparse
+import sys
+
+from blotto_core.arena.standings import round_robin
+from blotto_core.cli.console import DONE
+from blotto_core.cli.entries import add_game_options, load_files
+from blotto_core.formats.exports import format_csv
+from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_game_options(parser)
+    parser.add_argument("--by", choices=["wins", "score"], default="wins")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+
+
+def main(options: argparse.Namespace) -> int:
+    run = load_files(options.files, options)
+    standings = round_robin(run.game, run.strategies)
+    rows = leaderboard_rows(run.names, run.strategies, standings, options.by == "score")
+    sys.stdout.write(format_csv([HEADINGS, *rows]))
+    return DONE

@@ -1,0 +1,36 @@
+"""The members of a zip file, which an xlsx workbook is too."""
+
+import io
+import lzma
+import zipfile
+import zlib
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def unzip(data: bytes) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [each for each in archive.infolist() if each.filename and not each.is_dir()]
+            limits.UNPACKED_BYTES.check(sum(each.file_size for each in members))
+            limits.ZIP_MEMBERS.check(len(members))
+            # Reading no more than the declared size defeats a member that lies about it.
+            return {each.filename: archive.open(each).read(each.file_size + 1) for each in members}
+    except BlottoError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        lzma.LZMAError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        OverflowError,
+    ):
+        raise BlottoError("the archive is damaged or has a password; save it again") from None

@@ -1,0 +1,130 @@
+"""From files' contents to the entries of one game. What cannot play is listed, never dropped."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mode, multimode
+
+from blotto_core import limits
+from blotto_core.entry import Entry
+from blotto_core.errors import BlottoError, quoted
+from blotto_core.formats.any_file import Candidate, Contents
+from blotto_core.formats.cells import SheetRow, column_letters
+from blotto_core.formats.columns import Columns, Layout, guess_layout, layout_of, split_header
+from blotto_core.formats.command import Run
+from blotto_core.formats.text import is_number, parse_whole, stem
+from blotto_core.game import Allocation, Game, checked_allocation
+from blotto_core.pool import distinct_allocations
+
+
+@dataclass(frozen=True)
+class SetAside:
+    place: str
+    name: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Intake:
+    entries: tuple[Entry, ...]
+    set_aside: tuple[SetAside, ...]
+    notes: tuple[str, ...]
+
+    def run(self, values: Sequence[int]) -> Run:
+        if not self.entries:
+            why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
+            raise BlottoError(f"no entry can play.{why}")
+        first = self.entries[0].strategy
+        if len(values) != first.battlefields:
+            raise BlottoError(
+                f"{len(values)} values; expected {first.battlefields}, one a battlefield"
+            )
+        return Run(Game(values, first.units), self.entries)
+
+
+def _allocation(row: SheetRow, layout: Layout, width: int | None) -> Allocation:
+    counts = []
+    for column in layout.columns:
+        if not row.cell(column):
+            raise BlottoError(f"column {column_letters(column)} is empty; expected a unit count")
+        counts.append(parse_whole(row.cell(column)))
+    if width is not None and len(row.cells) > width and is_number(row.cells[width]):
+        raise BlottoError(f"more numbers than the {len(counts)} that the other rows have")
+    return checked_allocation(counts)
+
+
+def sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterator[Candidate]:
+    _, body = split_header(contents.sheet, layout.columns)
+    end = max(layout.columns) + 1
+    ends_there = 2 * sum(len(row.cells) == end for row in body) > len(body)
+    for row in body:
+        place = f"{contents.source}, row {row.number}"
+        name = "" if layout.name_column is None else " ".join(row.cell(layout.name_column).split())
+        unnamed = (
+            f"row {row.number}"
+            if alone
+            else stem(contents.source) + f" row {row.number}" * (len(body) > 1)
+        )
+        try:
+            allocation = _allocation(row, layout, end if ends_there else None)
+        except BlottoError as error:
+            yield Candidate(place, fault=str(error), name=name)
+        else:
+            yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), name=name)
+
+
+def _misfit(entry: Entry, battlefields: int, units: int) -> str | None:
+    counts, total = entry.strategy.battlefields, entry.strategy.units
+    if counts != battlefields:
+        return f"{counts} unit counts; expected {battlefields}, one for each battlefield"
+    if total != units:
+        side = "over" if total > units else "under"
+        return f"{side} budget: the units total {total}; expected {units}"
+    return None
+
+
+def take_in(
+    files: Sequence[Contents],
+    battlefields: int | None = None,
+    units: int | None = None,
+    columns: Columns | None = None,
+    name_column: int | None = None,
+) -> Intake:
+    """Whatever of the shape is not given is the commonest. Columns not given are found."""
+    candidates: list[Candidate] = []
+    notes = [note for contents in files for note in contents.notes]
+    for contents in files:
+        candidates += contents.candidates
+        if contents.sheet:
+            try:
+                chosen = (
+                    layout_of(contents.sheet, columns, name_column)
+                    if columns
+                    else guess_layout(contents.sheet, battlefields)
+                )
+            except BlottoError as error:
+                candidates.append(Candidate(contents.source, fault=str(error)))
+                continue
+            if chosen.doubt:
+                notes.append(f"{contents.source}: check the columns, as {chosen.doubt}.")
+            candidates += sheet_candidates(contents, chosen, alone=len(files) == 1)
+    strategies = [each.entry.strategy for each in candidates if each.entry]
+    if battlefields is None:
+        battlefields = mode([each.battlefields for each in strategies] or [0])
+    if units is None:
+        totals = multimode(each.units for each in strategies if each.battlefields == battlefields)
+        units = totals[0] if totals else 0
+        if len(totals) > 1:
+            notes.append(f"The totals {totals[0]} and {totals[1]} tie as commonest; took {units}.")
+    entries, set_aside = [], []
+    for each in candidates:
+        fault = _misfit(each.entry, battlefields, units) if each.entry else each.fault
+        if fault:
+            set_aside.append(SetAside(each.place, each.name, fault))
+        elif each.entry:
+            entries.append(each.entry)
+    limits.STRATEGIES.check(len(entries))
+    limits.ALLOCATIONS.check(len(distinct_allocations(entry.strategy for entry in entries)))
+    return Intake(tuple(entries), tuple(set_aside), tuple(notes))

@@ -1,0 +1,34 @@
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_ui import session
+from blotto_ui.widgets.display import choice, headline
+from blotto_ui.widgets.importer import importer
+from blotto_ui.widgets.notices import tell
+from blotto_ui.widgets.tournament import VIEWS, tournament_of
+
+workspace = session.current()
+
+
+def breed() -> None:
+    workspace.load(workspace.tournament)
+    size = counted(len(workspace.run.entries), "entry", "entries")
+    tell(f"The starting population is now these {size}. Step through breeds them; Undo goes back.")
+
+
+top = st.container(horizontal=True, vertical_alignment="center")
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    view = choice("View", [*VIEWS, "Import"], "tournament-view")
+    by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
+    hidden = st.toggle("Hide names", key="hide-names", persist_state="session")
+tournament = tournament_of(workspace.tournament, by_score, hidden)
+with top:
+    headline("Tournament", tournament.sentence)
+    st.button("Make this the GA's population", on_click=breed)
+
+if view == "Import":
+    importer(workspace, lambda: st.session_state.update({"tournament-view": "Leaderboard"}))
+else:
+    VIEWS[view](tournament)
+    if workspace.saved.tournament is None:
+        st.caption("This class is generated, not real. Import brings in yours.")

@@ -1,0 +1,65 @@
+from playwright.sync_api import expect
+
+from tests import driver
+from tests.driver import click_cell, downloaded, open_page, press, show, type_into, upload, visit
+from tests.support import CASES
+
+
+def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
+    headline = page.locator(".headline")
+    visit(page, f"{url}/tournament")
+    show(page, "Import")
+    upload(page, CASES / "sheets/form_export.csv")
+    expect(page.get_by_text("4 entries can play")).to_be_visible()
+    type_into(page, "Battlefield values", "4 3 2 1")
+    press(page, "Start the tournament")
+    expect(headline).to_contain_text("team c leads 4 entries with 83.3%")
+    assert downloaded(page, "CSV").splitlines()[1].startswith(b"1,team c,5 5 0 0,2,0,1,")
+    show(page, "Hide names")
+    expect(headline).to_contain_text("entry 3 leads")
+    assert "team" not in page.get_by_test_id("stMain").inner_text()
+    show(page, "Challenge")
+    type_into(page, "Try mine", "0 0 0 10")
+    expect(page.get_by_text("0-4-0")).to_be_visible()
+    expect(page.get_by_text("the best there is")).to_be_visible()
+    press(page, "Make this the GA's population")
+    open_page(page, "Step through")
+    expect(headline).to_contain_text("starts with 4 strategies")
+
+
+def test_a_binned_heatmap_zooms_to_single_matchups(page, url):
+    visit(page, f"{url}/tournament")
+    show(page, "Matchups")
+    click_cell(page, 0, 29, 30)
+    expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
+    expect(page.locator(".heatmap-label")).to_have_count(4)
+
+
+def test_refresh_file_and_link(browser, page, url, tmp_path):
+    def operations(visitor):
+        return expect(visitor.get_by_role("textbox", name="All operations"))
+
+    visit(page, url)
+    type_into(page, "All operations", "-x 2 -o")
+    open_page(page, "Save and share")
+    page.reload()
+    expect(page.locator(".headline")).to_contain_text("2 operations")
+    link = page.locator("code").inner_text()
+    (tmp_path / "w.json").write_bytes(downloaded(page, "Save the workspace"))
+
+    other = driver.new_page(browser)
+    visit(other, page.url)
+    expect(other.locator(".headline")).to_contain_text("7 operations")
+    visit(other, link)
+    operations(other).to_have_value("-x 2 -o")
+    type_into(other, "All operations", "-o")
+    visit(other, link[:-20])
+    expect(other.get_by_text("damaged or cut short")).to_be_visible()
+    operations(other).to_have_value("-o")
+    open_page(other, "Save and share")
+    upload(other, tmp_path / "w.json")
+    expect(other.locator(".headline")).to_contain_text("2 operations")
+    other.context.close()
+
+    visit(page, url)
+    operations(page).to_have_value("-x 2 -o")

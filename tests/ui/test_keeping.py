@@ -1,0 +1,22 @@
+from blotto_core.formats.saved import Saved
+from blotto_ui.keeping import Store
+from tests.support import case_run
+
+ONE, TWO = Saved(case_run("handout_1")), Saved(case_run("handout_2"))
+
+
+def test_each_tab_has_its_own_and_no_other_browser_sees_it():
+    store = Store()
+    store.keep("browser", "first", ONE)
+    store.keep("browser", "second", TWO)
+    assert store.recall("browser", "first") is ONE
+    assert store.recall("browser", "new") is TWO
+    assert store.recall("stranger", "first") is None
+
+
+def test_the_oldest_make_way():
+    store = Store(most_bytes=200_000)
+    for browser in range(100):
+        store.keep(str(browser), "tab", ONE)
+    assert 1 <= sum(store.recall(str(browser), "tab") is ONE for browser in range(100)) <= 10
+    assert store.recall("99", "tab") is ONE
