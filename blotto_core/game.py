@@ -3,7 +3,7 @@
 import math
 import operator
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -109,3 +109,13 @@ def random_allocation(game: Game, rng: random.Random) -> Allocation:
     places = game.units + game.battlefields - 1
     dividers = sorted(rng.sample(range(places), game.battlefields - 1))
     return tuple(right - left - 1 for left, right in pairwise([-1, *dividers, places]))
+
+
+def share_out(units: int, weights: Sequence[int]) -> Allocation:
+    """All the units, in proportion to the weights. The largest remainders get the odd ones."""
+    total = sum(weights)
+    counts = [units * weight // total for weight in weights]
+    by_remainder = sorted(range(len(weights)), key=lambda n: -(units * weights[n] % total))
+    for field in by_remainder[: units - sum(counts)]:
+        counts[field] += 1
+    return tuple(counts)

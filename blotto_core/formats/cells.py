@@ -17,7 +17,7 @@ XLSX_MEMBER = "xl/workbook.xml"
 
 _SAMPLED_ROWS = 60
 _MOST_ROWS = 2 * limits.STRATEGIES.most
-_LIST_LINE = re.compile(r'([^\[(]*)[\[(]([^\[\]()]*)[\])][\s,;"]*')
+_LIST_LINE = re.compile(r'([^\[(]*)[\[(]([^\[\]()]*)[\])][\s,;"]*([^\s,;"0-9].*)?')
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]{1,9})["'][^<>/]*>""")
 
 

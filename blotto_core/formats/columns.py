@@ -27,6 +27,7 @@ _OTHER_HEADING = re.compile(
 _HEADING_WORD = re.compile(
     r"(your |team |student )?(name|team|student|player|entry|values?|id)s?:?", re.IGNORECASE
 )
+_VALUE_HEADING = re.compile(r"[0-9]|worth|value|p(oin)?ts?|v\W?[0-9]", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"[0-9]+[-/.:][0-9]+[-/.:][0-9]+.*")
 
 
@@ -98,6 +99,16 @@ def _series(header: SheetRow | None, columns: Columns) -> list[Columns]:
     return [tuple(group) for group in groups.values() if len(group) > 1]
 
 
+def _in_heading_order(header: SheetRow, columns: Columns) -> Columns:
+    """Columns numbered 1, 2, 3 ... in some order, put in that order. Values do not count."""
+    numbers = {c: re.findall("[0-9]{1,4}", header.cell(c))[:1] for c in columns}
+    if not all(numbers.values()) or _VALUE_HEADING.match(header.cell(columns[0])):
+        return columns
+    ordered = tuple(sorted(columns, key=lambda column: int(numbers[column][0])))
+    counting = [int(numbers[column][0]) for column in ordered] == list(range(1, len(columns) + 1))
+    return ordered if counting else columns
+
+
 def _best_of(candidates: Sequence[Columns], sample: _Sample) -> list[Columns]:
     """The candidates on which most rows agree, the likeliest first."""
     scores = {each: sample.agreement(each) for each in candidates}
@@ -127,7 +138,7 @@ def _name_column(header: SheetRow | None, rows: Sequence[SheetRow], taken: Colum
         cells = [row.cell(column) for row in rows[:_SAMPLED_ROWS]]
         words = sum(bool(c) and not is_number(c) and not _TIMESTAMP.fullmatch(c) for c in cells)
         # Text after the battlefields is usually a comment.
-        if 2 * words > len(cells) and (column < taken[0] or not header):
+        if 2 * words > len(cells) and (column < min(taken) or not header):
             return column
     return None
 
@@ -174,4 +185,7 @@ def guess_layout(rows: Sequence[SheetRow], battlefields: int | None) -> Layout:
         )
     elif len(numeric) > len(chosen) and 2 * sample.agreement(chosen) <= sample.size:
         doubt = f"most rows do not share one total in columns {describe_columns(chosen)}"
+    if header and (ordered := _in_heading_order(header, chosen)) != chosen:
+        chosen = ordered
+        doubt = f"they were put in their headings' order, {describe_columns(ordered)}"
     return Layout(chosen, _name_column(header, body, chosen), doubt)

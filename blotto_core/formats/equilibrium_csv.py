@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -9,7 +10,14 @@ import numpy as np
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal, stem
+from blotto_core.formats.text import (
+    as_decimal,
+    content_lines,
+    decode,
+    is_number,
+    parse_decimal,
+    stem,
+)
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.strategy import Strategy
 
@@ -18,18 +26,23 @@ _SUM_TOLERANCE = 1e-6 + 1e-15
 _SAMPLED_LINES = 50
 
 
-def _cells(line: str) -> list[str]:
-    # Spreadsheets with a decimal comma separate by semicolons or tabs.
-    cells = re.split(r"[;\t]" if ";" in line or "\t" in line else ",", line.rstrip(",;"))
-    return [cell.strip().strip('"') for cell in cells]
+def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Numbered rows of cells, less the empty rows and last column that spreadsheets leave."""
+    lines = [(number, line) for number, line in content_lines(text) if line.strip(",;\t ")]
+    padded = all(line.endswith((",", ";")) for _, line in lines)
+    for number, line in lines:
+        # Spreadsheets with a decimal comma separate by semicolons or tabs.
+        separator = r"[;\t]" if ";" in line or "\t" in line else ","
+        cells = re.split(separator, line.rstrip(",;") if padded else line)
+        yield number, [cell.strip().strip('"') for cell in cells]
 
 
 def is_equilibrium_text(text: str, battlefields: int | None) -> bool:
     """Whether the lines end in probabilities, and are not a sheet of allocations."""
-    rows = [_cells(line) for _, line in islice(content_lines(text), _SAMPLED_LINES)]
+    rows = [cells for _, cells in islice(_rows(text), _SAMPLED_LINES)]
     if not rows or not all(len(row) > 1 and all(map(is_number, row)) for row in rows):
         return False
-    chances = [float(row[-1].replace(",", ".").replace("−", "-")) for row in rows]
+    chances = [as_decimal(row[-1]) for row in rows]
     if chances == [1]:
         return len(rows[0]) - 1 == battlefields
     return all(0 < chance < 1 for chance in chances)
@@ -40,11 +53,8 @@ def parse_equilibrium(
 ) -> Entry:
     reader = RowReader(battlefields, units)
     first_seen: dict[Allocation, int] = {}
-    for number, line in content_lines(decode(data, source)):
-        if not line.strip(",;\t "):
-            continue
+    for number, (*counts, word) in _rows(decode(data, source)):
         with located(source, number):
-            *counts, word = _cells(line)
             if not counts:
                 raise BlottoError("no commas; expected unit counts and a probability: 0,2,3,0.25")
             chance = float(parse_decimal(word, "the probability", "a number above 0, at most 1"))

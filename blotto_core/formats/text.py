@@ -15,6 +15,8 @@ from blotto_core.strategy import checked_weight
 
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,4})?")
 _GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+# The typeset minus, and the wide digits and point that East Asian keyboards type.
+_PLAIN_DIGITS = {0x2212: "-", 0xFF0E: ".", **{0xFF10 + digit: str(digit) for digit in range(10)}}
 _LONGEST_NUMBER = 400
 _LONGEST_PLAIN_COUNT = 18
 
@@ -65,7 +67,12 @@ def stem(path: str) -> str:
 
 
 def is_number(word: str) -> bool:
-    return len(word) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(word.replace("−", "-")))
+    return len(word) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(word.translate(_PLAIN_DIGITS)))
+
+
+def as_decimal(word: str) -> Decimal:
+    """A word for which `is_number` holds."""
+    return Decimal(word.translate(_PLAIN_DIGITS).replace(",", "."))
 
 
 def parse_decimal(word: str, what: str, expected: str) -> Decimal:
@@ -76,7 +83,7 @@ def parse_decimal(word: str, what: str, expected: str) -> Decimal:
             f"{what} {quoted(word)} could mean {word.replace(',', '')} or "
             f"{word.replace(',', '.')}; write it as one of those"
         )
-    return Decimal(word.replace(",", ".").replace("−", "-"))
+    return as_decimal(word)
 
 
 def parse_whole(word: str, what: str = "the unit count") -> int:

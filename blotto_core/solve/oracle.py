@@ -1,9 +1,8 @@
 """Games solved by adding one exact best response at a time."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
 
-from blotto_core.game import Allocation, Game, Objective
+from blotto_core.game import Allocation, Game, Objective, share_out
 from blotto_core.payoff import Floats, advantage_table, as_allocation, as_array
 from blotto_core.solve.listing import all_allocations
 from blotto_core.solve.matrix_game import safest_mixture, safest_vertex
@@ -17,12 +16,6 @@ _FEW_ALLOCATIONS = 2_000
 _MEETING = 1e-7
 
 
-def proportional(game: Game) -> Allocation:
-    """Units shared out by value."""
-    cuts = (round(game.units * total / game.total_value) for total in accumulate(game.values))
-    return tuple(right - left for left, right in pairwise([0, *cuts]))
-
-
 def _mixed(allocations: Sequence[Allocation], chances: Floats) -> Strategy:
     return from_legal_rows(
         row for row in zip(allocations, chances.tolist(), strict=True) if row[1] > _DUST
@@ -31,7 +24,7 @@ def _mixed(allocations: Sequence[Allocation], chances: Floats) -> Strategy:
 
 def oracle_estimates(game: Game, objective: Objective) -> Iterator[tuple[Strategy, float]]:
     """Quick where the equilibrium has few allocations, as lottery's does."""
-    known = [proportional(game)]
+    known = [share_out(game.units, game.values)]
     for _ in range(_MOST_ROUNDS):
         table = advantage_table(game, as_array(known), as_array(known), objective)
         strategy = _mixed(known, safest_mixture(table))

@@ -6,7 +6,7 @@ from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.formats.command import Run, parse_typed_command
 from blotto_core.formats.text import decode, parse_values
-from blotto_core.game import Game
+from blotto_core.game import Game, share_out
 from blotto_ui.samples import load_pasted, samples
 from blotto_ui.uploads import take_files
 from blotto_ui.widgets.notices import complain, reporting, tell
@@ -89,8 +89,7 @@ def new_game(workspace: Workspace) -> None:
     @reporting
     def start() -> None:
         game = Game(parse_values(st.session_state.new_values), st.session_state.new_units)
-        share, spare = divmod(game.units, game.battlefields)
-        even = tuple(share + (field < spare) for field in range(game.battlefields))
+        even = share_out(game.units, [1] * game.battlefields)
         workspace.load(Run(game, (Entry("even spread", ((even, 1.0),)),)))
 
     with st.popover("New game"), st.form("new-game", border=False):

@@ -14,11 +14,10 @@ from blotto_core.formats.command import Run
 from blotto_core.formats.exports import format_csv
 from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
 from blotto_core.formats.text import parse_allocation
-from blotto_core.game import Allocation, Objective, format_allocation
+from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.genetic.history import History, Step
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.solve.equilibrium import likely_objective
-from blotto_core.solve.oracle import proportional
 from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.figures.ratings import cycle_figure, nash_figure
@@ -185,7 +184,8 @@ def challenge(tournament: Tournament) -> None:
     mine, best = st.columns(2, gap="large")
     with mine:
         text = st.text_input(
-            f"**Try mine**: spend {game.units:,} units", " ".join(map(str, proportional(game)))
+            f"**Try mine**: spend {game.units:,} units",
+            " ".join(map(str, share_out(game.units, game.values))),
         )
         try:
             _placed(tournament, "mine", parse_allocation(text, game))

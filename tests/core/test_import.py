@@ -94,6 +94,9 @@ FORMS = {
     "ids before": joined([100 + 7 * n, *row] for n, row in enumerate(TABLE[1:])),
     "names after": joined([*a, n] for n, *a in TABLE[1:]),
     "xlsx": xlsx([["Title"], [], *TABLE]),
+    "wide digits": joined(TABLE).replace("5", "\uff15"),
+    "lists with comments": "".join(f'{n},"{a}",why not\n' for n, *a in TABLE[1:]),
+    "shuffled columns": joined([row[c] for c in (0, 3, 1, 4, 2)] for row in TABLE),
     "xls": xls(TABLE),
 }
 
