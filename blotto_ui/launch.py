@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from blotto_core.cli import check, rank, respond
+from blotto_core.cli import check, evolve, rank, respond
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Run, parse_command
@@ -15,6 +15,7 @@ _SUBCOMMANDS = {
     "check": (check, "compare your BlottoGA's output with ours, and name the mistake"),
     "respond": (respond, "the best response to strategies, and their exploitability"),
     "rank": (rank, "a tournament's leaderboard, as CSV"),
+    "evolve": (evolve, "breed strategies with a full genetic algorithm"),
 }
 
 opening_run: Run | None = None

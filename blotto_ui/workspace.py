@@ -10,7 +10,7 @@ from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import Run
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.saved import EvolveSetup, Saved
 from blotto_core.game import Game
 from blotto_core.genetic.history import History, Step
 from blotto_core.genetic.operations import Operation
@@ -104,6 +104,9 @@ class Workspace:
 
     def set_tournament(self, entries: Run) -> None:
         self.open(replace(self.saved, tournament=entries))
+
+    def set_evolve(self, setup: EvolveSetup) -> None:
+        self.saved = replace(self.saved, evolve=setup)
 
     def set_values(self, values: Sequence[int]) -> None:
         if len(values) != self.game.battlefields:

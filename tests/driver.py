@@ -116,6 +116,15 @@ def choose(page, label, option):
     settle(page)
 
 
+def start_game(page, values, units):
+    press(page, "New game")
+    type_into(page, "Values", values, "Tab")
+    page.get_by_role("spinbutton", name="Units").fill(str(units))
+    page.get_by_role("button", name="Start", exact=True).click()
+    settle(page)
+    page.keyboard.press("Escape")
+
+
 def upload(page, *paths):
     page.locator("input[type=file]").first.set_input_files(paths)
 

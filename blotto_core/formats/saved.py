@@ -1,24 +1,30 @@
 """A workspace as one JSON file. docs/formats.md describes it; every version must keep opening."""
 
-import json
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal
 
 import msgspec
 
 from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
+from blotto_core.evolve.settings import Settings
 from blotto_core.formats.command import Run
+from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.genetic.operations import format_operations, parse_operations
 from blotto_core.population import Population
 from blotto_core.strategy import Strategy
 
-T = TypeVar("T")
-
 VERSION = 1
 _KIND = "workspace"
+
+
+@dataclass(frozen=True)
+class EvolveSetup:
+    settings: Settings
+    start: Literal["random", "population"] = "random"
+    field: Literal["archetypes", "population", "class", "equilibrium"] = "archetypes"
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,7 @@ class Saved:
     run: Run
     step: int = 0
     tournament: Run | None = None
-
-
-class _Envelope(msgspec.Struct):
-    format: str
-    version: int
+    evolve: EvolveSetup | None = None
 
 
 class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -45,33 +47,12 @@ class _StoredPopulation(msgspec.Struct, forbid_unknown_fields=True):
     strategies: list[_StoredEntry]
 
 
-class _StoredWorkspace(_Envelope, omit_defaults=True, forbid_unknown_fields=True):
+class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True):
     population: _StoredPopulation
     operations: str
     step: int
     tournament: _StoredPopulation | None = None
-
-
-def decode_versioned(data: bytes | str, source: str, kind: str, version: int, shape: type[T]) -> T:
-    """One of our JSON files, refused clearly if it is another kind, newer or damaged."""
-    with located(source):
-        limits.FILE_BYTES.check(len(data))
-        try:
-            # json reads every encoding that JSON allows; msgspec then checks the types.
-            text = msgspec.json.encode(json.loads(data))
-            envelope = msgspec.json.decode(text, type=_Envelope)
-            if envelope.format != f"blotto-lab-{kind}" or envelope.version < 1:
-                raise BlottoError(f"this is not a Blotto Lab {kind}")
-            if envelope.version > version:
-                raise BlottoError(
-                    f"this {kind} has format version {envelope.version}, from a newer Blotto Lab; "
-                    f"this one reads up to version {version}, so upgrade to open it"
-                )
-            return msgspec.json.decode(text, type=shape)
-        except BlottoError:
-            raise
-        except (msgspec.MsgspecError, RecursionError, ValueError) as error:
-            raise BlottoError(f"this is damaged, or is not a Blotto Lab {kind} ({error})") from None
+    evolve: EvolveSetup | None = None
 
 
 def _stored(run: Run) -> _StoredPopulation:
@@ -93,12 +74,13 @@ def _restored(stored: _StoredPopulation, operations: str = "") -> Run:
 def format_saved(saved: Saved) -> bytes:
     data = msgspec.json.encode(
         _StoredWorkspace(
-            f"blotto-lab-{_KIND}",
+            format_name(_KIND),
             VERSION,
             _stored(saved.run),
             format_operations(saved.run.operations),
             saved.step,
             _stored(saved.tournament) if saved.tournament else None,
+            saved.evolve,
         )
     )
     # A file that could not be opened again must not be written.
@@ -113,4 +95,5 @@ def parse_saved(data: bytes | str, source: str) -> Saved:
         run = _restored(stored.population, stored.operations)
         if not 0 <= stored.step <= len(run.operations):
             raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
-        return Saved(run, stored.step, _restored(stored.tournament) if stored.tournament else None)
+        tournament = _restored(stored.tournament) if stored.tournament else None
+        return Saved(run, stored.step, tournament, stored.evolve)

@@ -63,3 +63,18 @@ def knapsack_response(game: Game, opponent: Strategy, objective: Objective) -> A
     # Spare units never hurt.
     allocation[0] += left
     return tuple(allocation)
+
+
+def knapsack_gains(game: Game, marginals: Floats, objective: Objective) -> Floats:
+    """Many strategies' exploitability at once, from their chances by battlefield and count."""
+    size = game.units + 1
+    counts = np.arange(size)
+    gains = marginals @ lead(counts[:, None], counts, objective).T * np.array(game.values)[:, None]
+    best = gains[:, 0]
+    for field in range(1, game.battlefields):
+        table = np.full(best.shape, -np.inf)
+        for count in range(size):
+            options = best[:, : size - count] + gains[:, field, count, None]
+            np.maximum(table[:, count:], options, out=table[:, count:])
+        best = table
+    return np.maximum(best[:, -1], 0) / 2

@@ -12,7 +12,7 @@ from blotto_core.solve.redeal import search_response
 from blotto_core.strategy import Strategy, mixture
 
 _MOST_LISTED_WORK = 3 * 10**10
-_QUICKLY_LISTED_WORK = 2 * 10**8
+QUICKLY_LISTED_WORK = 2 * 10**8
 _PROOF_SLACK = 1e-9
 _ROUNDING = 1e-13
 
@@ -53,7 +53,7 @@ def _listed(game: Game, opponent: Strategy) -> Response:
 
 def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
     work = listing_work(game, len(opponent))
-    if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else _QUICKLY_LISTED_WORK):
+    if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else QUICKLY_LISTED_WORK):
         return _listed(game, opponent)
     best, ceiling = (
         judged(game, search_response(game, opponent, seed), opponent, Objective.WIN, "search"),
@@ -91,6 +91,13 @@ def best_response(
         return _win_response(game, strategy, seconds, seed)
     best = knapsack_response(game, strategy, objective)
     return judged(game, best, strategy, objective, "dynamic program")
+
+
+def quick_response(game: Game, opponent: Strategy, seed: int) -> Allocation:
+    """For win, within a round of play: the best in a small game, else that of a short search."""
+    if listing_work(game, len(opponent)) <= QUICKLY_LISTED_WORK // 20:
+        return _listed(game, opponent).allocation
+    return search_response(game, opponent, seed, starts=4)
 
 
 def format_gain(gain: float, digits: int = 6) -> str:

@@ -1,13 +1,28 @@
-"""Pictures of a tournament beyond its leaderboard: a cycle, and the Nash rating."""
+"""Pictures of competition: a cycle, the Nash rating, ranks by budget and a running score."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import plotly.graph_objects as go
 
+from blotto_core.arena.match import Round
 from blotto_core.arena.nash import NashRating
+from blotto_core.arena.standings import Standings
 from blotto_core.payoff import Floats
-from blotto_ui.figures.style import GREY, WIN, axis, figure, plain, scatter, short
+from blotto_ui.figures.style import (
+    DASHES,
+    GREY,
+    SERIES,
+    WIN,
+    axis,
+    figure,
+    named_axis,
+    plain,
+    scatter,
+    short,
+    whole_axis,
+)
 
 
 def cycle_figure(names: Sequence[str]) -> go.Figure:
@@ -59,4 +74,74 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
         traces,
         xaxis=axis("win rate in the round robin", tickformat=".0%"),
         yaxis=axis("result against the Nash mixture", tickformat=".0%"),
+    )
+
+
+def ranking_by_units(
+    names: Sequence[str], standings: Mapping[int, Standings], now: int
+) -> go.Figure:
+    ranks = [{entry: rank for rank, entry in each.ranked()} for each in standings.values()]
+    last = {entry: place for place, (_, entry) in enumerate([*standings.values()][-1].ranked(), 1)}
+    traces, labels = [], []
+    for entry, name in enumerate(names):
+        # A small offset keeps lines of equal rank from hiding each other.
+        heights = [each[entry] + (entry - len(names) / 2) * 0.045 for each in ranks]
+        line = {"color": SERIES[entry], "width": 3, "dash": DASHES[entry]}
+        hover = [f"{name}: wins {each.win_rates[entry]:.0%}" for each in standings.values()]
+        traces.append(
+            scatter(range(len(ranks)), heights, "lines+markers", line=line, hovertext=hover)
+        )
+        traces.append(
+            scatter(
+                [len(ranks) - 1, len(ranks) - 0.6],
+                [heights[-1], last[entry]],
+                line=line | {"width": 1},
+            )
+        )
+        labels.append(
+            {
+                "x": len(ranks) - 0.6,
+                "y": last[entry],
+                "text": name,
+                "xanchor": "left",
+                "showarrow": False,
+            }
+        )
+    budgets = [f"<b>{units:,}</b><br>now" if units == now else f"{units:,}" for units in standings]
+    return figure(
+        traces,
+        xaxis=named_axis(
+            budgets, "units, from scarce to plentiful", range=[-0.3, len(ranks) + 1.6], tickangle=0
+        ),
+        yaxis=axis("rank", range=[len(names) + 0.4, 0.6], dtick=1),
+        annotations=labels,
+    )
+
+
+def running_average(rounds: Sequence[Round], settled: bool) -> go.Figure:
+    """`settled` says that neither side adapts, so that there is one exact figure to reach."""
+    numbers = np.arange(1, len(rounds) + 1)
+    actual = np.cumsum([float(each.battle.result) for each in rounds]) / numbers
+    expected = np.cumsum([each.expected for each in rounds]) / numbers
+    mode = "lines+markers" if len(rounds) < 30 else "lines"
+    name = f"exact: {expected[-1]:.4g}" if settled and rounds else "expected"
+    return figure(
+        [
+            scatter(
+                numbers.tolist(),
+                actual.tolist(),
+                mode,
+                line={"color": WIN, "width": 3},
+                name="average so far",
+            ),
+            scatter(
+                numbers.tolist(),
+                expected.tolist(),
+                mode,
+                line={"color": GREY, "width": 3, "dash": "dash"},
+                name=name,
+            ),
+        ],
+        xaxis=whole_axis("round", len(rounds), range=[0.5, max(len(rounds), 5) + 0.5]),
+        yaxis=axis("wins a round", range=[-0.04, 1.04], dtick=0.25, tickformat=".0%"),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from html import escape
 
+from blotto_core.arena.archetypes import Archetype
 from blotto_core.check.marks import Marked
 from blotto_core.check.wording import side_by_side
 from blotto_core.game import Allocation, Game
@@ -129,4 +130,19 @@ def allocations_table(game: Game, rows: Sequence[tuple[str, Allocation]]) -> str
         f'<tr><td class="left">{escape(name)}</td>{_unit_cells(allocation, tallest)}</tr>'
         for name, allocation in rows
     )
+    return table(["value", *game.values], body)
+
+
+def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
+    body = ""
+    for plan in plans:
+        pure = len(plan.strategy) == 1
+        cells = _unit_cells(plan.strategy[0][0], max(game.units // 2, *plan.strategy[0][0]))
+        mixed = f'<td colspan="{game.battlefields}">{len(plan.strategy)} random rows</td>'
+        body += (
+            f'<tbody class="pair"><tr><td class="left"><b>{plan.name}</b></td>'
+            f"{cells if pure else mixed}</tr>"
+            f'<tr><td class="remark" colspan="{game.battlefields + 1}">'
+            f"+ {plan.strength} &ensp;− {plan.weakness}</td></tr></tbody>"
+        )
     return table(["value", *game.values], body)

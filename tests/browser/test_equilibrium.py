@@ -2,17 +2,8 @@ import psutil
 from playwright.sync_api import expect
 
 from tests import driver
-from tests.driver import choose, downloaded, open_page, press, type_into, visit
+from tests.driver import choose, downloaded, open_page, press, start_game, type_into, visit
 from tests.support import command
-
-
-def start_game(page, values, units):
-    press(page, "New game")
-    type_into(page, "Values", values, "Tab")
-    page.get_by_role("spinbutton", name="Units").fill(str(units))
-    page.get_by_role("button", name="Start", exact=True).click()
-    driver.settle(page)
-    page.keyboard.press("Escape")
 
 
 def test_find_download_verify_and_add(page, url):

@@ -8,15 +8,21 @@ from hypothesis import strategies as st
 
 from blotto_core import BlottoError, format_population
 from blotto_core.entry import Entry
+from blotto_core.evolve import Settings
 from blotto_core.formats.command import Run
 from blotto_core.formats.link import format_link, parse_link
-from blotto_core.formats.saved import VERSION, Saved, format_saved, parse_saved
+from blotto_core.formats.saved import VERSION, EvolveSetup, Saved, format_saved, parse_saved
 from blotto_core.genetic.engine import run_operations
 from tests import generators
 from tests.support import GAME, ROOT, A, case_output, case_run
 
 FIXTURES = ROOT / "tests" / "fixtures"
-SAVED = Saved(case_run("handout_2"), 3, case_run("tied_cycle"))
+SAVED = Saved(
+    case_run("handout_2"),
+    3,
+    case_run("tied_cycle"),
+    EvolveSetup(Settings(seed=7, size=12), "population", "class"),
+)
 SAVED = replace(SAVED, tournament=replace(SAVED.tournament, operations=()))
 weights = st.floats(1e-300, 1e300)
 entries = st.builds(
@@ -40,7 +46,7 @@ def test_every_version_opens_whole(version):
     assert format_population(
         run_operations(saved.run.population, saved.run.operations)
     ) == case_output("handout_2")
-    assert (saved.run, saved.step, saved.tournament) == (SAVED.run, 3, SAVED.tournament)
+    assert saved == SAVED
     assert parse_link((FIXTURES / f"link_v{version}.txt").read_text().strip()) == saved
 
 

@@ -1,0 +1,6 @@
+"""A full genetic algorithm. The names in `__all__` are public; see docs/api.md."""
+
+from blotto_core.evolve.loop import Generation, evolve
+from blotto_core.evolve.settings import PRESETS, Settings
+
+__all__ = ["PRESETS", "Generation", "Settings", "evolve"]

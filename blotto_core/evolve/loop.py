@@ -1,0 +1,118 @@
+"""The evolution loop. Each generation has its own dice, so one generation fixes all that follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from blotto_core.evolve.crossovers import CROSSOVERS, recombine
+from blotto_core.evolve.genes import within_bounds
+from blotto_core.evolve.judge import Judge, Ladder
+from blotto_core.evolve.mutations import MUTATIONS, newcomer, shake
+from blotto_core.evolve.selection import SELECTIONS
+from blotto_core.evolve.settings import MOST_ROWS, Settings
+from blotto_core.game import Game
+from blotto_core.population import Population
+from blotto_core.strategy import Strategy, from_legal_rows
+
+# After one mutation, each further one follows with this chance.
+_ANOTHER_MUTATION = 0.4
+
+
+@dataclass(frozen=True)
+class Generation:
+    number: int
+    members: tuple[Strategy, ...]
+    """Best first."""
+    fitness: tuple[float, ...]
+    best: Strategy
+    """The best of all generations so far, by `measure`."""
+    best_result: float
+    measure: str
+    """What `best_result` is: exploitability (lower is better) or a payoff against a fixed field."""
+    _ladder: Ladder
+    _peak: float
+    _stalled: int
+
+
+class Evolution:
+    def __init__(self, game: Game, settings: Settings, field: Strategy | None = None) -> None:
+        self.game, self.settings = game, settings
+        self.judge = Judge(game, settings, field)
+
+    def _dice(self, number: int) -> Random:
+        return Random(f"{self.settings.seed}/{number}")
+
+    def _newcomers(self, count: int, rng: Random) -> list[Strategy]:
+        return [newcomer(self.game, self.settings.rows, rng) for _ in range(count)]
+
+    def first(self, start: Sequence[Strategy] = ()) -> Generation:
+        members = list(Population(self.game, start)) or self._newcomers(
+            self.settings.size, self._dice(0)
+        )
+        return self._judged(members, None)
+
+    def after(self, last: Generation) -> Generation:
+        settings, rng = self.settings, self._dice(last.number + 1)
+        if self._restarts_after(last):
+            return self._judged(self._newcomers(settings.size, rng), last)
+        members = list(last.members[: settings.elite])
+        if settings.shake:
+            members.append(shake(self.game, last.members[0], rng))
+        members += self._newcomers(settings.newcomers, rng)
+        while len(members) < settings.size:
+            members += self._children(last.members, rng)
+        return self._judged(members[: settings.size], last)
+
+    def onward(self, generation: Generation) -> Iterator[Generation]:
+        while True:
+            yield generation
+            generation = self.after(generation)
+
+    def _restarts_after(self, last: Generation) -> bool:
+        return 0 < self.settings.restart_after <= last._stalled
+
+    def _children(self, ranked: Sequence[Strategy], rng: Random) -> Iterator[Strategy]:
+        settings = self.settings
+        pair = [ranked[SELECTIONS[settings.selection](len(ranked), rng)] for _ in range(2)]
+        if rng.random() < settings.crossover_rate:
+            pair = recombine(pair[0], pair[1], CROSSOVERS[settings.crossover], rng)
+        for child in pair:
+            chance = settings.mutation_rate if settings.mutations else 0
+            while rng.random() < chance:
+                child = MUTATIONS[rng.choice(settings.mutations)](self.game, child, rng)
+                chance = _ANOTHER_MUTATION
+            if len(child) > MOST_ROWS:
+                child = from_legal_rows(sorted(child.rows, key=lambda row: -row[1])[:MOST_ROWS])
+            yield within_bounds(child)
+
+    def _judged(self, members: Sequence[Strategy], last: Generation | None) -> Generation:
+        ladder = (
+            self.judge.ladder_after(last._ladder, last.members[0], last.fitness[0])
+            if last
+            else self.judge.first_ladder
+        )
+        ranked, fitness, best, result = self.judge.rank(members, ladder)
+        if last and not self.judge.is_better(result, last.best_result):
+            best, result = last.best, last.best_result
+        peak, stalled = fitness[0], 0
+        if last and not self._restarts_after(last) and peak <= last._peak:
+            peak, stalled = last._peak, last._stalled + 1
+        number = last.number + 1 if last else 0
+        return Generation(
+            number, ranked, fitness, best, result, self.judge.measure, ladder, peak, stalled
+        )
+
+
+def evolve(
+    game: Game,
+    settings: Settings,
+    *,
+    start: Sequence[Strategy] | Population = (),
+    field: Strategy | None = None,
+) -> Iterator[Generation]:
+    """Generations without end, from number 0: `start`, or random strategies without one.
+
+    `field` is the opponent for field fitness and the ladder's first rung; by default, archetypes.
+    """
+    evolution = Evolution(game, settings, field)
+    return evolution.onward(evolution.first(list(start)))
