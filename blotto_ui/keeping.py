@@ -24,6 +24,8 @@ _LATEST = ""
 
 def _estimated_bytes(saved: Saved) -> int:
     size = _BYTES_A_WORKSPACE + _BYTES_AN_OPERATION * len(saved.run.operations)
+    texts = [*saved.set_aside, *(s.sentence for s in (saved.lesson.slides if saved.lesson else ()))]
+    size += sum(_BYTES_AN_ENTRY + len(text) for text in texts)
     for run in filter(None, (saved.run, saved.tournament)):
         row = _BYTES_A_ROW + 8 * run.game.battlefields
         size += sum(_BYTES_AN_ENTRY + len(each.name) + row * len(each.rows) for each in run.entries)

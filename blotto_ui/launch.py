@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from blotto_core.cli import check, evolve, rank, respond
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Run, parse_command
+from blotto_core.formats.command import Run, parse_command, without_program
 from blotto_ui.paths import SITE
 
 _HIGHEST_PORT = 65535
@@ -76,6 +76,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A BlottoGA command has flags of its own, which argparse must not see.
     if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
         split = words.index("--")
-        words, options.run_arguments = words[:split], words[split + 1 :]
-    _parser().parse_args(words, options)
+        words, options.run_arguments = words[:split], without_program(words[split + 1 :])
+    parser = _parser()
+    if unknown := parser.parse_known_args(words, options)[1]:
+        hint = "; a BlottoGA run goes after --" * (options.subcommand in ("open", "check"))
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     return guarded("blotto-lab", lambda: options.handler(options))

@@ -100,10 +100,20 @@ class Workspace:
             self._become(self._earlier.pop())
 
     def load(self, run: Run, step: int = 0) -> None:
-        self.open(replace(self.saved, run=run, step=step))
+        # A lesson's sentences would no longer be true of another run.
+        self.open(replace(self.saved, run=run, step=step, lesson=None))
 
-    def set_tournament(self, entries: Run) -> None:
-        self.open(replace(self.saved, tournament=entries))
+    def set_tournament(self, entries: Run, set_aside: Iterable[str] = ()) -> None:
+        self.open(replace(self.saved, tournament=entries, set_aside=tuple(set_aside)))
+
+    def hide_names(self, hidden: bool) -> None:
+        self.saved = replace(self.saved, hide_names=hidden)
+
+    def turn_slides(self, by: int) -> None:
+        if lesson := self.saved.lesson:
+            slide = min(max(lesson.slide + by, 0), len(lesson.slides) - 1)
+            self.saved = replace(self.saved, lesson=replace(lesson, slide=slide))
+            self.go_to(lesson.slides[slide].step)
 
     def set_evolve(self, setup: EvolveSetup) -> None:
         self.saved = replace(self.saved, evolve=setup)

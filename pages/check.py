@@ -24,13 +24,10 @@ with given:
     )
     st.button("Check", type="primary")
 with findings:
-    if not output.strip() and (
-        shown := session.remembered("demo", run, lambda: demonstration(run))
-    ):
-        st.caption(
-            "An example until you paste yours: the report on a program with a planted mistake."
-        )
-        output = shown[1]
+    if not output.strip() and workspace.holds_a_sample:
+        output = session.remembered("demo", run, lambda: demonstration(run)) or ""
+        if output:
+            st.info("**An example, until you paste yours:** a program with a planted mistake.")
     if output.strip():
         transcript = parse_transcript(output, "your output", run.game.battlefields)
         show_report(

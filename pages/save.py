@@ -1,4 +1,4 @@
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
@@ -45,6 +45,8 @@ with actions:
         st.caption(
             "The link carries the workspace, names and all. Each reader gets their own copy."
         )
+        if urlsplit(st.context.url or "").hostname in ("127.0.0.1", "localhost", "::1"):
+            st.caption("With this address it opens only where Blotto Lab runs on the same port.")
     except BlottoError as error:
         st.info(literal(str(error)))
     title("Open a saved workspace")

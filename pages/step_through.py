@@ -20,7 +20,9 @@ with st.container(horizontal=True, vertical_alignment="center", key="transport")
 
 history, now, step = workspace.history, workspace.step_number, workspace.step
 headline(f"Step {now} of {workspace.last_step}", narrate(history, now))
-st.html(operation_strip(history, now))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.html(operation_strip(history, now), width="content")
+    operation_remarks(workspace)
 
 happened, matchups, trend = st.columns([4, 4, 5], vertical_alignment="bottom")
 with happened:
@@ -45,4 +47,3 @@ with trend:
         chart(family_tree(ancestry(best, MOST_RELATIVES), best, meaning), "family", 370)
 
 operation_controls(workspace)
-operation_remarks(workspace)

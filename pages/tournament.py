@@ -11,7 +11,7 @@ workspace = session.current()
 
 
 def breed() -> None:
-    workspace.load(workspace.tournament)
+    workspace.load(tournament.as_shown)
     size = counted(len(workspace.run.entries), "entry", "entries")
     tell(f"The starting population is now these {size}. Step through breeds them; Undo goes back.")
 
@@ -20,7 +20,14 @@ top = st.container(horizontal=True, vertical_alignment="center")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     view = choice("View", [*VIEWS, "Import"], "tournament-view")
     by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
-    hidden = st.toggle("Hide names", key="hide-names", persist_state="session")
+    hidden = workspace.saved.hide_names
+    st.toggle(
+        "Hide names",
+        hidden,
+        key=f"hide-{hidden}",
+        on_change=workspace.hide_names,
+        args=(not hidden,),
+    )
 tournament = tournament_of(workspace.tournament, by_score, hidden)
 with top:
     headline("Tournament", tournament.sentence)

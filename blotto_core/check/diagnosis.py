@@ -73,15 +73,19 @@ def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     return Diagnosis(complete=trial.complete)
 
 
-def demonstration(run: Run) -> tuple[Mistake, str] | None:
-    """A mistake that shows on this run, and what a program that has it prints."""
-    bench = Bench(run)
+def mistaken_outputs(bench: Bench) -> dict[Mistake, str | None]:
+    """What a small run prints under each mistake's usual form, or None if that changes nothing."""
     if bench.cost > _LARGEST_DEMONSTRATION or len(bench.pool.array) > _LARGEST_POOL:
-        return None
+        return {}
 
     def printed(changes: Changes) -> str:
         return format_population(Replay(bench, Model(**changes), Allowance(_ALLOWANCE)).output())
 
     right = printed({})
-    outputs = ((mistake, printed(mistake.variants[0])) for mistake in MISTAKES)
-    return next((each for each in outputs if each[1] != right), None)
+    outputs = {mistake: printed(mistake.variants[0]) for mistake in MISTAKES}
+    return {mistake: None if text == right else text for mistake, text in outputs.items()}
+
+
+def demonstration(run: Run) -> str | None:
+    """The output of a program with a mistake that shows on this run."""
+    return next(filter(None, mistaken_outputs(Bench(run)).values()), None)

@@ -23,6 +23,7 @@ class Outcome:
     output: str
     failure: str | None = None
     hung: bool = False
+    refused: bool = False
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
@@ -39,7 +40,7 @@ def _describe(status: int, errors: str) -> str | None:
     if status < 0:
         return f"crashed ({signal.strsignal(-status)})"
     said = f", saying {errors.strip()[-_ERROR_TAIL:]!r}" if errors.strip() else ""
-    return f"ended with exit status {status} on valid input{said}"
+    return f"ended with exit status {status}{said}"
 
 
 def run_program(
@@ -84,4 +85,4 @@ def run_program(
     output, errors = (data.decode(errors="replace") for data in captured)
     if status is None:
         return Outcome(output, f"hung: it was stopped after {seconds:g} s", hung=True)
-    return Outcome(output, _describe(status, errors))
+    return Outcome(output, _describe(status, errors), refused=status > 0)

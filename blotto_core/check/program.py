@@ -46,8 +46,11 @@ def _attempt(run: Run, outcome: Outcome) -> Attempt:
     except BlottoError as error:
         transcript, failure = Transcript(()), failure or f"printed too much ({error})"
     if failure:
-        return Attempt(bench, outcome, Report(Verdict.MISMATCH, transcript, failure=failure))
-    return Attempt(bench, outcome, judge(bench, transcript))
+        # The assignment lets a program refuse what we accept with a note.
+        verdict = Verdict.UNDECIDED if outcome.refused and run.notes else Verdict.MISMATCH
+        return Attempt(bench, outcome, Report(verdict, transcript, failure=failure))
+    # It ran to its end, so whatever is missing was not cut off.
+    return Attempt(bench, outcome, replace(judge(bench, transcript), truncated=False))
 
 
 def _gravest(attempts: list[Attempt]) -> Attempt:
@@ -55,14 +58,11 @@ def _gravest(attempts: list[Attempt]) -> Attempt:
 
 
 def _diagnosed(wrong: Attempt, others: list[Attempt]) -> Attempt:
-    """A small input fits several mistakes, so prefer those that fit every output seen."""
+    """A small input fits several mistakes by chance, so name only those that fit every output."""
     if wrong.report.failure:
         return wrong
     evidence = [wrong.evidence, *(each.evidence for each in others if not each.report.failure)]
-    diagnosis = diagnose(evidence)
-    if not diagnosis.explanations:
-        diagnosis = diagnose(evidence[:1])
-    return replace(wrong, report=replace(wrong.report, diagnosis=diagnosis))
+    return replace(wrong, report=replace(wrong.report, diagnosis=diagnose(evidence)))
 
 
 def try_prefixes(program: Path, command: Command, seconds: float) -> tuple[Attempt, int]:

@@ -1,28 +1,31 @@
 """Judging one output of one run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
-from blotto_core.check.diagnosis import Diagnosis, diagnose
+from blotto_core.check.diagnosis import Diagnosis, diagnose, mistaken_outputs
 from blotto_core.check.marks import Marked, mark_rows
+from blotto_core.check.mistakes import Mistake
 from blotto_core.check.model import CORRECT
 from blotto_core.check.replay import Allowance, Bench, Replay
 from blotto_core.check.ties import Finding, Target, search_ties
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.command import Run
+from blotto_core.formats.command import Run, parse_typed_command
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import format_allocation
 from blotto_core.genetic.crossover import Birth
 from blotto_core.genetic.engine import run_operations
-from blotto_core.genetic.history import History, Individual
-from blotto_core.genetic.operations import Kind, Operation
+from blotto_core.genetic.history import History, Individual, Step
+from blotto_core.genetic.operations import Kind, Operation, plan_sizes
 from blotto_core.strategy import Strategy
 
 TIE_ALLOWANCE = 1_500_000
 # When the output is wrong under any order of ties, the search only picks what to show beside it.
 _SHOWING_ALLOWANCE = 50_000
+_MOST_EARLIER_STEPS = 12
 
 
 class Verdict(StrEnum):
@@ -38,6 +41,7 @@ class Difference:
     rows: Marked
     individual: Individual | None
     """Ours, with its ancestry, unless the run is too long to keep a history of."""
+    remark: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class Report:
     diagnosis: Diagnosis | None = None
     failure: str | None = None
     """How the program crashed or hung, if it did."""
+    blind_spots: tuple[Mistake, ...] = ()
+    """For a match, the mistakes that would have matched too."""
 
 
 def _row_faults(bench: Bench, transcript: Transcript) -> Iterator[tuple[str, str]]:
@@ -74,6 +80,22 @@ def _search(bench: Bench, target: Target, allowance: int) -> Finding:
     return search_ties(Replay(bench, CORRECT, Allowance(allowance + 4 * bench.cost)), target)
 
 
+def _misplacement(step: Step, position: int, transcript: Transcript) -> str | None:
+    """Says so if what is printed at a position is right, but belongs further down."""
+    target, later = Target(transcript), range(position + 1, len(step.members))
+    other = next(
+        (n for n in later if target.accepts(position, step.members[n].strategy.rows)), None
+    )
+    if other is None:
+        return None
+    remark = f"Yours is our individual {other}, out of place."
+    if step.kind == Kind.ORDER:
+        remark += (
+            f" Its fitness is {step.fitness[other]:.6g}, against {step.fitness[position]:.6g}."
+        )
+    return remark
+
+
 def _first_difference(
     run: Run, ours: tuple[Strategy, ...], transcript: Transcript, finding: Finding
 ) -> Difference | None:
@@ -84,7 +106,8 @@ def _first_difference(
     history = history.replayed(run.operations, finding.orders)
     individual = None if history.skipped else history.steps[-1].members[position]
     strategy = individual.strategy if individual else ours[position]
-    return Difference(position, mark_rows(strategy, transcript, position), individual)
+    remark = _misplacement(history.steps[-1], position, transcript) if individual else None
+    return Difference(position, mark_rows(strategy, transcript, position), individual, remark)
 
 
 def judge(bench: Bench, transcript: Transcript, allowance: int = TIE_ALLOWANCE) -> Report:
@@ -117,11 +140,33 @@ def judge(bench: Bench, transcript: Transcript, allowance: int = TIE_ALLOWANCE) 
     )
 
 
+def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
+    """Signs that the output is of another command."""
+    for number, text in transcript.set_aside:
+        with suppress(BlottoError):
+            command = parse_typed_command(text) if "BlottoGA" in text else None
+            ours = run.game.values, len(run.entries), run.operations
+            if command and (command.values, len(command.files), command.operations) != ours:
+                yield f"Line {number} shows another command than the one being checked."
+                break
+    sizes = plan_sizes(len(run.entries), run.operations)[:-1][:_MOST_EARLIER_STEPS]
+    for step, size in enumerate(sizes):
+        if size == len(transcript.individuals) and transcript.individuals[-1]:
+            shorter = Bench(replace(run, operations=run.operations[:step]))
+            if _search(shorter, Target(transcript), 0).found:
+                yield f"It is the right output for this run's first {counted(step, 'operation')}."
+                return
+
+
 def check_output(run: Run, transcript: Transcript) -> Report:
     bench = Bench(run)
     report = judge(bench, transcript)
+    if report.verdict == Verdict.MATCH:
+        unseen = (mistake for mistake, text in mistaken_outputs(bench).items() if text is None)
+        return replace(report, blind_spots=tuple(unseen))
     if report.verdict != Verdict.MISMATCH:
         return report
+    report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
     # No known mistake changes the number of individuals.
     if len(transcript.individuals) != bench.final_size or transcript.ends_mid_line:
         return replace(report, diagnosis=None if report.truncated else Diagnosis())
@@ -138,6 +183,9 @@ def check_children(
             "each as OFFSPRING n or INDIVIDUAL n above rows like [4, 2, 2, 2] 4.000"
         )
     transcript = replace(transcript, individuals=transcript.individuals[-2:])
+    printed = {allocation for rows in transcript.individuals for allocation, _ in rows}
+    if printed and printed.isdisjoint(map(birth.allocation, birth.order)):
+        raise BlottoError("your children share no allocation with these parents; choose theirs")
     marked = [
         mark_rows(child, transcript, side, set(birth.children[1 - side].allocations))
         for side, child in enumerate(birth.children)

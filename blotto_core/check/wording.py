@@ -1,9 +1,11 @@
 """A report in words, for the terminal and the page alike."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from blotto_core.check.diagnosis import Diagnosis
 from blotto_core.check.marks import Mark, Marked
+from blotto_core.check.mistakes import Mistake
 from blotto_core.check.verdict import Report, Verdict
 from blotto_core.formats.population_text import format_row
 from blotto_core.genetic.history import Individual, ancestry
@@ -14,9 +16,9 @@ _MOST_ANCESTORS = 12
 def summary(report: Report) -> str:
     ties = " Ties explain the difference: yours is another valid order of them." * report.by_ties
     if report.failure:
-        return f"Mismatch: the program {report.failure}."
+        return f"{report.verdict.title()}: the program {report.failure}."
     if report.verdict == Verdict.MATCH:
-        return "Match: the output is right." + ties
+        return "Match: the output is right for this run." + ties
     if report.verdict == Verdict.FORMAT:
         return "Format only: the population is right but is printed differently." + ties
     if report.verdict == Verdict.UNDECIDED:
@@ -33,12 +35,19 @@ def summary(report: Report) -> str:
     return "Mismatch: the output goes on after the last individual."
 
 
+def blind_spots(mistakes: Sequence[Mistake]) -> str:
+    return (
+        f"This run would not show {', '.join(mistake.id for mistake in mistakes)}. "
+        "blotto-lab check --program tries inputs that do."
+    )
+
+
 def diagnosis_summary(diagnosis: Diagnosis) -> str:
     groups = [" with ".join(mistake.id for mistake in group) for group in diagnosis.explanations]
     bounded = "" if diagnosis.complete else " Not every replay could be finished on this run."
     if not groups:
         tried = "" if diagnosis.complete else " that was tried"
-        return f"No known mistake or pair of them{tried} reproduces this output.{bounded}"
+        return f"No known mistake or pair of them{tried} reproduces what was printed.{bounded}"
     if len(groups) == 1:
         return f"This output is reproduced exactly by {groups[0]}."
     return f"This input cannot tell these apart, as each reproduces it: {'; '.join(groups)}."

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shlex
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from blotto_core.check.verdict import Report, Verdict, check_output
 from blotto_core.cli.console import DONE, NO, NO_VERDICT, positive_number, read_input
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command
-from blotto_core.formats.exports import command_of, run_files, write_files
+from blotto_core.formats.exports import command_of, entry_files, run_files, write_files
 from blotto_core.formats.population_text import format_row
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.operations import label
@@ -38,11 +39,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _report_lines(report: Report) -> list[str]:
     lines = [wording.summary(report), *report.certain]
+    if report.blind_spots:
+        lines.append(wording.blind_spots(report.blind_spots))
     if report.difference:
         rows = [("expected", "", "yours", ""), *wording.side_by_side(report.difference.rows)]
         widths = [max(len(row[column]) for row in rows) for column in range(4)]
         lines += ["", f"INDIVIDUAL {report.difference.position}"]
         lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines += filter(None, [report.difference.remark])
         if report.difference.individual:
             lines += wording.lineage(report.difference.individual)
     if report.diagnosis:
@@ -103,17 +107,15 @@ def _check_program(options: argparse.Namespace) -> tuple[Report, dict[str, Any],
     if options.run_arguments and attempt.is_wrong:
         facts["step"] = step = len(run.operations)
         culprit = label(step, run.operations[-1]) if step else "reading and printing the files"
-        lines += [
-            f"The first step that goes wrong is {culprit}.",
-            *(f"Note: {n}." for n in run.notes),
-        ]
+        lines.append(f"The first step that goes wrong is {culprit}.")
     elif not options.run_arguments and attempt.report.verdict != Verdict.MATCH:
         facts |= {"saved": str(_save(attempt)), "command": str(command_of(run))}
-        lines += [
-            f"The input is saved in {facts['saved']}/, where this shows it:",
-            f"  {facts['command']}",
-        ]
-    return attempt.report, facts, [*lines, ""]
+        theirs = shlex.join([str(options.program.absolute()), *command_of(run).arguments])
+        lines += [f"The input is saved in {facts['saved']}/, where this shows it:", f"  {theirs}"]
+        for name, text in entry_files(run.entries).items():
+            ending = "" if text.endswith("\n") else "   (no newline at the end)"
+            lines.append(f"  {name}: {' / '.join(text.splitlines())}{ending}")
+    return attempt.report, facts, [*lines, *(f"Note: {note}." for note in run.notes), ""]
 
 
 def main(options: argparse.Namespace) -> int:

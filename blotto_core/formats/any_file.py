@@ -21,7 +21,7 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Game
-from blotto_core.strategy import Strategy
+from blotto_core.strategy import Strategy, mixture
 
 
 @dataclass(frozen=True)
@@ -113,9 +113,13 @@ def read_any(data: bytes | str, source: str, battlefields: int | None = None) ->
 
 
 def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:
-    """A pasted .in file, equilibrium CSV or single allocation."""
+    """A pasted .in file, equilibrium CSV, printed output or single allocation."""
     if len(split_numbers(text)) == game.battlefields:
         with located(source):
             return Strategy.pure(parse_allocation(text, game))
+    if text.lstrip().startswith("[") or is_population_text(text):
+        printed = text if is_population_text(text) else f"INDIVIDUAL 0\n{text}"
+        entries = parse_population(printed, source, game.battlefields, game.units)
+        return mixture([entry.strategy for entry in entries])
     reader = parse_entry if is_strategy_text(text, "pasted.in", None) else parse_equilibrium
     return reader(text, source, game.battlefields, game.units).strategy

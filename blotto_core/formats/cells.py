@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import reduce
 from itertools import islice
@@ -16,6 +17,9 @@ XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 XLSX_MEMBER = "xl/workbook.xml"
 
 _SAMPLED_ROWS = 60
+_SAMPLED_CHARACTERS = 100_000
+_LIST_CELL = re.compile(r"[\[(]?[0-9]+([ ,;]+[0-9]+)+[\])]?")
+_NUMBERS_ONLY = re.compile(r"[\[(]?[0-9][0-9 .,;]*[\])]?")
 _MOST_ROWS = 2 * limits.STRATEGIES.most
 _LIST_LINE = re.compile(r'([^\[(]*)[\[(]([^\[\]()]*)[\])][\s,;"]*([^\s,;"0-9].*)?')
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]{1,9})["'][^<>/]*>""")
@@ -42,23 +46,22 @@ def column_index(letters: str) -> int:
     )
 
 
-def _kept(rows: Iterator[list[str]]) -> list[SheetRow]:
+def _kept(rows: Iterator[list[str]], check: bool = True) -> list[SheetRow]:
     kept = []
     for number, raw in enumerate(rows, 1):
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            limits.SHEET_COLUMNS.check(len(cells))
+            limits.SHEET_COLUMNS.check(len(cells) * check)
             kept.append(SheetRow(number, cells))
             if len(kept) > _MOST_ROWS:
                 limits.STRATEGIES.check(len(kept))
     return kept
 
 
-def _numbers(rows: Iterator[list[str]] | list[list[str]]) -> int:
-    filled = (row for row in rows if any(row))
-    return sum(is_number(cell.strip()) for row in islice(filled, _SAMPLED_ROWS) for cell in row)
+def _numbers(rows: list[list[str]]) -> int:
+    return sum(is_number(cell.strip()) for row in rows for cell in row)
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
@@ -77,22 +80,42 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
             yield [" ".join(words[:start]), *words[start:]]
 
 
+def _with_lists_spread(rows: list[SheetRow]) -> list[SheetRow]:
+    """A form with one box for the whole allocation puts it in one cell. Give each count its own."""
+    lists = Counter(
+        (column, len(split_numbers(cell)))
+        for row in rows
+        for column, cell in enumerate(row.cells)
+        if _LIST_CELL.fullmatch(cell) and not is_number(cell)
+    )
+    for (column, width), count in lists.most_common(1):
+        if 2 * count >= len(rows) and not any(_numbers([row.cells]) >= width for row in rows):
+            limits.SHEET_COLUMNS.check(width)
+            for row in rows:
+                whole, parts = row.cell(column), split_numbers(row.cell(column))
+                fits = len(parts) == width and any(map(is_number, parts))
+                row.cells[column : column + 1] = parts if fits else [whole] * width
+    return rows
+
+
+def _worth(text: str, separator: str) -> int:
+    rows = _kept(islice(_split(text, separator), _SAMPLED_ROWS), check=False)
+    if any(len(row.cells) > 1 for row in rows) and separator not in "[ ":
+        rows = _with_lists_spread(rows)
+    # A decimal comma makes "," find up to twice the numbers that the real separator does.
+    return _numbers([row.cells for row in rows]) * (2 if separator in "\t;" else 1)
+
+
 def text_rows(text: str) -> list[SheetRow]:
     """Split by whichever separator yields the most numbers. "[" stands for [3, 5, 2] lines."""
     try:
-        # A decimal comma makes "," find as many numbers as ";" does, so it comes after.
-        separator = max(
-            "[\t;|, ",
-            key=lambda each: _numbers(_split(text[:100_000], each)) * (2 if each in "\t;" else 1),
-        )
-        rows = _kept(_split(text, separator))
-        if separator not in "[ ":
-            _refuse_swallowed_rows(rows, separator)
+        for separator in ",;\t" * (text.count('"') % 2):
+            _refuse_swallowed_rows(_kept(_split(text, separator)), separator)
+        sample = text.lstrip()[:_SAMPLED_CHARACTERS]
+        rows = _kept(_split(text, max("[\t;|, ", key=lambda each: _worth(sample, each))))
     except csv.Error as error:
-        raise BlottoError(
-            f"this cannot be read as a table ({error}); is a quote unclosed?"
-        ) from None
-    return rows
+        raise BlottoError(f"this cannot be read as a table ({error}); is a quote open?") from None
+    return _with_lists_spread(rows)
 
 
 def _refuse_swallowed_rows(rows: list[SheetRow], separator: str) -> None:
@@ -135,10 +158,7 @@ def workbook_rows(data: bytes) -> tuple[list[SheetRow], str | None]:
         raise BlottoError("the workbook is damaged or has a password; save it again") from None
     counts = {
         name: sum(
-            isinstance(cell, int | float) or is_number(str(cell))
-            for row in rows
-            for cell in row
-            if cell != ""
+            bool(_NUMBERS_ONLY.fullmatch(shown(cell))) for row in rows for cell in row if cell != ""
         )
         for name, rows in sheets.items()
     }
@@ -146,4 +166,4 @@ def workbook_rows(data: bytes) -> tuple[list[SheetRow], str | None]:
         raise BlottoError("the workbook has no sheets")
     best = max(counts, key=counts.__getitem__)
     rows = _kept([shown(cell) for cell in row] for row in sheets[best])
-    return rows, best if sum(map(bool, counts.values())) > 1 else None
+    return _with_lists_spread(rows), best if sum(map(bool, counts.values())) > 1 else None

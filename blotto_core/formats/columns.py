@@ -16,8 +16,9 @@ Columns = tuple[int, ...]
 
 NO_NAMES = -1
 _SAMPLED_ROWS = 200
+_SHORTEST_ID = 4
 _NAME_HEADINGS = (
-    re.compile(r"(?<!user)name|\bnom\b|nombre|\bnome\b|\bnaam\b", re.IGNORECASE),
+    re.compile(r"(?<!user)name|^(first|last)$|\bnom\b|nombre|\bnome\b|\bnaam\b", re.IGNORECASE),
     re.compile(r"\b(team|student|player|entry|strategy|netid|user\w*|id|e-?mail)\b", re.IGNORECASE),
 )
 _OTHER_HEADING = re.compile(
@@ -25,7 +26,8 @@ _OTHER_HEADING = re.compile(
     re.IGNORECASE,
 )
 _HEADING_WORD = re.compile(
-    r"(your |team |student )?(name|team|student|player|entry|values?|id)s?:?", re.IGNORECASE
+    r"(your |team |student )?(name|team|student|player|entry|id|castle|(battle)?field|value)s?:?",
+    re.IGNORECASE,
 )
 _VALUE_HEADING = re.compile(r"[0-9]|worth|value|p(oin)?ts?|v\W?[0-9]", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"[0-9]+[-/.:][0-9]+[-/.:][0-9]+.*")
@@ -134,13 +136,22 @@ def _name_column(header: SheetRow | None, rows: Sequence[SheetRow], taken: Colum
                 and "why" not in heading.lower()
             ):
                 return column
+    ids: list[int] = []
     for column in free:
         cells = [row.cell(column) for row in rows[:_SAMPLED_ROWS]]
         words = sum(bool(c) and not is_number(c) and not _TIMESTAMP.fullmatch(c) for c in cells)
+        if not header and all(len(cell) >= _SHORTEST_ID and cell.isdigit() for cell in cells):
+            ids = ids or [column]
         # Text after the battlefields is usually a comment.
         if 2 * words > len(cells) and (column < min(taken) or not header):
             return column
-    return None
+    return ids[0] if ids else None
+
+
+def is_plainly_header(row: SheetRow) -> bool:
+    """Otherwise it might be an entry written out in words."""
+    marks = (re.compile("[0-9]"), _HEADING_WORD, *_NAME_HEADINGS)
+    return any(mark.search(cell) for mark in marks for cell in row.cells)
 
 
 def layout_of(rows: Sequence[SheetRow], columns: Columns, name_column: int | None) -> Layout:
@@ -165,7 +176,8 @@ def guess_layout(rows: Sequence[SheetRow], battlefields: int | None) -> Layout:
     )
     sample = _Sample(body, numeric)
 
-    series = [each for each in _series(header, usable) if 2 * sample.agreement(each) >= sample.size]
+    enough = min(2, sample.size // 2)
+    series = [each for each in _series(header, usable) if sample.agreement(each) >= enough]
     sizes = range(min(2, len(usable)), min(len(usable), limits.BATTLEFIELDS.most + 1) + 1)
     best = _best_of(series or _windows(usable, sizes), sample)
     if battlefields is not None:

@@ -117,10 +117,13 @@ def typed_words(text: str) -> list[str]:
         raise BlottoError("a quote is never closed; expected quotes in pairs") from None
 
 
-def parse_typed_command(text: str) -> Command:
-    """A whole command, with or without a prompt and the program's name in front."""
-    words = typed_words(text)
+def without_program(words: Sequence[str]) -> Sequence[str]:
+    """The arguments, less any prompt and program name in front of them."""
     for position, word in enumerate(words):
         if base_name(word).lower().removesuffix(".exe") in ("blottoga", "a.out"):
-            return parse_command(words[position + 1 :])
-    return parse_command(words)
+            return words[position + 1 :]
+    return words
+
+
+def parse_typed_command(text: str) -> Command:
+    return parse_command(without_program(typed_words(text)))

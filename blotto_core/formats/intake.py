@@ -1,5 +1,6 @@
 """From files' contents to the entries of one game. What cannot play is listed, never dropped."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mode, multimode
@@ -9,11 +10,23 @@ from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.any_file import Candidate, Contents
 from blotto_core.formats.cells import SheetRow, column_letters
-from blotto_core.formats.columns import Columns, Layout, guess_layout, layout_of, split_header
+from blotto_core.formats.columns import (
+    Columns,
+    Layout,
+    guess_layout,
+    is_plainly_header,
+    layout_of,
+    split_header,
+)
 from blotto_core.formats.command import Run
 from blotto_core.formats.text import is_number, parse_whole, stem
 from blotto_core.game import Allocation, Game, checked_allocation
 from blotto_core.pool import distinct_allocations
+
+_LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
+_TWO_PART_NAME = re.compile(
+    r".*(first|given|last|family|sur).*\|.*(first|given|last|family|surname).*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -44,31 +57,43 @@ class Intake:
         return Run(Game(values, first.units), self.entries)
 
 
-def _allocation(row: SheetRow, layout: Layout, width: int | None) -> Allocation:
+def _allocation(row: SheetRow, columns: Columns, spare: int | None) -> Allocation:
     counts = []
-    for column in layout.columns:
+    for column in columns:
         if not row.cell(column):
             raise BlottoError(f"column {column_letters(column)} is empty; expected a unit count")
         counts.append(parse_whole(row.cell(column)))
-    if width is not None and len(row.cells) > width and is_number(row.cells[width]):
+    if spare is not None and is_number(row.cell(spare)):
         raise BlottoError(f"more numbers than the {len(counts)} that the other rows have")
     return checked_allocation(counts)
 
 
+def _name_columns(header: SheetRow | None, column: int | None) -> list[int]:
+    if column is None:
+        return []
+    pair = f"{header.cell(column)}|{header.cell(column + 1)}" if header else ""
+    return [column, column + 1] if _TWO_PART_NAME.fullmatch(pair) else [column]
+
+
 def sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterator[Candidate]:
-    _, body = split_header(contents.sheet, layout.columns)
-    end = max(layout.columns) + 1
-    ends_there = 2 * sum(len(row.cells) == end for row in body) > len(body)
+    header, body = split_header(contents.sheet, layout.columns)
+    after, name_columns = max(layout.columns) + 1, _name_columns(header, layout.name_column)
+    in_use = (header and header.cell(after)) or 2 * sum(
+        is_number(row.cell(after)) for row in body
+    ) > len(body)
     for row in body:
         place = f"{contents.source}, row {row.number}"
-        name = "" if layout.name_column is None else " ".join(row.cell(layout.name_column).split())
+        name = " ".join(word for column in name_columns for word in row.cell(column).split())
+        if _LABEL.fullmatch(name):
+            yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
+            continue
         unnamed = (
             f"row {row.number}"
             if alone
             else stem(contents.source) + f" row {row.number}" * (len(body) > 1)
         )
         try:
-            allocation = _allocation(row, layout, end if ends_there else None)
+            allocation = _allocation(row, layout.columns, None if in_use else after)
         except BlottoError as error:
             yield Candidate(place, fault=str(error), name=name)
         else:
@@ -109,6 +134,10 @@ def take_in(
                 continue
             if chosen.doubt:
                 notes.append(f"{contents.source}: check the columns, as {chosen.doubt}.")
+            header, _ = split_header(contents.sheet, chosen.columns)
+            if header and not is_plainly_header(header):
+                row = f"row {header.number} ({quoted(header.cells[0])})"
+                notes.append(f"{contents.source}: took {row} for the header, as it has no numbers.")
             candidates += sheet_candidates(contents, chosen, alone=len(files) == 1)
     strategies = [each.entry.strategy for each in candidates if each.entry]
     if battlefields is None:

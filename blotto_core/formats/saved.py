@@ -10,6 +10,7 @@ from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.evolve.settings import Settings
 from blotto_core.formats.command import Run
+from blotto_core.formats.lesson import Lesson
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.genetic.operations import format_operations, parse_operations
@@ -33,6 +34,9 @@ class Saved:
     step: int = 0
     tournament: Run | None = None
     evolve: EvolveSetup | None = None
+    set_aside: tuple[str, ...] = ()
+    hide_names: bool = False
+    lesson: Lesson | None = None
 
 
 class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -53,6 +57,9 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     step: int
     tournament: _StoredPopulation | None = None
     evolve: EvolveSetup | None = None
+    set_aside: tuple[str, ...] = ()
+    hide_names: bool = False
+    lesson: Lesson | None = None
 
 
 def _stored(run: Run) -> _StoredPopulation:
@@ -81,6 +88,9 @@ def format_saved(saved: Saved) -> bytes:
             saved.step,
             _stored(saved.tournament) if saved.tournament else None,
             saved.evolve,
+            saved.set_aside,
+            saved.hide_names,
+            saved.lesson,
         )
     )
     # A file that could not be opened again must not be written.
@@ -96,4 +106,7 @@ def parse_saved(data: bytes | str, source: str) -> Saved:
         if not 0 <= stored.step <= len(run.operations):
             raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
         tournament = _restored(stored.tournament) if stored.tournament else None
-        return Saved(run, stored.step, tournament, stored.evolve)
+        if stored.lesson:
+            stored.lesson.check(run)
+        rest = stored.evolve, stored.set_aside, stored.hide_names, stored.lesson
+        return Saved(run, stored.step, tournament, *rest)

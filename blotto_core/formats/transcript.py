@@ -1,5 +1,6 @@
 """A population as someone else's program printed it, perhaps amid a terminal's other lines."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -137,7 +138,7 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
             note("heading", block.heading, heading)
         for row in block.rows:
             counts, weight = format_allocation(row.allocation), f"{row.row[1]:.3f}"
-            if row.weight != weight:
+            if row.weight != weight and math.isfinite(row.row[1]):
                 note("decimals", row.line, f"{counts} {weight}")
             if row.line.text != f"{counts} {row.weight}":
                 note("spacing or punctuation", row.line, f"{counts} {weight}")

@@ -77,4 +77,4 @@ def knapsack_gains(game: Game, marginals: Floats, objective: Objective) -> Float
             options = best[:, : size - count] + gains[:, field, count, None]
             np.maximum(table[:, count:], options, out=table[:, count:])
         best = table
-    return np.maximum(best[:, -1], 0) / 2
+    return np.asarray(np.maximum(best[:, -1], 0) / 2)

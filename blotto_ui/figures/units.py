@@ -100,7 +100,7 @@ def spread_figure(
         xaxis=named_axis(
             labels, "battlefield, by its value", range=[-0.55, game.battlefields - 0.45]
         ),
-        yaxis=whole_axis("units", highest),
+        yaxis=whole_axis("units", highest, range=[-0.5 - highest / 30, highest * 1.04 + 0.5]),
     )
 
 

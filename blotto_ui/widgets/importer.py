@@ -137,14 +137,16 @@ def _review(
         ]
         values_key = f"{key}-values-{size}"
         st.text_input(
-            "Battlefield values, in the columns' order",
+            "Battlefield values, in the columns' order. These are a guess: files hold none.",
             " ".join(map(str, [*fitting, range(1, size + 1)][0])),
             key=values_key,
         )
 
         @reporting
         def start() -> None:
-            workspace.set_tournament(intake.run(parse_values(st.session_state[values_key])))
+            workspace.set_tournament(
+                intake.run(parse_values(st.session_state[values_key])), map(str, intake.set_aside)
+            )
             if intake.set_aside:
                 tell(
                     f"{counted(len(intake.set_aside), 'row')} set aside; Import lists the reasons."
@@ -164,6 +166,9 @@ def importer(workspace: Workspace, done: Callable[[], None]) -> None:
     with review:
         if "importing" not in st.session_state:
             st.info("One row for each entry. Titles, comments and other columns may stay in.")
+            if aside := workspace.saved.set_aside:
+                title("Set aside from the present class")
+                st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)
             return
         key, files = st.session_state.importing
         try:

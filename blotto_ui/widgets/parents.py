@@ -48,7 +48,7 @@ def _typed() -> Run:
 
 def choose_parents(workspace: Workspace) -> Run:
     births = _births(workspace)
-    sources = ["Two strategies", *["A birth"] * bool(births), "Type two"]
+    sources = [*["A birth"] * bool(births), "Two strategies", "Type two"]
     source = choice("Parents", sources, f"parents-{len(sources)}")
     if source == "Type two":
         return _typed()
@@ -57,7 +57,12 @@ def choose_parents(workspace: Workspace) -> Run:
             f"Step {b.born}: {b.parents[0].name} × {b.parents[1].name} → {b.name} and the next"
             for b in births
         ]
-        chosen = st.selectbox("Birth", range(len(births)), format_func=labels.__getitem__)
+        chosen = st.selectbox(
+            "Birth",
+            range(len(births)),
+            format_func=labels.__getitem__,
+            label_visibility="collapsed",
+        )
         parents = list(births[chosen].parents)
     else:
         parents = pair_chooser(workspace.step.members, "parents", ("First parent", "Second parent"))

@@ -40,11 +40,15 @@ def show_report(report: Report) -> None:
     alerts.get(report.verdict, st.warning)(wording.summary(report))
     if facts := (*report.certain, *report.transcript.format_differences):
         st.text("\n".join(facts))
+    if report.blind_spots:
+        st.text(wording.blind_spots(report.blind_spots))
     if report.diagnosis:
         show_diagnosis(report.diagnosis)
     if difference := report.difference:
         title(f"Individual {difference.position}")
         st.html(difference_table(difference.rows))
+        if difference.remark:
+            st.text(difference.remark)
         if individual := difference.individual:
             st.text("\n".join(wording.lineage(individual)))
             if individual.parents:

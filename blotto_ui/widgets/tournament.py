@@ -1,6 +1,6 @@
 """The views of the Tournament page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
@@ -47,6 +47,13 @@ class Tournament:
     def names(self) -> list[str]:
         numbered = [f"entry {number}" for number in range(1, len(self.run.entries) + 1)]
         return numbered if self.hidden else self.run.names
+
+    @property
+    def as_shown(self) -> Run:
+        renamed = (
+            replace(e, name=name) for e, name in zip(self.run.entries, self.names, strict=True)
+        )
+        return replace(self.run, entries=tuple(renamed))
 
     @cached_property
     def ranked(self) -> list[tuple[int, int]]:

@@ -17,6 +17,8 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     assert downloaded(page, "CSV").splitlines()[1].startswith(b"1,team c,5 5 0 0,2,0,1,")
     show(page, "Hide names")
     expect(headline).to_contain_text("entry 3 leads")
+    page.reload()
+    expect(headline).to_contain_text("entry 3 leads")
     assert "team" not in page.get_by_test_id("stMain").inner_text()
     show(page, "Challenge")
     type_into(page, "Try mine", "0 0 0 10")

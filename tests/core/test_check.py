@@ -181,6 +181,20 @@ def test_every_cut_is_called_truncated():
         assert (report.verdict, report.truncated) == ("mismatch", True), length
 
 
+def test_a_match_says_what_the_run_cannot_show():
+    run = case_run("handout_2")
+    unseen = {mistake.id for mistake in check(run, case_output("handout_2")).blind_spots}
+    assert "tail-not-crossed" in unseen
+    assert student_output(run, "tail-not-crossed") == case_output("handout_2")
+    assert "worst-first" not in unseen
+
+
+def test_output_of_another_command_is_pointed_out():
+    certain = check(case_run("all_parents"), "$ ./BlottoGA 4 3 2 1 a.in b.in\n" + HANDOUT).certain
+    assert "another command" in certain[0]
+    assert "first 0 operations" in certain[1]
+
+
 def test_an_unknown_mistake_is_not_guessed():
     report = check(case_run("handout_1"), HANDOUT.replace("[4, 2, 2, 2]", "[9, 1, 0, 0]"))
     assert named(report) == []

@@ -97,6 +97,19 @@ FORMS = {
     "wide digits": joined(TABLE).replace("5", "\uff15"),
     "lists with comments": "".join(f'{n},"{a}",why not\n' for n, *a in TABLE[1:]),
     "shuffled columns": joined([row[c] for c in (0, 3, 1, 4, 2)] for row in TABLE),
+    "one box": joined(
+        [
+            ["Name", "Your plan"],
+            *([n, f'"{a}"'.replace("[", "").replace("]", "")] for n, *a in TABLE[1:]),
+        ]
+    ),
+    "one box in a workbook": xlsx(
+        [["Name", "Plan"], *([n, " ".join(map(str, a))] for n, *a in TABLE[1:])]
+    ),
+    "castle numbers": joined([["Castle", 1, 2, 3, 4], *TABLE[1:]]),
+    "two-part names": joined(
+        [["First name", "Last name", *TABLE[0][1:]], *([*n.split(), *a] for n, *a in TABLE[1:])]
+    ),
     "xls": xls(TABLE),
 }
 
@@ -142,6 +155,26 @@ def test_rows_that_cannot_play_are_listed():
     for row, (aside, cause) in enumerate(zip(intake.set_aside, causes, strict=True), 10):
         assert aside.place == f"class.csv, row {row}"
         assert cause in aside.reason
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([TABLE[0], ["Value", 4, 3, 2, 1], *TABLE[1:]], "not a player"),
+        ([*([*row, "why"] for row in TABLE[1:]), ["Cy", 4, 3, 2, 1, 2]], "more numbers"),
+    ],
+)
+def test_no_doubtful_row_plays_or_vanishes(rows, cause):
+    intake = load(joined(rows))
+    assert allocations(intake) == FOUR
+    assert [cause in row.reason for row in intake.set_aside] == [True]
+
+
+def test_a_first_row_of_words_is_pointed_out():
+    assert (
+        "row 1 ('Ann') for the header"
+        in load("Ann,four,three,two,one\n" + joined(TABLE[1:])).notes[0]
+    )
 
 
 def test_a_given_budget_beats_the_commonest():

@@ -10,6 +10,7 @@ from blotto_core import BlottoError, format_population
 from blotto_core.entry import Entry
 from blotto_core.evolve import Settings
 from blotto_core.formats.command import Run
+from blotto_core.formats.lesson import Lesson, Slide
 from blotto_core.formats.link import format_link, parse_link
 from blotto_core.formats.saved import VERSION, EvolveSetup, Saved, format_saved, parse_saved
 from blotto_core.genetic.engine import run_operations
@@ -23,7 +24,15 @@ SAVED = Saved(
     case_run("tied_cycle"),
     EvolveSetup(Settings(seed=7, size=12), "population", "class"),
 )
-SAVED = replace(SAVED, tournament=replace(SAVED.tournament, operations=()))
+SAVED = replace(
+    SAVED,
+    tournament=replace(SAVED.tournament, operations=()),
+    set_aside=("class.csv, row 5: over budget",),
+    hide_names=True,
+    lesson=Lesson(
+        "A title", (Slide("First.", "step", 1), Slide("Second.", "sum", 3, (0, 2), 4)), 1
+    ),
+)
 weights = st.floats(1e-300, 1e300)
 entries = st.builds(
     Entry,
