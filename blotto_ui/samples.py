@@ -9,6 +9,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.formats.any_file import read_any
 from blotto_core.formats.command import Command, Run, parse_typed_command
 from blotto_core.formats.intake import take_in
+from blotto_core.formats.saved import Saved, parse_saved
 from blotto_core.formats.text import base_name
 from blotto_ui.paths import SAMPLES
 
@@ -39,6 +40,12 @@ def samples() -> dict[str, Sample]:
 def generated_class() -> Run:
     path = SAMPLES / "generated_class.csv"
     return take_in(read_any(path.read_bytes(), path.name)).run(range(1, 11))
+
+
+@cache
+def lessons() -> list[Saved]:
+    paths = sorted((SAMPLES / "lessons").glob("*.json"))
+    return [parse_saved(path.read_bytes(), path.name) for path in paths]
 
 
 def load_pasted(command: Command, uploads: Mapping[str, bytes]) -> tuple[Run, str]:

@@ -115,6 +115,13 @@ class Workspace:
             self.saved = replace(self.saved, lesson=replace(lesson, slide=slide))
             self.go_to(lesson.slides[slide].step)
 
+    def begin_lesson(self, ready: Saved) -> None:
+        """The class and the settings stay."""
+        self.open(replace(self.saved, run=ready.run, step=ready.step, lesson=ready.lesson))
+
+    def leave_lesson(self) -> None:
+        self.saved = replace(self.saved, lesson=None)
+
     def set_evolve(self, setup: EvolveSetup) -> None:
         self.saved = replace(self.saved, evolve=setup)
 

@@ -4,30 +4,40 @@ import streamlit as st
 
 from blotto_core.errors import BlottoError
 from blotto_ui import session
-from blotto_ui.figures.style import CSS_COLOURS
-from blotto_ui.paths import PACKAGE
+from blotto_ui.widgets.display import style_page
 from blotto_ui.widgets.notices import show_error, show_notices
 
 st.set_page_config(page_title="Blotto Lab", page_icon="🏰", layout="wide")
-st.html(f"<style>{CSS_COLOURS}{(PACKAGE / 'style.css').read_text(encoding='utf-8')}</style>")
-
 page = st.navigation(
-    [
-        st.Page("set_up.py", title="Set up"),
-        st.Page("step_through.py", title="Step through", default=True),
-        st.Page("matchups.py", title="Matchups"),
-        st.Page("export.py", title="Export"),
-        st.Page("crossover.py", title="Crossover"),
-        st.Page("check.py", title="Check"),
-        st.Page("equilibrium.py", title="Equilibrium"),
-        st.Page("tournament.py", title="Tournament"),
-        st.Page("evolve.py", title="Evolve"),
-        st.Page("archetypes.py", title="Archetypes"),
-        st.Page("play.py", title="Play"),
-        st.Page("save.py", title="Save and share"),
-    ],
+    {
+        "": [st.Page("lessons.py", title="Lessons")],
+        "1 Run": [
+            st.Page("set_up.py", title="Set up"),
+            st.Page("step_through.py", title="Step through", default=True),
+            st.Page("matchups.py", title="Matchups"),
+        ],
+        "2 Debug": [
+            st.Page("crossover.py", title="Crossover"),
+            st.Page("check.py", title="Check"),
+        ],
+        "3 Compete": [
+            st.Page("tournament.py", title="Tournament"),
+            st.Page("archetypes.py", title="Archetypes"),
+            st.Page("play.py", title="Play"),
+        ],
+        "4 Improve": [
+            st.Page("evolve.py", title="Evolve"),
+            st.Page("equilibrium.py", title="Equilibrium"),
+        ],
+        "5 Keep": [
+            st.Page("export.py", title="Export"),
+            st.Page("save.py", title="Save and share"),
+        ],
+    },
     position="top",
 )
+st.toggle("Present", key="presenting", help="Large type, and rare controls tucked away")
+style_page()
 session.attend()
 with st.container():
     show_notices()

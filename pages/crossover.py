@@ -10,7 +10,7 @@ from blotto_core.genetic.narration import narrate_row
 from blotto_ui import session
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.tables import difference_table
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import headline, svg
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.parents import choose_parents
 from blotto_ui.widgets.reports import show_diagnosis
@@ -64,8 +64,7 @@ if len(birth.order) + sum(len(each.theirs) for each in marked) <= MOST_ROWS:
         back_and_next(move, "Row by row" if reveal["stage"] == last_stage else "Next row")
         st.button("Show all", on_click=reveal.update, kwargs={"stage": last_stage})
         st.caption("Each row shows its number, its allocation, its weight and its probability.")
-    # st.html would strip the SVG. The picture is one line of escaped markup, so no Markdown runs.
-    st.markdown(picture, unsafe_allow_html=True)
+    svg(picture)
 else:
     st.info(f"More than {MOST_ROWS} rows are too many to draw, so here are the children as text.")
     st.code(format_population(birth.children), language=None, height=300)

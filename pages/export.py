@@ -5,6 +5,7 @@ from blotto_core.entry import Entry
 from blotto_core.formats import exports
 from blotto_core.formats.population_text import format_population
 from blotto_ui import session
+from blotto_ui.offline import MOST_STEPS, offline_run
 from blotto_ui.widgets.display import command_line, download, headline, title
 from blotto_ui.widgets.transport import step_chooser
 
@@ -31,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 text, files = st.columns(2, gap="medium")
 with text:
     if sum(map(len, step.strategies)) <= MOST_ROWS_SHOWN:
-        st.code(format_population(step.strategies), language=None, height=560)
+        st.code(format_population(step.strategies), language=None, height=520)
     else:
         st.info(f"More than {MOST_ROWS_SHOWN:,} rows are too many to show. Download the text.")
 with files:
@@ -58,3 +59,8 @@ with files:
         download("Fitness (CSV)", lambda: exports.fitness_csv(step), f"{name}-fitness.csv")
     if too_large:
         st.caption(f"The matrix is offered for up to {limits.MATRIX_STRATEGIES.most:,} strategies.")
+    title("For slides and course pages")
+    history = workspace.history
+    download("The whole run (HTML)", lambda: offline_run(history), "blotto-run.html")
+    cut = f" It holds the first {MOST_STEPS} steps." * (workspace.last_step > MOST_STEPS)
+    st.caption(f"One file that steps through the pictures, with no server or network.{cut}")

@@ -22,7 +22,8 @@ def load() -> None:
     spend_key("saved")
     if file:
         workspace.open(parse_saved(file.getvalue(), file.name))
-        tell(f"Opened {file.name}. Undo brings back what was here.")
+        lesson = " Its slides are under Lessons." * bool(workspace.saved.lesson)
+        tell(f"Opened {file.name}.{lesson} Undo brings back what was here.")
 
 
 contents = [

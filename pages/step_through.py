@@ -4,11 +4,11 @@ from blotto_core.genetic.history import ancestry
 from blotto_core.genetic.narration import narrate
 from blotto_ui import session
 from blotto_ui.figures.family import MOST_RELATIVES, family_tree
-from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
+from blotto_ui.figures.heatmap import MOST_CLICKABLE, step_heatmap
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.tables import operation_strip
 from blotto_ui.figures.timeline import fitness_lines, variety
-from blotto_ui.widgets.display import chart, choice, headline, title
+from blotto_ui.widgets.display import chart, choice, headline, presenting, title
 from blotto_ui.widgets.operations import operation_controls, operation_remarks
 from blotto_ui.widgets.solving import exploitability_view
 from blotto_ui.widgets.transport import transport
@@ -17,6 +17,9 @@ workspace = session.current()
 
 with st.container(horizontal=True, vertical_alignment="center", key="transport"):
     transport(workspace)
+    if presenting():
+        with st.popover("Operations"):
+            operation_controls(workspace)
 
 history, now, step = workspace.history, workspace.step_number, workspace.step
 headline(f"Step {now} of {workspace.last_step}", narrate(history, now))
@@ -24,26 +27,27 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.html(operation_strip(history, now), width="content")
     operation_remarks(workspace)
 
+height = 430 if presenting() else 380
 happened, matchups, trend = st.columns([4, 4, 5], vertical_alignment="bottom")
 with happened:
     title("What happened" if step.kind else "The population")
-    chart(step_picture(history.steps[max(now - 1, 0)], step), "movement")
+    chart(step_picture(history.steps[max(now - 1, 0)], step), "movement", height)
 with matchups:
-    everyone = range(len(step.members))
-    grid = step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
-    title("Expected wins, in blocks" if grid.is_binned else "Expected wins, row against column")
-    chart(heatmap(grid, step.names), "heatmap")
+    binned = len(step.members) > MOST_CLICKABLE
+    title("Expected wins, in blocks" if binned else "Expected wins, row against column")
+    chart(step_heatmap(step), "heatmap", height)
 with trend:
     view = choice("View", ["Fitness", "Variety", "Family", "Exploitability"], "trend")
     if view == "Fitness":
-        chart(fitness_lines(history, now), "fitness", 370)
+        chart(fitness_lines(history, now), "fitness", height - 10)
     elif view == "Variety":
-        chart(variety(history, now), "variety", 370)
+        chart(variety(history, now), "variety", height - 10)
     elif view == "Exploitability":
         exploitability_view(workspace)
     else:
         best = [step.members[position] for position in step.ranking[: MOST_RELATIVES // 2]]
         meaning = "alive" if len(best) == len(step.members) else f"the top {len(best)}"
-        chart(family_tree(ancestry(best, MOST_RELATIVES), best, meaning), "family", 370)
+        chart(family_tree(ancestry(best, MOST_RELATIVES), best, meaning), "family", height - 10)
 
-operation_controls(workspace)
+if not presenting():
+    operation_controls(workspace)

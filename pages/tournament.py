@@ -2,7 +2,7 @@ import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_ui import session
-from blotto_ui.widgets.display import choice, headline
+from blotto_ui.widgets.display import choice, headline, tucked_away
 from blotto_ui.widgets.importer import importer
 from blotto_ui.widgets.notices import tell
 from blotto_ui.widgets.tournament import VIEWS, tournament_of
@@ -19,7 +19,8 @@ def breed() -> None:
 top = st.container(horizontal=True, vertical_alignment="center")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     view = choice("View", [*VIEWS, "Import"], "tournament-view")
-    by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
+    with tucked_away("Ranking"):
+        by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
     hidden = workspace.saved.hide_names
     st.toggle(
         "Hide names",

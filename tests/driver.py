@@ -80,16 +80,16 @@ def visit(page, url):
 
 def open_page(page, title):
     """Switch page through the menu, as a visitor does."""
-    link = page.get_by_role("link", name=title, exact=True)
     for section in page.get_by_test_id("stTopNavSection").all():
-        if link.first.is_visible():
-            break
         section.click()
-        page.wait_for_timeout(250)
-        if not link.first.is_visible():
-            page.keyboard.press("Escape")
-    link.first.click()
-    settle(page)
+        menu = page.get_by_role("menu", name=section.inner_text().strip())
+        menu.get_by_role("menuitem").first.wait_for()
+        if (item := menu.get_by_role("menuitem", name=title, exact=True)).count():
+            item.click()
+            settle(page)
+            return
+        page.keyboard.press("Escape")
+    raise AssertionError(f"no page called {title}")
 
 
 def press(page, label):

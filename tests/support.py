@@ -12,6 +12,7 @@ from tests.student import Student
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+RIDDLER = ROOT.parent / "shared" / "data" / "riddler"
 RUN_CASES = sorted(path.parent.name for path in CASES.glob("*/args"))
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 

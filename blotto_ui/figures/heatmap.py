@@ -5,6 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from blotto_core.genetic.history import Step
 from blotto_core.pool import Grid
 from blotto_ui.figures.style import WIN_SCALE, axis, figure, plain, scatter, short
 
@@ -30,6 +31,7 @@ def heatmap(
     most_with_figures: int = 7,
     clickable: bool = False,
     chosen: tuple[int, int] | None = None,
+    keyed: bool = True,
 ) -> go.Figure:
     rows, columns = _labels(names, grid.rows), _labels(names, grid.columns)
     means = grid.means.round(6).tolist()
@@ -39,6 +41,7 @@ def heatmap(
         "zmin": 0,
         "zmax": 1,
         "colorscale": WIN_SCALE,
+        "showscale": keyed,
         "xgap": 1,
         "ygap": 1,
         "hovertemplate": "%{z:.3f}<extra></extra>",
@@ -76,8 +79,14 @@ def heatmap(
         shapes.append({"type": "rect", "line": {"width": 4, "color": "#111"}, **corners})
     return figure(
         traces,
-        xaxis=axis(range=[-0.5, len(columns) - 0.5], **_ticks(names, grid.columns)),
+        xaxis=axis(range=[-0.5, len(columns) - 0.5], visible=keyed, **_ticks(names, grid.columns)),
         yaxis=axis(range=[len(rows) - 0.5, -0.5], **_ticks(names, grid.rows)),
         shapes=shapes,
         hoverdistance=-1,
     )
+
+
+def step_heatmap(step: Step, most_with_figures: int = 7, keyed: bool = True) -> go.Figure:
+    everyone = range(len(step.members))
+    grid = step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
+    return heatmap(grid, step.names, most_with_figures, keyed=keyed)

@@ -15,7 +15,7 @@ SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
 MARK = "#ffd92f"
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
-WIN_SCALE = [[0, "#c25a08"], [0.25, "#f2b06b"], [0.5, "#eeeeec"], [0.75, "#7fb3de"], [1, "#16588f"]]
+WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
 CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
 
 

@@ -114,6 +114,7 @@ def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
     size = min(46, 370 / (min(game.units, TRIANGLE_STEPS) + 1))
     marker = {
         "symbol": "hexagon",
+        "line": {"width": 0.5, "color": GREY},
         "size": size,
         "color": payoffs.tolist(),
         "colorscale": WIN_SCALE,

@@ -3,14 +3,34 @@
 import mimetypes
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
-_CHART_FONT = 16
+from blotto_ui.figures.style import CSS_COLOURS
+from blotto_ui.paths import PACKAGE
+
+_STYLE = (PACKAGE / "style.css").read_text(encoding="utf-8")
+_CHART_FONT, _PRESENTED_FONT = 16, 20
+_PRESENTED_HEIGHT = 0.88
 _LONG_COMMAND = 200
+
+
+def presenting() -> bool:
+    return bool(st.session_state.get("presenting"))
+
+
+def style_page() -> None:
+    larger = f"html {{ font-size: {_PRESENTED_FONT}px !important; }}" * presenting()
+    st.html(f"<style>{CSS_COLOURS}{_STYLE}{larger}</style>")
+
+
+def tucked_away(label: str) -> AbstractContextManager[object]:
+    """For controls that a presentation folds behind a button."""
+    return st.popover(label) if presenting() else nullcontext()
 
 
 def literal(text: str) -> str:
@@ -27,9 +47,18 @@ def title(text: str) -> None:
     st.html(f'<p class="title">{escape(text)}</p>')
 
 
+def svg(markup: str) -> None:
+    """st.html would strip it. It must be one line with text escaped, so that no Markdown runs."""
+    st.markdown(markup, unsafe_allow_html=True)
+
+
 def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> None:
-    figure.layout.font = {"size": _CHART_FONT, "family": "Source Sans, sans-serif"}
-    # With no theme, Streamlit still supplies the page's text colour, light or dark.
+    figure.layout.font = {
+        "size": _PRESENTED_FONT if presenting() else _CHART_FONT,
+        "family": "Source Sans, sans-serif",
+    }
+    # Larger type leaves less of the screen for the picture.
+    height = round(height * _PRESENTED_HEIGHT) if presenting() else height
     st.plotly_chart(
         figure, key=key, height=height, theme=None, config={"displayModeBar": False}, **selection
     )

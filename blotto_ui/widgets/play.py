@@ -109,18 +109,18 @@ def room_match(game: Game, name: str, opponent: Player, seed: int) -> None:
             match.play(parse_allocation(move, game))
         except BlottoError as error:
             show_error(error)
+    if not match.rounds:
+        title("The opponent has made its choice. Spend your units and play.")
+        if isinstance(opponent, Strategy):
+            chart(spread_figure(game, [("its habits", opponent)]), "habits", 350)
+        return
     battle, score = st.columns([3, 2], gap="medium")
     with score:
         played, won = len(match.rounds), float(sum(each.battle.result for each in match.rounds))
         due = sum(each.expected for each in match.rounds)
         title(f"Score {won:g} to {played - won:g}; expected {due:.2f} to {played - due:.2f}")
-        chart(running_average(match.rounds, settled=False), "score", 370)
+        chart(running_average(match.rounds, settled=False), "score", 350)
     with battle:
-        if not match.rounds:
-            title("The opponent has made its choice. Spend your units and play.")
-            if isinstance(opponent, Strategy):
-                chart(spread_figure(game, [("its habits", opponent)]), "habits", 370)
-            return
         last = match.rounds[-1].battle
         outcome = _OUTCOMES[float(last.result)]
         title(f"Round {played}: {outcome}. The opponent has chosen its next move.")

@@ -100,7 +100,7 @@ def _likeliest(strategy: Strategy) -> Allocation:
 
 
 def leaderboard(tournament: Tournament) -> None:
-    steps, board = st.columns([2, 3], gap="medium")
+    steps, board = st.columns([1, 2], gap="medium")
     with steps:
         top = [
             (rank, tournament.names[n], tournament.result(n)) for rank, n in tournament.ranked[:3]
@@ -127,8 +127,8 @@ def leaderboard(tournament: Tournament) -> None:
         ]
         columns = {
             "rank": st.column_config.NumberColumn("#", width=45),
-            "name": st.column_config.TextColumn(width=150),
-            "allocation": st.column_config.TextColumn(width=215),
+            "name": st.column_config.TextColumn(width=200),
+            "allocation": st.column_config.TextColumn(width=250),
             **{
                 each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
                 for each in HEADINGS[3:6]

@@ -62,3 +62,12 @@ def test_each_step_has_its_sentence():
         "Crossed a and b, adding child 1 and child 2.",
         "Dropped b, child 1 and child 2 from the end; 2 allocations died out.",
     ]
+
+
+def test_a_run_too_large_to_keep_is_marked_before_the_work():
+    crowd = History.start(GAME, ["a"] * 10_000, [A] * 10_000)
+    steps = crowd.replayed(parse_operations(["-d", "1"] * 520)).steps
+    assert "5,000,000 population places" in steps[-1].refusal
+    wide = Strategy((allocation, 1) for allocation in naive.all_allocations(4, 10))
+    run = History.start(GAME, ["a"] * 100, [wide] * 100).replayed(parse_operations(["-x", "100"]))
+    assert "2,000,000 rows" in run.steps[1].refusal

@@ -1,55 +1,14 @@
 import csv
 import io
-import zipfile
 
-import openpyxl
 import pytest
-import xlwt
 
 from blotto_core import BlottoError
 from blotto_core.formats.any_file import read_any
 from blotto_core.formats.intake import take_in
 from tests import naive
-from tests.support import CASES, ROOT, A, B, case_output, command
-
-FOUR = [(4, 2, 2, 2), (1, 2, 4, 3), (5, 5, 0, 0), (5, 0, 4, 1)]
-NAMES = ["team é", "team b", "team c", "team d"]
-TABLE = [["Name", "F1", "F2", "F3", "F4"], *([n, *a] for n, a in zip(NAMES, FOUR, strict=True))]
-RIDDLER = ROOT.parent / "shared" / "data" / "riddler"
-
-
-def joined(rows, separator=","):
-    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
-
-
-def xlsx(rows, far_cell=None):
-    book, out = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Notes only"])
-    sheet = book.create_sheet("Responses")
-    for row in rows:
-        sheet.append(row)
-    if far_cell:
-        sheet[far_cell] = 1
-    book.save(out)
-    return out.getvalue()
-
-
-def xls(rows):
-    book, out = xlwt.Workbook(), io.BytesIO()
-    sheet = book.add_sheet("Responses")
-    for r, row in enumerate(rows):
-        for c, cell in enumerate(row):
-            sheet.write(r, c, cell)
-    book.save(out)
-    return out.getvalue()
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return out.getvalue()
+from tests.sheets import FOUR, NAMES, TABLE, joined, xls, xlsx, zipped
+from tests.support import CASES, RIDDLER, A, B, case_output, command
 
 
 def load(data, name="class.csv", battlefields=None, units=None):

@@ -1,3 +1,4 @@
+import html
 import random
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from blotto_core import Game
 from blotto_core.entry import Entry
 from blotto_core.formats.command import Run
 from blotto_core.genetic.operations import parse_operations
+from blotto_ui.samples import lessons
 from tests import naive
 from tests.support import (
     CASES,
@@ -129,3 +131,40 @@ def test_a_bad_saved_file_leaves_the_work_alone(app):
     test.file_uploader[0].set_value(("w.json", b'{"format": "blotto', "text/plain")).run()
     assert "damaged" in test.error[0].value
     assert test.session_state.workspace.run == case_run("handout_1")
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_every_slide_of_every_lesson(app, number):
+    test, lesson = app("lessons"), lessons()[number].lesson
+    labelled(test.button, lesson.title).click().run()
+    for slide in lesson.slides:
+        assert html.escape(slide.sentence) in page_text(test)
+        assert not test.error
+        labelled(test.button, "Next").click().run()
+    test.session_state.workspace.set_operations([])
+    assert "Pick one" in page_text(test.run())
+
+
+def test_the_lessons_tell_the_truth():
+    def steps(saved):
+        start = [naive.strategy(entry.rows) for entry in saved.run.entries]
+        operations = [(each.kind.value, each.count) for each in saved.run.operations]
+        return [
+            naive.run(saved.run.game.values, start, operations[:n])
+            for n in range(len(operations) + 1)
+        ]
+
+    stalling, safety = steps(lessons()[2]), steps(lessons()[3])
+    assert [len({a for member in stalling[n] for a in member}) for n in (0, 4, 7)] == [8, 5, 2]
+    assert naive.exploitability([4, 3, 2, 1], stalling[-1][0]) == naive.HALF
+    assert [6 * naive.exploitability([1, 1, 1], member) for member in safety[0][:3]] == [3, 1, 0]
+    assert safety[1][0] == safety[0][3]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_presents(app, page):
+    test = app(page).toggle("presenting").set_value(True).run()
+    assert "headline" in page_text(test)
+    assert '"size":20' in "".join(
+        chart.proto.spec for chart in test.get("plotly_chart")
+    ) or not test.get("plotly_chart")

@@ -1,0 +1,87 @@
+import csv
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+from blotto_core.entry import Entry
+from blotto_core.formats.command import Run
+from blotto_core.formats.link import format_link
+from blotto_core.formats.saved import Saved
+from blotto_core.genetic.operations import parse_operations
+from tests import driver, naive
+from tests.driver import downloaded, open_page, press, show, visit
+from tests.support import GAME, HOSTILE_NAMES
+
+VIEWS = {
+    "Set up": [],
+    "Step through": ["Family"],
+    "Matchups": [],
+    "Crossover": [],
+    "Check": [],
+    "Tournament": ["Matchups", "Cycles", "Nash"],
+    "Archetypes": [],
+    "Play": ["Two players"],
+    "Evolve": [],
+    "Equilibrium": ["Verify"],
+    "Save and share": [],
+    "Export": [],
+}
+# What the names would turn into if they were read as Markdown or HTML.
+MARKUP = "img, .katex, strong:text-is('bold'), b:text-is('tag'), tspan:text-is('tag')"
+
+
+def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
+    plays = naive.all_allocations(4, 10)[100::27]
+    entries = tuple(Entry(name, ((a, 1.0),)) for name, a in zip(HOSTILE_NAMES, plays, strict=True))
+    run = Run(GAME, entries, parse_operations(["-o", "-x", "6", "-d", "30"]))
+    visit(page, format_link(url, Saved(run, 1, Run(GAME, entries))))
+    for title, views in VIEWS.items():
+        open_page(page, title)
+        for view in [None, *views]:
+            if view:
+                show(page, view)
+            page.wait_for_timeout(300)
+            assert page.get_by_test_id("stMain").locator(MARKUP).count() == 0, (title, view)
+        if title == "Set up":
+            for name in HOSTILE_NAMES[:6]:
+                expect(page.get_by_text(name)).to_be_visible()
+
+    for label in ("Matrix", "Fitness"):
+        cells = {
+            c for row in csv.reader(io.StringIO(downloaded(page, label).decode())) for c in row
+        }
+        assert "'=1+1" in cells
+        assert not any(cell.startswith(("=", "-")) for cell in cells)
+    for label in (".in files", "Command with"):
+        names = zipfile.ZipFile(io.BytesIO(downloaded(page, label))).namelist()
+        assert not any("/" in name or name.startswith(("-", ".")) for name in names)
+
+    (tmp_path / "run.html").write_bytes(downloaded(page, "The whole run"))
+    page.context.set_offline(True)
+    page.goto((tmp_path / "run.html").as_uri())
+    page.keyboard.press("PageDown")
+    expect(page.locator("h1")).to_contain_text("Step 1 (-o) Ordered by fitness")
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    assert page.locator(MARKUP).count() == 0
+    assert page.title() == "A Blotto Lab run"
+
+
+def test_a_lesson_opens_with_one_click_and_presents(page, url):
+    visit(page, f"{url}/lessons")
+    press(page, "Why 7/12")
+    driver.await_keys(page)
+    for _ in range(4):
+        page.keyboard.press("PageDown")
+    expect(page.get_by_text("expected wins = 7/12")).to_be_visible()
+    page.get_by_text("Present", exact=True).click()
+    expect(page.locator(".headline")).to_have_css("font-size", "26px")
+
+
+def test_charts_can_be_read_in_the_dark_and_fit_a_phone(browser, url):
+    phone = driver.new_page(browser, 390, 800, color_scheme="dark")
+    visit(phone, url)
+    ink = phone.locator(".headline").evaluate("e => getComputedStyle(e).color")
+    expect(phone.locator(".ytick text").first).to_have_css("fill", ink)
+    assert phone.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    phone.context.close()

@@ -1,0 +1,154 @@
+"""Whatever a reader is given, it returns a result or raises our own error."""
+
+import json
+import zlib
+from base64 import urlsafe_b64encode
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blotto_core import BlottoError
+from blotto_core.check.verdict import check_output
+from blotto_core.evolve.loop import Evolution
+from blotto_core.formats.any_file import parse_one_strategy, read_any
+from blotto_core.formats.checkpoint import parse_checkpoint
+from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.equilibrium_csv import parse_equilibrium
+from blotto_core.formats.intake import take_in
+from blotto_core.formats.link import parse_link
+from blotto_core.formats.population_text import parse_population
+from blotto_core.formats.saved import format_saved, parse_saved
+from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.formats.transcript import parse_transcript
+from tests.sheets import TABLE, joined, xls, xlsx, zipped
+from tests.support import CASES, GAME, ROOT, case_run
+
+FIXTURES = ROOT / "tests" / "fixtures"
+PIECES = [
+    *"0123456789 ,;\t\n\r\"'[]().-+e#\\\0é\u0663\u00b2\u2212",
+    "nan",
+    "1e999",
+    "9" * 30,
+    "9" * 5000,
+    "INDIVIDUAL 0\n",
+    "-x",
+    "Name",
+]
+pieces = st.lists(st.sampled_from(PIECES), max_size=6).map(lambda each: "".join(each).encode())
+
+
+@st.composite
+def damaged(draw, seeds):
+    data = draw(st.sampled_from(seeds))
+    for _ in range(draw(st.integers(0, 3))):
+        start = draw(st.integers(0, len(data)))
+        patch = draw(st.one_of(pieces, st.binary(max_size=4)))
+        data = (
+            data[:start]
+            + patch
+            + data[start + draw(st.sampled_from([len(patch), 0, 1, 9, 10**6])) :]
+        )
+    return data
+
+
+def text(data):
+    return data.decode(errors="replace")
+
+
+def imported(data, battlefields):
+    return take_in(read_any(data, "file", battlefields), battlefields).run([4, 3, 2, 1]).population
+
+
+def resumed(data):
+    state = parse_checkpoint(data, "file")
+    return Evolution(state.game, state.settings, state.field).after(state.generation)
+
+
+def reopened(data):
+    saved = parse_saved(data, "file")
+    assert parse_saved(format_saved(saved), "file") == saved
+    return saved
+
+
+IN, OUTPUT = ((CASES / "handout_1" / name).read_bytes() for name in ("a.in", "expected"))
+CSV = b"4,2,2,2,0.25\n5,5,0,0,0.75\n"
+SHEETS = [
+    IN,
+    OUTPUT,
+    CSV,
+    joined(TABLE).encode(),
+    *(p.read_bytes() for p in sorted((CASES / "sheets").iterdir())),
+]
+WORKSPACE, CHECKPOINT = (
+    (FIXTURES / f"{kind}_v1.json").read_bytes() for kind in ("workspace", "checkpoint")
+)
+READERS = {
+    "strategy": (lambda data: parse_entry(data, "file"), [IN]),
+    "population": (lambda data: parse_population(data, "file"), [OUTPUT]),
+    "equilibrium": (lambda data: parse_equilibrium(data, "file"), [CSV]),
+    "pasted strategy": (
+        lambda data: parse_one_strategy(text(data), "file", GAME),
+        [IN, CSV, OUTPUT],
+    ),
+    "command": (lambda data: parse_typed_command(text(data)), [b"./BlottoGA 4 3 'a b.in' -x 2 -o"]),
+    "output": (
+        lambda data: check_output(case_run("handout_1"), parse_transcript(data, "file", 4)),
+        [OUTPUT],
+    ),
+    "sheet": (lambda data: imported(data, 4), SHEETS),
+    "sheet unaided": (lambda data: imported(data, None), SHEETS),
+    "archive": (lambda data: imported(data, 4), [xlsx(TABLE), xls(TABLE), zipped({"a.in": IN})]),
+    "workspace": (reopened, [WORKSPACE]),
+    "link": (
+        lambda data: parse_link(text(data)),
+        [(FIXTURES / "link_v1.txt").read_bytes().strip()],
+    ),
+    "packed link": (
+        lambda data: parse_link(urlsafe_b64encode(zlib.compress(data)).decode()),
+        [WORKSPACE],
+    ),
+    "checkpoint": (resumed, [CHECKPOINT]),
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_any_bytes(name):
+    read, seeds = READERS[name]
+    assert read(seeds[0])
+
+    @settings(max_examples=60 if name == "output" else 400)
+    @given(st.one_of(damaged(seeds), damaged(seeds), damaged([b""]), st.binary()))
+    def survives(data):
+        with suppress(BlottoError):
+            assert read(data)
+
+    survives()
+
+
+@pytest.mark.parametrize(
+    ("read", "seed"),
+    [(reopened, WORKSPACE), (resumed, CHECKPOINT)],
+    ids=["workspace", "checkpoint"],
+)
+@settings(max_examples=400)
+@given(data=st.data())
+def test_any_value_in_any_place_of_our_json(read, seed, data):
+    document = holder = json.loads(seed)
+    while True:
+        key = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
+        if (
+            not isinstance(holder[key], dict | list)
+            or not holder[key]
+            or data.draw(st.integers(0, 4)) == 0
+        ):
+            break
+        holder = holder[key]
+    holder[key] = data.draw(
+        st.sampled_from([None, -1, 0, 1.5, 10**30, 1e308, 5e-324, "", "\ud800", [], {}, [[]], True])
+    )
+    with suppress(BlottoError):
+        assert read(json.dumps(document).encode())

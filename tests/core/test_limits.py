@@ -1,0 +1,76 @@
+"""Each limit just past its edge, in a process that the system stops if it does the work anyway."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.sheets import xlsx, zipped
+from tests.support import script
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+CAPPED = 'ulimit -t 20 -v 2000000; OPENBLAS_NUM_THREADS=1 exec "$@"'
+TEN_MB = 10 * 2**20
+ONE = "1 1 0\n"
+RANK = ["blotto-lab", "rank", "--values", "1,2", "f"]
+
+
+def rows(count):
+    return "".join(f"1 {n} {30_000 - n}\n" for n in range(count))
+
+
+def attempt(folder, words, content):
+    (folder / "f").write_bytes(content if isinstance(content, bytes) else content.encode())
+    capped = ["bash", "-c", CAPPED, "capped", script(words[0]), *map(str, words[1:])]
+    return subprocess.run(
+        capped, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL
+    )
+
+
+EDGES = {
+    "100 battlefields": lambda n: (["BlottoGA", *[1] * (100 + n), "f"], "1" + " 1" * (100 + n)),
+    "1,000,000 units": lambda n: (["BlottoGA", 1, 1, "f", "f", "-o"], f"1 1000000 {n}"),
+    "1,000,000 for a battlefield": lambda n: (["BlottoGA", 10**6 + n, 1, "f", "f", "-o"], ONE),
+    "10,000 strategies": lambda n: (["BlottoGA", 1, 1, *["f"] * (100 + n), "-x", 100, "-o"], ONE),
+    "20,000 distinct": lambda n: (["BlottoGA", 1, 1, "f"], rows(20_000 + n)),
+    "10,000 operations": lambda n: (["BlottoGA", 1, 1, "f", *["-o"] * (10_000 + n)], ONE),
+    "(10 MB) a file": lambda n: (["BlottoGA", 1, 1, "f"], ONE.ljust(TEN_MB + n, "#")),
+    "a file, unpacked": lambda n: (RANK, zipped({"a.in": ONE.ljust(TEN_MB + n, "#")})),
+    "20,000 files": lambda n: (
+        RANK,
+        zipped({"a.in": ONE} | {str(k): "" for k in range(19_999 + n)}),
+    ),
+    "200 columns": lambda n: (RANK, "a,1,0" + ",x" * (197 + n)),
+    "2,000,000 cells": lambda n: (RANK, xlsx([["a", 1, 0], ["b", 0, 1]], f"CV{20_000 + n}")),
+}
+
+
+@pytest.mark.parametrize("limit", EDGES)
+def test_at_the_edge_and_just_past_it(limit, tmp_path):
+    at = attempt(tmp_path, *EDGES[limit](0))
+    assert at.returncode == 0, at.stderr
+    past = attempt(tmp_path, *EDGES[limit](1))
+    assert (past.returncode, past.stdout) == (2, "")
+    assert limit in past.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "content"),
+    [
+        (["BlottoGA", 1, "/dev/zero"], ""),
+        (["BlottoGA", 1, 1, "f"], "1 " * (TEN_MB // 2)),
+        (["BlottoGA", 1, 1, "f", "f", *["-x", 2, "-o", "-d", 2] * 5], "1.5e308 1 0\n1e308 0 1\n"),
+        (RANK, "," * TEN_MB),
+        (RANK, "(" * TEN_MB),
+        (RANK, "a,1,0\n" * (TEN_MB // 6)),
+        (RANK, "\n" * TEN_MB),
+        (["Blotto", "--find", "--win", "--units", 29, *range(1, 7)], ""),
+        (["Blotto", "--find", "--win", "--units", 10**6, *range(1, 101)], ""),
+        (["Blotto", "--find", "--score", "--units", 2000, *range(1, 11)], ""),
+        (["Blotto", "--find", "--lottery", "--units", 20_000, *range(1, 11)], ""),
+    ],
+    ids=lambda each: each[:6] if isinstance(each, str) else each[0],
+)
+def test_far_too_much_is_refused_within_the_caps(words, content, tmp_path):
+    done = attempt(tmp_path, words, content)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr[-300:]

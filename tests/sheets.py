@@ -1,0 +1,45 @@
+"""One small class, and ways to save it."""
+
+import io
+import zipfile
+
+import openpyxl
+import xlwt
+
+FOUR = [(4, 2, 2, 2), (1, 2, 4, 3), (5, 5, 0, 0), (5, 0, 4, 1)]
+NAMES = ["team é", "team b", "team c", "team d"]
+TABLE = [["Name", "F1", "F2", "F3", "F4"], *([n, *a] for n, a in zip(NAMES, FOUR, strict=True))]
+
+
+def joined(rows, separator=","):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def xlsx(rows, far_cell=None):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes only"])
+    sheet = book.create_sheet("Responses")
+    for row in rows:
+        sheet.append(row)
+    if far_cell:
+        sheet[far_cell] = 1
+    book.save(out)
+    return out.getvalue()
+
+
+def xls(rows):
+    book, out = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Responses")
+    for r, row in enumerate(rows):
+        for c, cell in enumerate(row):
+            sheet.write(r, c, cell)
+    book.save(out)
+    return out.getvalue()
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return out.getvalue()
