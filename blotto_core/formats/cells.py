@@ -49,6 +49,7 @@ def column_index(letters: str) -> int:
 def _kept(rows: Iterator[list[str]], check: bool = True) -> list[SheetRow]:
     kept = []
     for number, raw in enumerate(rows, 1):
+        limits.SHEET_CELLS.check(number)
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()

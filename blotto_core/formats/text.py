@@ -14,6 +14,7 @@ from blotto_core.game import Allocation, Game, checked_values
 from blotto_core.strategy import checked_weight
 
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,4})?")
+_CONTENT = re.compile(r"^[^\S\n]*([^\s#][^#\n]*)", re.MULTILINE)
 _GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 # The typeset minus, and the wide digits and point that East Asian keyboards type.
 _PLAIN_DIGITS = {0x2212: "-", 0xFF0E: ".", **{0xFF10 + digit: str(digit) for digit in range(10)}}
@@ -52,9 +53,11 @@ def split_lines(text: str) -> list[str]:
 
 def content_lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, less blanks and # comments."""
-    for number, line in enumerate(split_lines(text), 1):
-        if content := line.partition("#")[0].strip():
-            yield number, content
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    number, position = 1, 0
+    for found in _CONTENT.finditer(text):
+        number, position = number + text.count("\n", position, found.start()), found.start()
+        yield number, found[1].rstrip()
 
 
 def base_name(path: str) -> str:
