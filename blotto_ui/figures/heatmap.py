@@ -7,7 +7,16 @@ import plotly.graph_objects as go
 
 from blotto_core.genetic.history import Step
 from blotto_core.pool import Grid
-from blotto_ui.figures.style import WIN_SCALE, axis, figure, plain, scatter, short
+from blotto_ui.figures.style import (
+    WIN_SCALE,
+    axis,
+    figure,
+    fixed_margins,
+    plain,
+    room_for,
+    scatter,
+    short,
+)
 
 MOST_CLICKABLE = 40
 """Cells a side up to which a click lands on the right one."""
@@ -21,7 +30,7 @@ def _labels(names: Sequence[str], bins: Sequence[range]) -> list[str]:
 def _ticks(names: Sequence[str], bins: Sequence[range]) -> dict[str, Any]:
     binned = len(bins[0]) > 1
     kept = range(0, len(bins), -(-len(bins) // (_MOST_TICKS // 2 if binned else _MOST_TICKS)))
-    text = [str(bins[i].start + 1) if binned else short(names[bins[i].start]) for i in kept]
+    text = [str(bins[i].start + 1) if binned else short(names[bins[i].start], 12) for i in kept]
     return {"tickvals": list(kept), "ticktext": text, "showgrid": False}
 
 
@@ -48,7 +57,8 @@ def heatmap(
         "colorbar": {
             "orientation": "h",
             "thickness": 9,
-            "y": 1.02,
+            "y": 1.01,
+            "yanchor": "bottom",
             "ypad": 4,
             "len": 0.8,
             "outlinewidth": 0,
@@ -77,10 +87,20 @@ def heatmap(
         y, x = chosen
         corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
         shapes.append({"type": "rect", "line": {"width": 4, "color": "#111"}, **corners})
+    across, down = _ticks(names, grid.columns), _ticks(names, grid.rows)
+    label_width = room_for(across["ticktext"])
+    upright = label_width * len(across["ticktext"]) <= 36 * most_with_figures
+    bottom = 30 if upright or not keyed else label_width + 6
     return figure(
         traces,
-        xaxis=axis(range=[-0.5, len(columns) - 0.5], visible=keyed, **_ticks(names, grid.columns)),
-        yaxis=axis(range=[len(rows) - 0.5, -0.5], **_ticks(names, grid.rows)),
+        margin=fixed_margins(room_for(down["ticktext"]) + 6, 10, 54 if keyed else 4, bottom),
+        xaxis=axis(
+            range=[-0.5, len(columns) - 0.5],
+            visible=keyed,
+            tickangle=0 if upright else -90,
+            **across,
+        ),
+        yaxis=axis(range=[len(rows) - 0.5, -0.5], **down),
         shapes=shapes,
         hoverdistance=-1,
     )

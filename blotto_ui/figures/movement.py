@@ -15,8 +15,10 @@ from blotto_ui.figures.style import (
     Trace,
     axis,
     figure,
+    fixed_margins,
     named_axis,
     paths,
+    room_for,
     scatter,
     short,
 )
@@ -43,7 +45,7 @@ def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual
 
 
 def _labels(step: Step, members: Sequence[Individual]) -> list[str]:
-    return [f" {step.members.index(each)} · {short(each.name)} " for each in members]
+    return [f" {step.members.index(each)} · {short(each.name, 12)} " for each in members]
 
 
 def _links(
@@ -93,11 +95,13 @@ def movement(before: Step, after: Step) -> go.Figure:
         else f"{side}<br>{len(shown)} of {len(step.members):,}"
         for side, shown, step in (("before", left, before), ("after", right, after))
     ]
+    labels = _labels(before, left), _labels(after, right)
     return figure(
         traces,
+        margin=fixed_margins(room_for(labels[0]), room_for(labels[1]), 34, 48),
         xaxis=named_axis(sides, range=[-0.04, 1.04], tickangle=0),
-        yaxis=named_axis(_labels(before, left), None, **rows),
-        yaxis2=named_axis(_labels(after, right), None, overlaying="y", side="right", **rows),
+        yaxis=named_axis(labels[0], None, **rows),
+        yaxis2=named_axis(labels[1], None, overlaying="y", side="right", **rows),
     )
 
 

@@ -1,6 +1,7 @@
 """The colours, which mean the same on every page, and the frame that every figure shares."""
 
 import html
+import string
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -16,6 +17,12 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
 MARK = "#ffd92f"
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
+FONT_SIZE = 16
+_LETTER_WIDTHS = {
+    **dict.fromkeys(string.ascii_uppercase, 10.5),
+    **dict.fromkeys("mwMW@%…", 13.5),
+    **dict.fromkeys(" ·.,:'()fijlrt", 5.0),
+}
 CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
 
 
@@ -31,6 +38,20 @@ def clipped(name: str, longest: int) -> str:
 
 def short(name: str, longest: int = 16) -> str:
     return plain(clipped(name, longest))
+
+
+def room_for(labels: Iterable[str]) -> int:
+    """About how wide the longest label is, in pixels at FONT_SIZE."""
+    widths = (
+        sum(_LETTER_WIDTHS.get(c, 8.3 if c < "\u2e80" else 16) for c in html.unescape(each))
+        for each in labels
+    )
+    return round(max(widths, default=0)) + 8
+
+
+def fixed_margins(left: int, right: int, top: int, bottom: int) -> dict[str, Any]:
+    """Plotly finds its own margins by drawing again, which a step has no time for."""
+    return {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False}
 
 
 def axis(title: str | None = None, **settings: Any) -> dict[str, Any]:
@@ -71,16 +92,20 @@ def band(
 
 
 def figure(traces: Sequence[Trace], **layout: Any) -> go.Figure:
-    frame = {
+    frame: dict[str, Any] = {
         "template": {},
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemwidth": 30},
+        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "hovermode": "closest",
         "dragmode": False,
         "xaxis": axis(),
         "yaxis": axis(),
     }
+    frame |= layout
+    if not frame["margin"].get("autoexpand", True):
+        for name in [key for key in frame if "axis" in key]:
+            frame[name] |= {"automargin": False, "title": {"text": frame[name]["title"]["text"]}}
     # Validation would cost more than a whole step; the tests validate every figure instead.
-    return go.Figure(list(traces), frame | layout, _validate=False)
+    return go.Figure(list(traces), frame, _validate=False)

@@ -17,6 +17,7 @@ from blotto_ui.figures.style import (
     axis,
     band,
     figure,
+    fixed_margins,
     plain,
     scatter,
     short,
@@ -48,6 +49,7 @@ def over_steps(
             title, len(steps), range=[steps[0] - 0.4, steps[-1] + 0.4], showgrid=False
         ),
         yaxis=yaxis,
+        margin=fixed_margins(74, 10, 54, 56),
         shapes=[marker | {"line": {"color": GREY, "width": 2, "dash": "dot"}, "layer": "below"}],
         showlegend=True,
     )

@@ -10,11 +10,11 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
-from blotto_ui.figures.style import CSS_COLOURS
+from blotto_ui.figures.style import CSS_COLOURS, FONT_SIZE
 from blotto_ui.paths import PACKAGE
 
 _STYLE = (PACKAGE / "style.css").read_text(encoding="utf-8")
-_CHART_FONT, _PRESENTED_FONT = 16, 20
+_PRESENTED_FONT = 20
 _PRESENTED_HEIGHT = 0.88
 _LONG_COMMAND = 200
 
@@ -53,12 +53,12 @@ def svg(markup: str) -> None:
 
 
 def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> None:
-    figure.layout.font = {
-        "size": _PRESENTED_FONT if presenting() else _CHART_FONT,
-        "family": "Source Sans, sans-serif",
-    }
-    # Larger type leaves less of the screen for the picture.
-    height = round(height * _PRESENTED_HEIGHT) if presenting() else height
+    size = _PRESENTED_FONT if presenting() else FONT_SIZE
+    figure.layout.font = {"size": size, "family": "Source Sans, sans-serif"}
+    if presenting():
+        # Larger type needs wider margins, and leaves less of the screen for the picture.
+        height, margin = round(height * _PRESENTED_HEIGHT), figure.layout.margin
+        margin.update({side: margin[side] * size // FONT_SIZE for side in "lrtb"})
     st.plotly_chart(
         figure, key=key, height=height, theme=None, config={"displayModeBar": False}, **selection
     )
