@@ -90,10 +90,9 @@ async def step_along(url: str, number: int, tally: Tally, named: bool) -> None:
 
 async def keep_solving(url: str, tally: Tally) -> None:
     async with connected(url) as socket:
-        for dearest in range(6, 20):
-            run = Run(
-                Game([1, 2, 3, 4, 5, dearest], 20), (Entry("a", (((20, 0, 0, 0, 0, 0), 1.0),)),)
-            )
+        for least in range(1, 20):
+            entry = Entry("a", (((20, 0, 0, 0, 0, 0), 1.0),))
+            run = Run(Game(range(least, least + 6), 20), (entry,))
             shown, _ = await rerun(socket, tally, carrying(run), "equilibrium")
             while "Cancel" in shown:
                 await asyncio.sleep(0.5)

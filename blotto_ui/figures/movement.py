@@ -9,6 +9,7 @@ from blotto_core.genetic.history import Individual, Step
 from blotto_core.genetic.operations import Kind
 from blotto_ui.figures.style import (
     GREY,
+    LEGEND,
     LOSS,
     PARENTS,
     WIN,
@@ -99,6 +100,7 @@ def movement(before: Step, after: Step) -> go.Figure:
     return figure(
         traces,
         margin=fixed_margins(room_for(labels[0]), room_for(labels[1]), 34, 48),
+        legend=LEGEND | {"xref": "container"},
         xaxis=named_axis(sides, range=[-0.04, 1.04], tickangle=0),
         yaxis=named_axis(labels[0], None, **rows),
         yaxis2=named_axis(labels[1], None, overlaying="y", side="right", **rows),

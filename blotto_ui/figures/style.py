@@ -18,6 +18,7 @@ MARK = "#ffd92f"
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
 FONT_SIZE = 16
+LEGEND = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
 _LETTER_WIDTHS = {
     **dict.fromkeys(string.ascii_uppercase, 10.5),
     **dict.fromkeys("mwMW@%…", 13.5),
@@ -97,7 +98,7 @@ def figure(traces: Sequence[Trace], **layout: Any) -> go.Figure:
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "legend": LEGEND,
         "hovermode": "closest",
         "dragmode": False,
         "xaxis": axis(),

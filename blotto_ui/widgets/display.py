@@ -71,6 +71,7 @@ def choice(label: str, options: Sequence[str], key: str, default: str | None = N
         options,
         default=default or options[0],
         required=True,
+        wrap=True,
         key=key,
         label_visibility="collapsed",
         persist_state="session",

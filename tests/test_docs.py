@@ -1,0 +1,43 @@
+import doctest
+import importlib
+import re
+
+import pytest
+
+from blotto_core.check.mistakes import MISTAKES
+from blotto_core.formats.saved import parse_saved
+from tests.support import ROOT, A
+
+DOCS = ROOT / "docs"
+
+
+def text(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def test_the_api_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile(str(DOCS / "api.md"), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 20) == (0, True)
+
+
+@pytest.mark.parametrize("module", ["blotto_core", "blotto_core.solve", "blotto_core.evolve"])
+def test_every_public_name_is_documented(module):
+    assert [
+        name for name in importlib.import_module(module).__all__ if name not in text("api.md")
+    ] == []
+
+
+def test_every_mistake_is_listed():
+    assert [each.id for each in MISTAKES if f"`{each.id}`" not in text("students.md")] == []
+
+
+def test_the_example_workspace_opens():
+    example = re.search(r"```json(.*?)```", text("formats.md"), re.DOTALL)[1]
+    assert parse_saved(example, "formats.md").run.strategies == (A,)
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\(([\w/.]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
