@@ -24,6 +24,7 @@ FILE_BYTES = Limit(10 * 2**20, "bytes (10 MB) a file")
 
 # A history keeps every step, so it holds less than BlottoGA, which keeps only the last.
 HISTORY_ROWS = Limit(2_000_000, "rows born in a run whose steps are all kept")
+STARTING_ROWS = Limit(500_000, "starting rows in a run whose steps are all kept")
 HISTORY_PLACES = Limit(5_000_000, "population places in a run whose steps are all kept")
 MATRIX_STRATEGIES = Limit(1_500, "strategies in a full matrix")
 NFG_ALLOCATIONS = Limit(300, "allocations in a Gambit file")

@@ -8,7 +8,9 @@ from blotto_core.cli import check, evolve, rank, respond
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Run, parse_command, without_program
+from blotto_core.formats.saved import Saved
 from blotto_ui.paths import SITE
+from blotto_ui.workspace import Workspace
 
 _HIGHEST_PORT = 65535
 _SUBCOMMANDS = {
@@ -43,6 +45,7 @@ def _serve(options: argparse.Namespace) -> int:
 def _open(options: argparse.Namespace) -> int:
     global opening_run
     opening_run = parse_command(options.run_arguments).load()
+    Workspace(Saved(opening_run))  # Refuses here a run that is too large for the pages.
     return _serve(options)
 
 

@@ -12,6 +12,11 @@ from blotto_core.errors import BlottoError
 Task = tuple[Callable[..., Iterable[Any]], tuple[Any, ...]]
 
 
+def once(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    """A plain function as a task."""
+    yield function(*arguments)
+
+
 def results(task: Task) -> Iterator[Any]:
     """What the task yields, ending with its BlottoError if it raises one."""
     function, arguments = task

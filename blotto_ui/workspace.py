@@ -21,6 +21,7 @@ _SMALLEST_UPLOAD_CHARGE = 1024
 
 
 def _started(run: Run) -> History:
+    limits.STARTING_ROWS.check(sum(len(entry.rows) for entry in run.entries))
     return History.start(run.game, run.names, list(run.population))
 
 
@@ -97,7 +98,8 @@ class Workspace:
 
     def undo(self) -> None:
         if self._earlier:
-            self._become(self._earlier.pop())
+            # Undo must not put names back on a projector.
+            self._become(replace(self._earlier.pop(), hide_names=self.saved.hide_names))
 
     def load(self, run: Run, step: int = 0) -> None:
         # A lesson's sentences would no longer be true of another run.

@@ -8,6 +8,7 @@ from blotto_ui import session
 from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import command_line, headline
 from blotto_ui.widgets.reports import catalogue, show_report
+from blotto_ui.widgets.uploaders import paste_or_upload
 
 workspace = session.current()
 run = workspace.run_to(workspace.last_step)
@@ -19,9 +20,7 @@ with given:
     with st.popover("Use my own files and command"):
         sources.file_uploader(workspace)
         sources.command_input(workspace)
-    output = sources.paste_or_upload(
-        "Your output", "output", "INDIVIDUAL 0\n[4, 2, 2, 2] 4.000\n...", 220
-    )
+    output = paste_or_upload("Your output", "output", "INDIVIDUAL 0\n[4, 2, 2, 2] 4.000\n...", 220)
     st.button("Check", type="primary")
 with findings:
     if not output.strip() and workspace.holds_a_sample:

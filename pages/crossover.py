@@ -14,8 +14,8 @@ from blotto_ui.widgets.display import headline, svg
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.parents import choose_parents
 from blotto_ui.widgets.reports import show_diagnosis
-from blotto_ui.widgets.sources import paste_or_upload
 from blotto_ui.widgets.transport import back_and_next
+from blotto_ui.widgets.uploaders import paste_or_upload
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):

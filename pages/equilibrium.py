@@ -9,6 +9,7 @@ from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import choice, headline
 from blotto_ui.widgets.equilibrium import show_equilibrium, show_verification
 from blotto_ui.widgets.solving import objective_choice
+from blotto_ui.widgets.uploaders import paste_or_upload
 
 POPULATION, OWN = -2, -1
 
@@ -27,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if chosen == OWN:
         with st.popover("Paste or upload it", type="primary"):
             hint = "5,5,0,0,0.25\n4,2,2,2,0.75"
-            text = sources.paste_or_upload(
+            text = paste_or_upload(
                 "Equilibrium CSV or a .in file (Ctrl+Enter applies)", "own", hint
             )
     sources.new_game(workspace)

@@ -10,7 +10,7 @@ from blotto_ui.figures.timeline import fitness_lines
 from blotto_ui.widgets.display import chart, command_line, download, headline, literal, title
 from blotto_ui.widgets.notices import reporting, tell
 from blotto_ui.widgets.operations import undo_button
-from blotto_ui.widgets.sources import fresh_key, spend_key
+from blotto_ui.widgets.uploaders import fresh_key, spend_key
 
 workspace = session.current()
 saved, key = workspace.saved, fresh_key("saved")

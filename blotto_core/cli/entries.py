@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from blotto_core.cli.console import read_input, warn
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.any_file import read_any
-from blotto_core.formats.cells import column_index
-from blotto_core.formats.columns import Columns
+from blotto_core.formats.cells import Columns, column_index
 from blotto_core.formats.command import Run
 from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import parse_values

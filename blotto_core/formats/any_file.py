@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
-from blotto_core.formats import cells
+from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
 from blotto_core.formats.cells import SheetRow
+from blotto_core.formats.delimited import text_rows
 from blotto_core.formats.equilibrium_csv import is_equilibrium_text, parse_equilibrium
 from blotto_core.formats.population_text import is_population_text, parse_population
 from blotto_core.formats.strategy_file import is_strategy_text, parse_entry
@@ -62,7 +63,7 @@ def _read_text(data: bytes | str, source: str, battlefields: int | None) -> Cont
     if is_equilibrium_text(text, battlefields):
         return Contents(source, [Candidate(place, parse_equilibrium(text, source, battlefields))])
     with located(source):
-        if not (rows := cells.text_rows(text)):
+        if not (rows := text_rows(text)):
             raise BlottoError("no rows; expected strategies or allocations")
     return Contents(source, sheet=rows)
 
@@ -97,14 +98,14 @@ def _read_members(
 
 
 def read_any(data: bytes | str, source: str, battlefields: int | None = None) -> list[Contents]:
-    if isinstance(data, str) or not (is_zip(data) or data.startswith(cells.XLS_SIGNATURE)):
+    if isinstance(data, str) or not (is_zip(data) or data.startswith(workbook.XLS_SIGNATURE)):
         return [_read_text(data, source, battlefields)]
     with located(source):
         limits.FILE_BYTES.check(len(data))
         members = unzip(data) if is_zip(data) else {}
-        if not is_zip(data) or cells.XLSX_MEMBER in members:
-            cells.check_extent(members)
-            rows, sheet = cells.workbook_rows(data)
+        if not is_zip(data) or workbook.XLSX_MEMBER in members:
+            workbook.check_extent(members)
+            rows, sheet = workbook.workbook_rows(data)
             if not rows:
                 raise BlottoError("no rows; expected a row for each entry")
             notes = [f"{source}: read the sheet “{sheet}”, which has the most numbers."]

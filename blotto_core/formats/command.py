@@ -67,10 +67,9 @@ class Command:
         plan_sizes(len(self.files), self.operations)
         entries: dict[str, Entry] = {}
         population = None
-        for file in self.files:
-            if file not in entries:
-                units = None if population is None else population.game.units
-                entries[file] = parse_entry(_read(file, read), file, len(self.values), units)
+        for file in dict.fromkeys(self.files):
+            units = None if population is None else population.game.units
+            entries[file] = parse_entry(_read(file, read), file, len(self.values), units)
             if population is None:
                 population = Population(Game(self.values, entries[file].strategy.units))
             with located(file):

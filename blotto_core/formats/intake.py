@@ -9,16 +9,10 @@ from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.any_file import Candidate, Contents
-from blotto_core.formats.cells import SheetRow, column_letters
-from blotto_core.formats.columns import (
-    Columns,
-    Layout,
-    guess_layout,
-    is_plainly_header,
-    layout_of,
-    split_header,
-)
+from blotto_core.formats.cells import Columns, SheetRow, column_letters
+from blotto_core.formats.columns import Layout, guess_layout, layout_of
 from blotto_core.formats.command import Run
+from blotto_core.formats.headings import is_plainly_header, split_header
 from blotto_core.formats.text import is_number, parse_whole, stem
 from blotto_core.game import Allocation, Game, checked_allocation
 from blotto_core.pool import distinct_allocations
@@ -75,12 +69,11 @@ def _name_columns(header: SheetRow | None, column: int | None) -> list[int]:
     return [column, column + 1] if _TWO_PART_NAME.fullmatch(pair) else [column]
 
 
-def sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterator[Candidate]:
+def _sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterator[Candidate]:
     header, body = split_header(contents.sheet, layout.columns)
     after, name_columns = max(layout.columns) + 1, _name_columns(header, layout.name_column)
-    in_use = (header and header.cell(after)) or 2 * sum(
-        is_number(row.cell(after)) for row in body
-    ) > len(body)
+    numbers_after = sum(is_number(row.cell(after)) for row in body)
+    in_use = (header and header.cell(after)) or 2 * numbers_after > len(body)
     for row in body:
         place = f"{contents.source}, row {row.number}"
         name = " ".join(word for column in name_columns for word in row.cell(column).split())
@@ -98,6 +91,15 @@ def sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterato
             yield Candidate(place, fault=str(error), name=name)
         else:
             yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), name=name)
+
+
+def _sheet_notes(contents: Contents, layout: Layout) -> Iterator[str]:
+    if layout.doubt:
+        yield f"{contents.source}: check the columns, as {layout.doubt}."
+    header, _ = split_header(contents.sheet, layout.columns)
+    if header and not is_plainly_header(header):
+        row = f"row {header.number} ({quoted(header.cells[0])})"
+        yield f"{contents.source}: took {row} for the header, as it has no numbers."
 
 
 def _misfit(entry: Entry, battlefields: int, units: int) -> str | None:
@@ -124,21 +126,15 @@ def take_in(
         candidates += contents.candidates
         if contents.sheet:
             try:
-                chosen = (
-                    layout_of(contents.sheet, columns, name_column)
-                    if columns
-                    else guess_layout(contents.sheet, battlefields)
-                )
+                if columns:
+                    layout = layout_of(contents.sheet, columns, name_column)
+                else:
+                    layout = guess_layout(contents.sheet, battlefields)
             except BlottoError as error:
                 candidates.append(Candidate(contents.source, fault=str(error)))
                 continue
-            if chosen.doubt:
-                notes.append(f"{contents.source}: check the columns, as {chosen.doubt}.")
-            header, _ = split_header(contents.sheet, chosen.columns)
-            if header and not is_plainly_header(header):
-                row = f"row {header.number} ({quoted(header.cells[0])})"
-                notes.append(f"{contents.source}: took {row} for the header, as it has no numbers.")
-            candidates += sheet_candidates(contents, chosen, alone=len(files) == 1)
+            notes += _sheet_notes(contents, layout)
+            candidates += _sheet_candidates(contents, layout, alone=len(files) == 1)
     strategies = [each.entry.strategy for each in candidates if each.entry]
     if battlefields is None:
         battlefields = mode([each.battlefields for each in strategies] or [0])

@@ -1,7 +1,7 @@
 """Watching a job from a page: its progress, Cancel, and its result."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,11 +31,6 @@ class _Watch:
         if self.job is None or not self.job.done:
             self.job = JOBS.watch(self.task, self.watcher, quick)
         return self.job
-
-
-def once(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
-    """A plain function as a task."""
-    yield function(*arguments)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)

@@ -14,10 +14,11 @@ from blotto_core.solve.verification import verify
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.figures.units import TRIANGLE_STEPS, spread_figure, triangle
-from blotto_ui.widgets.background import in_background, once
+from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, download, title
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.solving import add_button, solved_equilibrium
+from blotto_ui.worker import once
 from blotto_ui.workspace import Workspace
 
 _PICTURE_HEIGHT = 460

@@ -9,8 +9,9 @@ import streamlit as st
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.any_file import Contents
-from blotto_core.formats.cells import column_letters
-from blotto_core.formats.columns import NO_NAMES, Columns, Layout, guess_layout, split_header
+from blotto_core.formats.cells import Columns, column_letters
+from blotto_core.formats.columns import NO_NAMES, Layout, guess_layout
+from blotto_core.formats.headings import split_header
 from blotto_core.formats.intake import Intake, take_in
 from blotto_core.formats.leaderboard import format_play
 from blotto_core.formats.text import parse_values
@@ -19,7 +20,7 @@ from blotto_ui.session import remembered
 from blotto_ui.uploads import read_files
 from blotto_ui.widgets.display import literal, title
 from blotto_ui.widgets.notices import complain, reporting, show_error, tell
-from blotto_ui.widgets.sources import fresh_key, spend_key
+from blotto_ui.widgets.uploaders import fresh_key, spend_key
 from blotto_ui.workspace import Workspace
 
 _PREVIEW_ROWS = 200

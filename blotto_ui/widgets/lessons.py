@@ -16,9 +16,10 @@ from blotto_ui.figures.tables import matchup_table, strategy_table
 from blotto_ui.figures.timeline import variety
 from blotto_ui.figures.units import spread_figure, triangle
 from blotto_ui.samples import lessons
-from blotto_ui.widgets.background import in_background, once
+from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, svg, title
 from blotto_ui.widgets.notices import show_error
+from blotto_ui.worker import once
 from blotto_ui.workspace import Workspace
 
 _HEIGHT = 450

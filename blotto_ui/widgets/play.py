@@ -16,10 +16,11 @@ from blotto_ui.figures.ratings import running_average
 from blotto_ui.figures.tables import battle_table
 from blotto_ui.figures.units import spread_figure
 from blotto_ui.session import remembered
-from blotto_ui.widgets.background import in_background, once
+from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, title
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.worker import once
 from blotto_ui.workspace import Workspace
 
 _MOST_BOXES = 12

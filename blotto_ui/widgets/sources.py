@@ -5,12 +5,13 @@ import streamlit as st
 from blotto_core import limits
 from blotto_core.entry import Entry
 from blotto_core.formats.command import Run, parse_typed_command
-from blotto_core.formats.text import decode, parse_values
+from blotto_core.formats.text import parse_values
 from blotto_core.game import Game, share_out
 from blotto_ui.samples import load_pasted, samples
 from blotto_ui.uploads import take_files
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import complain, reporting, tell
+from blotto_ui.widgets.uploaders import fresh_key, spend_key
 from blotto_ui.workspace import Workspace
 
 
@@ -42,15 +43,6 @@ def sample_picker(workspace: Workspace) -> None:
         key=key,
         on_change=load,
     )
-
-
-def fresh_key(name: str) -> str:
-    """A key that `spend_key` retires, which is the only way to empty an uploader."""
-    return f"{name}-{st.session_state.get(f'{name}-spent', 0)}"
-
-
-def spend_key(name: str) -> None:
-    st.session_state[f"{name}-spent"] = st.session_state.get(f"{name}-spent", 0) + 1
 
 
 def file_uploader(workspace: Workspace) -> None:
@@ -99,21 +91,3 @@ def new_game(workspace: Workspace) -> None:
         st.text_input("Values", "1 2 3 4", key="new_values")
         st.number_input("Units", 1, limits.UNITS.most, 10, key="new_units")
         st.form_submit_button("Start", on_click=start, type="primary")
-
-
-def paste_or_upload(label: str, key: str, placeholder: str, height: int = 200) -> str:
-    """Text from a box, which an uploaded file fills."""
-    upload_key = fresh_key(key)
-
-    @reporting
-    def take() -> None:
-        file = st.session_state[upload_key]
-        spend_key(key)
-        if file:
-            st.session_state[key] = decode(file.getvalue(), file.name)
-
-    text = st.text_area(
-        label, key=key, placeholder=placeholder, height=height, persist_state="session"
-    )
-    st.file_uploader("Or a file", key=upload_key, on_change=take, label_visibility="collapsed")
-    return text

@@ -120,6 +120,7 @@ def test_rows_that_cannot_play_are_listed():
     ("rows", "cause"),
     [
         ([TABLE[0], ["Value", 4, 3, 2, 1], *TABLE[1:]], "not a player"),
+        ([["Ann", 5, "O", "O", 5], *TABLE[1:]], "'O' is not a number"),
         ([*([*row, "why"] for row in TABLE[1:]), ["Cy", 4, 3, 2, 1, 2]], "more numbers"),
     ],
 )
@@ -179,6 +180,7 @@ def test_strategies_of_every_kind():
         (xls(TABLE)[:600], "damaged"),
         (xlsx(TABLE, "GA1000000"), "cells in a sheet"),
         (joined(TABLE).replace("team b", '"team b'), "never closed"),
+        ('a,1,2,"why\nb,2,1,so\nc,3,0,"fine"\nd,0,3,x\n', "row 1 opens a quote"),
         ("x,1,1\n" * 10_001, "10,000 strategies"),
     ],
     ids=lambda each: each if len(each) < 20 else "",
