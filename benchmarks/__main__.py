@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-GROUPS = ("engine", "solvers", "evolution", "pages", "crowd")
+GROUPS = ("engine", "solvers", "reach", "evolution", "pages", "crowd")
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")

@@ -60,7 +60,7 @@ def checked_allocation(
     total = sum(allocation)
     limits.UNITS.check(total)
     if units is not None and total != units:
-        raise BlottoError(f"the units total {total}; expected {units}, the same in every row")
+        raise BlottoError(f"the units total {total}; expected {units}")
     return allocation
 
 

@@ -49,9 +49,9 @@ def _open_link(token: str) -> None:
     tell("Opened your own copy of the shared workspace.")
 
 
-def remembered(name: str, inputs: object, compute: Callable[[], T]) -> T:
-    """The visitor's last result of this name, worked out again only when its inputs change."""
-    held: tuple[object, T] | None = st.session_state.get(f"remembered-{name}")
-    if held is None or held[0] != inputs:
-        held = st.session_state[f"remembered-{name}"] = inputs, compute()
-    return held[1]
+def remembered(name: str, inputs: object, compute: Callable[[], T], keep: int = 1) -> T:
+    """A result that is worked out only if its inputs are not among the visitor's last `keep`."""
+    held: list[tuple[object, T]] = st.session_state.setdefault(f"remembered-{name}", [])
+    found = next((each for each in held if each[0] == inputs), None) or (inputs, compute())
+    held[:] = [found, *(each for each in held if each is not found)][:keep]
+    return found[1]

@@ -32,12 +32,12 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     )
 tournament = tournament_of(workspace.tournament, by_score, hidden)
 with top:
-    headline("Tournament", tournament.sentence)
+    headline(
+        "Tournament" if workspace.saved.tournament else "A generated class", tournament.sentence
+    )
     st.button("Make this the GA's population", on_click=breed)
 
 if view == "Import":
     importer(workspace, lambda: st.session_state.update({"tournament-view": "Leaderboard"}))
 else:
     VIEWS[view](tournament)
-    if workspace.saved.tournament is None:
-        st.caption("This class is generated, not real. Import brings in yours.")

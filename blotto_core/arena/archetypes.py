@@ -58,12 +58,13 @@ def archetypes(game: Game, crowd: Strategy | None = None, seed: int = 0) -> list
     """The spoiler outbids `crowd` or, without one, the other archetypes."""
     rng, pure = random.Random(seed), Strategy.pure
     dearest_first = sorted(range(game.battlefields), key=lambda n: -game.values[n])
+    each, spare = divmod(game.units, game.battlefields)
     plans = [
         Archetype(
             "even spread",
             "Takes whatever others leave empty.",
             "Spends as much on cheap battlefields as on dear ones.",
-            pure(share_out(game.units, [1] * game.battlefields)),
+            pure([each + (dearest_first.index(n) < spare) for n in range(game.battlefields)]),
         ),
         Archetype(
             "proportional",
@@ -96,7 +97,7 @@ def archetypes(game: Game, crowd: Strategy | None = None, seed: int = 0) -> list
             Strategy((random_allocation(game, rng), 1) for _ in range(_RANDOM_ROWS)),
         ),
     ]
-    outbid = _spoiler(game, crowd or mixture([each.strategy for each in plans]))
+    outbid = _spoiler(game, crowd or mixture([plan.strategy for plan in plans]))
     spoiler = Archetype(
         "spoiler",
         "Wins battlefields by one unit over the crowd.",

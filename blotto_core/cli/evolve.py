@@ -119,6 +119,9 @@ def main(options: argparse.Namespace) -> int:
     last = _last_generation(options, state)
     state = replace(state, last_generation=last)
     evolution = Evolution(state.game, state.settings, state.field)
+    if options.checkpoint and not options.resume and options.checkpoint.is_file():
+        earlier = options.checkpoint.replace(f"{options.checkpoint}.previous")
+        warn(f"note: starting afresh, as there is no --resume; the old checkpoint is now {earlier}")
     _keep(options, state)
     kept, now = began, state.generation
     layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"

@@ -15,8 +15,8 @@ from blotto_core.pool import Pool
 from blotto_core.strategy import Strategy, from_legal_rows, mixture
 
 EXPLOITABILITY = "exploitability"
-# The ladder's opponent is beaten by this share of the even result: at 55% for win.
-_BEATEN_BY = 0.1
+# The ladder's opponent is beaten by this share of the even result: at 65% for win.
+_BEATEN_BY = 0.3
 _MOST_LADDER_ROWS = 2_000
 _DECIMALS = 11
 _THREAT_POWER = 4

@@ -11,8 +11,9 @@ from blotto_core.distribution import mean_units
 from blotto_core.evolve.loop import Evolution, Generation
 from blotto_core.evolve.measures import Exploitability, payoffs_against
 from blotto_core.evolve.settings import PRESETS, Settings
-from blotto_core.game import Game, Objective
+from blotto_core.game import Allocation, Game, Objective
 from blotto_core.payoff import Floats
+from blotto_core.pool import distinct_allocations
 from blotto_core.strategy import Strategy, mixture
 
 _KEEP_EVERY = 100
@@ -27,6 +28,7 @@ class Record:
     allocations: int
     strategies: int
     units: Floats
+    best_result: float
 
 
 def exact_exploitability(game: Game, objective: Objective) -> Exploitability | None:
@@ -57,7 +59,14 @@ class Recording:
             gaps = leader, population
         spread = fitness[-1], float(np.median(fitness)), fitness[0]
         self.records.append(
-            Record(spread, gaps, len(crowd), len(set(generation.members)), mean_units(crowd))
+            Record(
+                spread,
+                gaps,
+                len(crowd),
+                len(set(generation.members)),
+                mean_units(crowd),
+                generation.best_result,
+            )
         )
 
     def advance(self) -> None:
@@ -73,9 +82,10 @@ class Recording:
 
 @dataclass(frozen=True)
 class Trial:
-    """One preset and seed: the best that any leader has done by each generation."""
+    """One preset and seed: running records over each generation's leader and best so far."""
 
     preset: str
+    allocations_tried: Floats
     exploitability: Floats | None
     against_field: Floats
 
@@ -96,8 +106,13 @@ def compare_presets(
             evolution = Evolution(
                 game, replace(PRESETS[preset], objective=objective, seed=base.seed + seed), field
             )
-            run = islice(evolution.onward(evolution.first(start)), generations + 1)
-            leaders = [generation.members[0] for generation in run]
-            gaps = np.minimum.accumulate(measure(leaders)) if measure else None
-            payoffs = payoffs_against(game, leaders, evolution.judge.field, objective)
-            yield Trial(preset, gaps, np.maximum.accumulate(payoffs))
+            tried: set[Allocation] = set()
+            counts: list[int] = []
+            champions: list[Strategy] = []
+            for generation in islice(evolution.onward(evolution.first(start)), generations + 1):
+                tried.update(distinct_allocations(generation.members))
+                counts.append(len(tried))
+                champions += generation.members[0], generation.best
+            gaps = np.minimum.accumulate(measure(champions))[1::2] if measure else None
+            payoffs = payoffs_against(game, champions, evolution.judge.field, objective)
+            yield Trial(preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2])

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from blotto_core.evolve.judge import EXPLOITABILITY
 from blotto_core.evolve.record import Record, Recording
 from blotto_core.payoff import Floats
 from blotto_ui.figures.style import (
     DASHES,
     FAINT,
     GREY,
+    LOSS,
     SERIES,
     WIN,
     Trace,
@@ -45,10 +47,12 @@ def _two_lines(
     ]
 
 
-def _over_generations(traces: Sequence[Trace], last: int, yaxis: dict[str, Any]) -> go.Figure:
+def _over_generations(
+    traces: Sequence[Trace], last: int, yaxis: dict[str, Any], titled: bool = True
+) -> go.Figure:
     return figure(
         traces,
-        xaxis=whole_axis("generation", last, showgrid=False, range=[-0.5, last + 0.5]),
+        xaxis=whole_axis("generation" * titled, last, showgrid=False, range=[-0.5, last + 0.5]),
         yaxis=yaxis,
     )
 
@@ -60,7 +64,7 @@ def fitness_figure(recording: Recording) -> go.Figure:
         band(numbers, worst, best, FAINT),
         *_two_lines(numbers, [*zip(best, median, strict=True)], ("best", "median")),
     ]
-    return _over_generations(traces, numbers[-1], axis("fitness"))
+    return _over_generations(traces, numbers[-1], axis("fitness"), titled=False)
 
 
 def exploitability_figure(recording: Recording) -> go.Figure:
@@ -68,7 +72,14 @@ def exploitability_figure(recording: Recording) -> go.Figure:
     gaps = [record.exploitability for record in records if record.exploitability]
     objective = recording.exploitability.objective if recording.exploitability else ""
     traces = _two_lines(numbers, gaps, (f"leader ({objective})", "population"))
-    return _over_generations(traces, numbers[-1], axis("exploitability", rangemode="tozero"))
+    if recording.latest.measure == EXPLOITABILITY:
+        line = {"color": LOSS, "width": 2, "dash": "dash"}
+        traces.append(
+            scatter(numbers, (r.best_result for r in records), line=line, name="best so far")
+        )
+    return _over_generations(
+        traces, numbers[-1], axis("exploitability", rangemode="tozero"), titled=False
+    )
 
 
 def diversity_figure(recording: Recording) -> go.Figure:
@@ -100,7 +111,7 @@ def units_figure(recording: Recording) -> go.Figure:
         "ticktext": [str(values[n]) for n in fields],
         "tickfont": {"size": 12},
     }
-    return _over_generations([cells], numbers[-1], axis("battlefield value", **ticks))
+    return _over_generations([cells], numbers[-1], axis("worth", **ticks))
 
 
 def comparison_figure(curves: dict[str, list[Floats]], measure: str) -> go.Figure:

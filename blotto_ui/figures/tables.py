@@ -17,9 +17,9 @@ _MOST_DIFFERENCE_ROWS = 40
 _RESULTS = {Fraction(1): "win: 1", Fraction(1, 2): "draw: ½", Fraction(0): "loss: 0"}
 
 
-def table(headings: Iterable[object], body: str) -> str:
+def table(headings: Iterable[object], body: str, kind: str = "") -> str:
     head = "".join(f"<th>{escape(str(heading))}</th>" for heading in headings)
-    return f'<div class="scroll"><table class="grid"><tr>{head}</tr>{body}</table></div>'
+    return f'<div class="scroll"><table class="grid {kind}"><tr>{head}</tr>{body}</table></div>'
 
 
 def _filled(kind: str, share: float, text: object) -> str:
@@ -130,7 +130,7 @@ def allocations_table(game: Game, rows: Sequence[tuple[str, Allocation]]) -> str
         f'<tr><td class="left">{escape(name)}</td>{_unit_cells(allocation, tallest)}</tr>'
         for name, allocation in rows
     )
-    return table(["value", *game.values], body)
+    return table(["value", *game.values], body, "compact")
 
 
 def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
@@ -145,4 +145,4 @@ def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
             f'<tr><td class="remark" colspan="{game.battlefields + 1}">'
             f"+ {plan.strength} &ensp;− {plan.weakness}</td></tr></tbody>"
         )
-    return table(["value", *game.values], body)
+    return table(["value", *game.values], body, "compact")

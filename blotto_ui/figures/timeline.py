@@ -102,7 +102,7 @@ def fitness_lines(history: History, now: int) -> go.Figure:
         ),
     ]
     title = "step" if everyone else f"step (lines: the top {len(followed)} now)"
-    return over_steps(traces, steps, now, axis("win rate", tickformat=".0%"), title)
+    return over_steps(traces, steps, now, axis("win rate", tickformat=".1~%"), title)
 
 
 def variety(history: History, now: int) -> go.Figure:

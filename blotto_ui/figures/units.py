@@ -148,7 +148,11 @@ def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
                 own_xs,
                 own_ys,
                 "markers",
-                marker={"size": max(size / 4, 3), "color": "#111"},
+                marker={
+                    "size": max(size / 4, 3),
+                    "color": "#111",
+                    "line": {"width": 1.5, "color": "#fff"},
+                },
                 name="its own rows",
             ),
         ],

@@ -24,7 +24,10 @@ def presenting() -> bool:
 
 
 def style_page() -> None:
-    larger = f"html {{ font-size: {_PRESENTED_FONT}px !important; }}" * presenting()
+    # Tables that are large already grow less, or they would leave the screen.
+    larger = (
+        f"html {{ font-size: {_PRESENTED_FONT}px !important; --large: 1.08em; }}" * presenting()
+    )
     st.html(f"<style>{CSS_COLOURS}{_STYLE}{larger}</style>")
 
 

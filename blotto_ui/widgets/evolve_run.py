@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from blotto_core.entry import Entry
+from blotto_core.errors import counted
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.record import Recording, compare_presets, exact_exploitability
 from blotto_core.evolve.settings import PRESETS, Settings
@@ -20,11 +21,12 @@ from blotto_ui.figures import evolution as figures
 from blotto_ui.session import remembered
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, choice, download, title
-from blotto_ui.widgets.notices import reporting, show_error, tell
+from blotto_ui.widgets.notices import show_error, tell
 from blotto_ui.workspace import Workspace
 
 _TICK_SECONDS, _WORK_SECONDS = 0.8, 0.2
 _GENERATIONS_A_TICK, _OPENING_GENERATIONS = 20, 50
+_RUNS_KEPT = 3
 _CHART_HEIGHT = 228
 _SEEDS, _COMPARED_GENERATIONS = 5, 150
 
@@ -57,7 +59,9 @@ def _charts(recording: Recording) -> None:
     )
     full = " That is the page's limit; blotto-lab evolve has none." * recording.is_full
     best = f"{latest.measure} {latest.best_result:.4g}"
-    title(f"Generation {latest.number:,}. Best so far: {best}.{rung}{full}")
+    game = recording.evolution.game
+    setting = f"{counted(game.units, 'unit')} on {counted(game.battlefields, 'battlefield')}"
+    title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.fitness_figure(recording), "evolve-fitness", _CHART_HEIGHT)
@@ -83,14 +87,12 @@ def _take_away(workspace: Workspace, recording: Recording) -> None:
     last = recording.latest.number
     number = st.number_input("Generation", 0, last, last, key=f"generation-{last}")
 
-    @reporting
-    def send() -> None:
+    if st.button("Send to the stepper", type="primary"):
         members = enumerate(recording.generation(number).members)
         entries = tuple(Entry(f"g{number} #{place}", member.rows) for place, member in members)
         workspace.load(Run(recording.evolution.game, entries))
-        tell(f"Generation {number} is now the population in Step through. Undo goes back.")
-
-    st.button("Send to the stepper", on_click=send, type="primary")
+        tell(f"Generation {number} is now the starting population. Undo goes back.")
+        st.switch_page("step_through.py")
     download(
         "Population (text)",
         lambda: format_population(recording.generation(number).members),
@@ -110,7 +112,7 @@ def live_run(
         live.advance(_OPENING_GENERATIONS, _TICK_SECONDS)
         return live
 
-    live = remembered("evolution", (workspace.game, settings, start, field), begin)
+    live = remembered("evolution", (workspace.game, settings, start, field), begin, _RUNS_KEPT)
     with st.container(horizontal=True, vertical_alignment="center"):
         full = live.recording.is_full
         st.button(
@@ -144,20 +146,20 @@ def comparison(
     with st.container(horizontal=True, vertical_alignment="center"):
         default = [name for name in ("classic", "crossover alone", "unbeatable") if name in usable]
         presets = tuple(st.multiselect("Presets", usable, default, label_visibility="collapsed"))
-        measures = [*["Exploitability"] * bool(exact), "Against the field"]
-        by_gap = choice("Measure", measures, f"measure-{len(measures)}") == "Exploitability"
-    label = (
-        f"exploitability ({exact.objective}), lower is better"
-        if exact and by_gap
-        else f"result against the field ({objective})"
-    )
+        measures = {
+            "Allocations tried": ("allocations_tried", "distinct allocations tried so far"),
+            "Against the field": ("against_field", f"best result against the field ({objective})"),
+        }
+        if exact:
+            measures["Exploitability"] = (
+                "exploitability",
+                f"least exploitability ({exact.objective})",
+            )
+        measure, label = measures[choice("Measure", list(measures), f"measure-{len(measures)}")]
 
     def draw(trials: list[Any]) -> None:
         curves = {
-            name: [
-                t.exploitability if by_gap else t.against_field for t in trials if t.preset == name
-            ]
-            for name in presets
+            name: [getattr(t, measure) for t in trials if t.preset == name] for name in presets
         }
         chart(figures.comparison_figure(curves, label), "comparison", 420)
 
@@ -167,5 +169,5 @@ def comparison(
             show_error(job.error)
         draw(job.results)
         st.caption(
-            f"The best leader so far: the median of {_SEEDS} seeds, in a band from worst to best."
+            f"Each line is the median of {_SEEDS} seeds, in a band from the lowest to the highest."
         )

@@ -23,6 +23,7 @@ from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.widgets.notices import reporting
 from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.widgets.uploaders import fresh_key, spend_key
 from blotto_ui.workspace import Workspace
 
 _STARTS = {"random": "From random strategies", "population": "From the current population"}
@@ -54,7 +55,7 @@ class _Controls:
     def bound(self, name: str) -> dict[str, Any]:
         holder = self.setup if hasattr(self.setup, name) else self.setup.settings
         shown = preset_of(self.setup.settings) if name == "preset" else getattr(holder, name)
-        key = f"evolve-{name}-{shown}"
+        key = f"{fresh_key('evolve')}-{name}-{shown}"
         return {"key": key, "on_change": reporting(self._change), "args": (name, key)}
 
     def _change(self, name: str, key: str) -> None:
@@ -68,7 +69,11 @@ class _Controls:
             setup = replace(setup, **{name: value})
         else:
             changes: dict[str, Any] = {name: tuple(value) if name == "mutations" else value}
-            settings = replace(settings, **changes)
+            try:
+                settings = replace(settings, **changes)
+            except BlottoError:
+                spend_key("evolve")  # Puts the refused value's box back.
+                raise
         self.workspace.set_evolve(replace(setup, settings=settings))
 
     def pick(self, label: str, name: str, options: list[str]) -> None:
@@ -140,7 +145,7 @@ def setup_controls(workspace: Workspace, with_preset: bool) -> None:
         width=240,
         **controls.bound("start"),
     )
-    with st.popover("Settings"), st.container(width=700):
+    with st.popover("Settings"), st.container(width=900):
         _parts(controls)
 
 

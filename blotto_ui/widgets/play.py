@@ -32,8 +32,8 @@ def player_options(workspace: Workspace) -> list[tuple[str, Player | Objective]]
     objective = likely_objective(workspace.game)
     return [
         (f"the equilibrium ({objective})", objective),
-        ("the chaser: answers your last move", Adaptive.CHASER),
-        ("the learner: answers all your moves", Adaptive.LEARNER),
+        ("the chaser: answers the last move", Adaptive.CHASER),
+        ("the learner: answers all moves so far", Adaptive.LEARNER),
         *zip(workspace.step.names, workspace.step.strategies, strict=True),
         *((f"{plan.name} (archetype)", plan.strategy) for plan in archetypes(workspace.game)),
     ]
@@ -43,7 +43,13 @@ def choose_player(
     label: str, options: list[tuple[str, Player | Objective]], default: int = 0
 ) -> tuple[str, Player | Objective]:
     chosen = st.selectbox(
-        label, range(len(options)), default, lambda n: options[n][0], label_visibility="collapsed"
+        label,
+        range(len(options)),
+        default,
+        lambda n: options[n][0],
+        key=f"player-{label}",
+        persist_state="session",
+        label_visibility="collapsed",
     )
     name, player = options[chosen]
     return player.value if isinstance(player, Adaptive) else name, player
@@ -67,14 +73,13 @@ def _typed_move(game: Game) -> str:
             "Your units", " ".join(map(str, opening)), key=key, persist_state="session"
         )
     counts = [
+        # Unbounded, as a box that refuses a number goes on showing it while the old one is played.
         st.number_input(
-            f"worth {value:,}",
-            0,
-            game.units,
-            count,
+            f"#{field + 1} worth {value:,}",
+            value=count,
             key=f"{key}-{field}",
             persist_state="session",
-            width=78 if game.battlefields > 5 else 140,
+            width=86 if game.battlefields > 5 else 140,
         )
         for field, (value, count) in enumerate(zip(game.values, opening, strict=True))
     ]

@@ -54,7 +54,7 @@ def solved_equilibrium(
     task = equilibrium_steps, (game, objective)
     job = in_background("equilibrium", task, is_quick(game, objective), draw if show_gap else None)
     if job and job.error:
-        show_error(f"No equilibrium for {objective}: {job.error}.")
+        show_error(f"Not solved: {job.error}.")
     return job.results[-1] if job and not job.error else None
 
 

@@ -9,7 +9,6 @@ from blotto_core.formats.text import parse_values
 from blotto_core.game import Game, share_out
 from blotto_ui.samples import load_pasted, samples
 from blotto_ui.uploads import take_files
-from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import complain, reporting, tell
 from blotto_ui.widgets.uploaders import fresh_key, spend_key
 from blotto_ui.workspace import Workspace
@@ -85,8 +84,6 @@ def new_game(workspace: Workspace) -> None:
         even = share_out(game.units, [1] * game.battlefields)
         workspace.load(Run(game, (Entry("even spread", ((even, 1.0),)),)))
 
-    if presenting():
-        return
     with st.popover("New game"), st.form("new-game", border=False):
         st.text_input("Values", "1 2 3 4", key="new_values")
         st.number_input("Units", 1, limits.UNITS.most, 10, key="new_units")

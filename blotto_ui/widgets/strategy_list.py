@@ -13,6 +13,7 @@ from blotto_core.game import Game
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.widgets.display import page_of, title
 from blotto_ui.widgets.notices import reporting, show_error
+from blotto_ui.widgets.uploaders import fresh_key, spend_key
 from blotto_ui.workspace import Workspace
 
 _CARDS_A_PAGE = 6
@@ -33,18 +34,26 @@ def entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
     return reader.entry(name.strip())
 
 
-@st.dialog("Strategy", width="large")
 def edit_dialog(workspace: Workspace, position: int) -> None:
     """Edit the strategy at a position or, one past the end, type a new one."""
+    # New keys each time, or an abandoned edit would come back.
+    spend_key("editor")
+    _editor(workspace, position, fresh_key("editor"))
+
+
+@st.dialog("Strategy", width="large")
+def _editor(workspace: Workspace, position: int, key: str) -> None:
     game, entries = workspace.game, workspace.run.entries
     blank = Entry("mine", (((game.units, *[0] * (game.battlefields - 1)), 1.0),))
     entry = entries[position] if position < len(entries) else blank
-    name = st.text_input("Name", entry.name)
-    st.caption(f"Each row spends all {game.units:,} units. Click below the last row to add one.")
-    columns = ["weight", *(f"#{n} (worth {value})" for n, value in enumerate(game.values, 1))]
+    name = st.text_input("Name", entry.name, key=f"{key}-name")
+    st.caption(
+        f"Values are in brackets. Each row spends {game.units:,} units. Click below to add one."
+    )
+    columns = ["weight", *(f"#{n} ({value})" for n, value in enumerate(game.values, 1))]
     cells = [[format_number(weight), *map(str, counts)] for counts, weight in entry.rows]
     table = st.data_editor(
-        pd.DataFrame(cells, columns=columns), num_rows="dynamic", hide_index=True
+        pd.DataFrame(cells, columns=columns), num_rows="dynamic", key=key, hide_index=True
     )
     if st.button("Save", type="primary"):
         try:

@@ -1,4 +1,4 @@
-"""Uploaders that hand their file over and empty themselves."""
+"""Widgets that are emptied by changing their key, uploaders above all."""
 
 import streamlit as st
 
@@ -7,7 +7,7 @@ from blotto_ui.widgets.notices import reporting
 
 
 def fresh_key(name: str) -> str:
-    """A key that `spend_key` retires, which is the only way to empty an uploader."""
+    """A key that `spend_key` retires, which is the only way to empty some widgets."""
     return f"{name}-{st.session_state.get(f'{name}-spent', 0)}"
 
 

@@ -59,6 +59,10 @@ def test_play_runs_to_the_end(page, url):
 def test_a_strategy_is_typed_in_the_table(page, url):
     visit(page, f"{url}/set_up")
     press(page, "Type a strategy")
+    type_into(page, "Name", "abandoned")
+    press(page, "Close")
+    press(page, "Type a strategy")
+    expect(page.get_by_role("textbox", name="Name")).to_have_value("mine")
     type_into(page, "Name", "typed")
     box = page.get_by_test_id("stDataFrame").bounding_box()
     page.mouse.click(box["x"] + 70, box["y"] + 52)

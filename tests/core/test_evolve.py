@@ -15,7 +15,7 @@ from blotto_core.evolve import PRESETS, Settings, evolve, genes, mutations, sele
 from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.measures import Exploitability
-from blotto_core.evolve.record import Recording
+from blotto_core.evolve.record import Recording, compare_presets
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.game import Objective
@@ -153,7 +153,7 @@ def test_evolution_finds_what_beats_a_field():
 def test_the_ladder_rises_only_when_beaten():
     run = generations(60, PRESETS["ladder"])
     for before, after in pairwise(run):
-        assert after._ladder.rung - before._ladder.rung == (before.fitness[0] >= 0.55)
+        assert after._ladder.rung - before._ladder.rung == (before.fitness[0] >= 0.65)
     assert run[-1]._ladder.rung > 5
 
 
@@ -190,6 +190,21 @@ def test_the_first_checkpoint_version_still_resumes(tmp_path):
         5,
     )
     assert done.stdout.startswith(b"# best after 5 generations")
+
+
+def test_starting_afresh_keeps_the_old_checkpoint(tmp_path):
+    (tmp_path / "c").write_text("hours of work")
+    words = ["--values", "1,2", "--units", 3, "--generations", 1, "--checkpoint", "c"]
+    assert b"c.previous" in command("blotto-lab", "evolve", *words, cwd=tmp_path).stderr
+    assert (tmp_path / "c.previous").read_text() == "hours of work"
+
+
+def test_only_mutation_tries_new_allocations():
+    alone, classic = compare_presets(
+        GAME, Settings(), ["crossover alone", "classic"], 1, 30, [A, B], None
+    )
+    assert set(alone.allocations_tried) == {4}
+    assert classic.allocations_tried[-1] > 4
 
 
 def test_a_recording_gives_back_any_generation():
