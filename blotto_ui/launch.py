@@ -3,21 +3,20 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from blotto_core.cli import check, evolve, rank, respond
+from blotto_core import limits
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Run, parse_command, without_program
-from blotto_core.formats.saved import Saved
 from blotto_ui.paths import SITE
-from blotto_ui.workspace import Workspace
 
 _HIGHEST_PORT = 65535
 _SUBCOMMANDS = {
-    "check": (check, "compare your BlottoGA's output with ours, and name the mistake"),
-    "respond": (respond, "the best response to strategies, and their exploitability"),
-    "rank": (rank, "a tournament's leaderboard, as CSV"),
-    "evolve": (evolve, "breed strategies with a full genetic algorithm"),
+    "check": "compare your BlottoGA's output with ours, and name the mistake",
+    "respond": "the best response to strategies, and their exploitability",
+    "rank": "a tournament's leaderboard, as CSV",
+    "evolve": "breed strategies with a full genetic algorithm",
 }
 
 opening_run: Run | None = None
@@ -45,11 +44,11 @@ def _serve(options: argparse.Namespace) -> int:
 def _open(options: argparse.Namespace) -> int:
     global opening_run
     opening_run = parse_command(options.run_arguments).load()
-    Workspace(Saved(opening_run))  # Refuses here a run that is too large for the pages.
+    limits.STARTING_ROWS.check(opening_run.row_count)
     return _serve(options)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     # Suppressed defaults let these flags stand on either side of `open`.
     server = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     server.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
@@ -66,10 +65,13 @@ def _parser() -> argparse.ArgumentParser:
         usage="blotto-lab open [OPTION...] -- VALUE... FILE... [OPERATION...]",
         help="start the dashboard with a BlottoGA run loaded",
     ).set_defaults(handler=_open)
-    for name, (module, purpose) in _SUBCOMMANDS.items():
+    for name, purpose in _SUBCOMMANDS.items():
         subparser = commands.add_parser(name, help=purpose, description=purpose)
-        module.configure(subparser)
-        subparser.set_defaults(handler=module.main)
+        # Importing them all would double the time that any one takes to start.
+        if name in words:
+            module = import_module(f"blotto_core.cli.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(handler=module.main)
     return parser
 
 
@@ -80,7 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
         split = words.index("--")
         words, options.run_arguments = words[:split], without_program(words[split + 1 :])
-    parser = _parser()
+    parser = _parser(words)
     if unknown := parser.parse_known_args(words, options)[1]:
         hint = "; a BlottoGA run goes after --" * (options.subcommand in ("open", "check"))
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")

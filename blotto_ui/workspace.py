@@ -21,7 +21,7 @@ _SMALLEST_UPLOAD_CHARGE = 1024
 
 
 def _started(run: Run) -> History:
-    limits.STARTING_ROWS.check(sum(len(entry.rows) for entry in run.entries))
+    limits.STARTING_ROWS.check(run.row_count)
     return History.start(run.game, run.names, list(run.population))
 
 

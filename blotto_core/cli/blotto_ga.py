@@ -1,6 +1,5 @@
 """BlottoGA: the course program, byte for byte."""
 
-import gc
 import sys
 from collections.abc import Sequence
 
@@ -31,7 +30,4 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:
-        # As a program of its own: spare the collector a walk through NumPy, now and at exit.
-        gc.freeze()
     return guarded("BlottoGA", lambda: _run(sys.argv[1:] if arguments is None else arguments))

@@ -1,5 +1,6 @@
 """What every command does with errors and output."""
 
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,8 @@ def guarded(program: str, work: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes on every system.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # Spares the collector a walk through everything imported, during the work and at exit.
+    gc.freeze()
     try:
         status = work()
         sys.stdout.flush()

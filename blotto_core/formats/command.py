@@ -36,6 +36,10 @@ class Run:
         return [entry.name for entry in self.entries]
 
     @property
+    def row_count(self) -> int:
+        return sum(len(entry.rows) for entry in self.entries)
+
+    @property
     def strategies(self) -> tuple[Strategy, ...]:
         return tuple(entry.strategy for entry in self.entries)
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
 from blotto_core.solve.knapsack import check_reach
@@ -55,6 +56,8 @@ def _certified(
     game: Game, strategy: Strategy, objective: Objective, tolerance: float
 ) -> Equilibrium | None:
     for printed in dict.fromkeys(_as_printed(strategy, dust) for dust in _DUST_LEVELS):
+        # What could not be read back and verified must not be printed.
+        limits.ALLOCATIONS.check(len(printed))
         if (check := verify(game, printed, objective, tolerance)).passed:
             return Equilibrium(printed, check.response.exploitability)
     return None

@@ -16,7 +16,7 @@ from scipy.optimize import nnls
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import Floats, Ints, lead
+from blotto_core.payoff import Floats, Ints, as_allocation, lead
 from blotto_core.solve.matrix_game import ACCURACY, tightened
 from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy, from_legal_rows
@@ -25,7 +25,7 @@ MOST_EDGES = 250_000
 _MOST_COUNTS = 3_000
 _FIRST_CAP, _CAP_GROWTH = 2.1, 1.5
 _DUST = 1e-13
-_MOST_THINNED_CELLS = 3 * 10**7
+_BUNDLES_A_COUNT = 4
 
 
 class _Edges(NamedTuple):
@@ -122,17 +122,27 @@ def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, f
 
 
 def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, float]:
-    """Only the marginals matter, so about as many paths as there are counts will do."""
-    if len(paths) * (caps + 1).sum() > _MOST_THINNED_CELLS:
-        return paths
-    levels = np.array(list(paths)) + np.append(0, np.cumsum(caps + 1))[:-1]
-    uses = np.zeros(((caps + 1).sum(), len(paths)))
-    uses[levels, np.arange(len(paths))[:, None]] = 1
-    try:
-        weights, _ = nnls(uses, uses @ np.array(list(paths.values())))
-    except RuntimeError:
-        return paths
-    return {path: w for path, w in zip(paths, weights.tolist(), strict=True) if w > _DUST}
+    """Only the marginals matter, so about as many paths as there are counts will do.
+
+    Paths are bundled, and a non-negative fit with the same marginals keeps few of the bundles.
+    """
+    counts, weights = np.array(list(paths)), np.array(list(paths.values()))
+    offsets = np.append(0, np.cumsum(caps + 1))
+    while True:
+        bundles = min(len(weights), _BUNDLES_A_COUNT * int(offsets[-1]))
+        bundle_of = np.arange(len(weights)) * bundles // len(weights)
+        shares = weights / np.bincount(bundle_of, weights)[bundle_of]
+        uses = np.zeros((offsets[-1], bundles))
+        np.add.at(uses, (counts + offsets[:-1], bundle_of[:, None]), shares[:, None])
+        try:
+            kept, _ = nnls(uses, uses @ np.bincount(bundle_of, weights))
+        except RuntimeError:
+            break
+        singly, weights = bundles == len(weights), kept[bundle_of] * shares
+        counts, weights = counts[weights > 0], weights[weights > 0]
+        if singly:
+            break
+    return dict(zip(map(as_allocation, counts), weights.tolist(), strict=True))
 
 
 def flow_estimates(game: Game, objective: Objective) -> Iterator[tuple[Strategy, float]]:

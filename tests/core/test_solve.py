@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from blotto_core import BlottoError, Game, Strategy
+from blotto_core import BlottoError, Game, Strategy, limits
 from blotto_core.cli import blotto
 from blotto_core.formats.nfg import format_nfg
 from blotto_core.game import Objective, random_allocation
@@ -155,6 +155,17 @@ def test_equal_values_agree_with_openspiel(fields, units):
     assert (outcomes(game, as_array(listed), as_array(listed)) == table).all()
     chances = dict(find_equilibrium(game).strategy.rows)
     assert (table @ [chances.get(each, 0) for each in listed]).max() <= 2e-6
+
+
+def test_a_large_score_equilibrium_has_no_more_rows_than_marginals_need():
+    found = find_equilibrium(Game(range(1, 11), 60), "score")
+    assert len(found.strategy) <= 10 * 61
+
+
+def test_an_equilibrium_too_large_to_read_back_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "ALLOCATIONS", limits.Limit(5, "allocations"))
+    with pytest.raises(BlottoError, match="limit of 5 allocations"):
+        find_equilibrium(Game([1, 2, 3, 4], 10))
 
 
 def test_nfg_varies_player_one_fastest():
