@@ -19,7 +19,7 @@ class Receipt:
     errors: list[str] = field(default_factory=list)
 
 
-def default_values(battlefields: int, present: Game) -> tuple[int, ...]:
+def _default_values(battlefields: int, present: Game) -> tuple[int, ...]:
     """Files hold no values, so the present ones stay if they fit."""
     fits = battlefields == present.battlefields
     return present.values if fits else tuple(range(battlefields, 0, -1))
@@ -50,12 +50,9 @@ def take_files(workspace: Workspace, files: Sequence[tuple[str, bytes]], replace
         workspace.add_entries(loaded)
         receipt.messages.insert(0, f"Added {amount}.")
         return receipt
-    run = intake.run(default_values(loaded[0].strategy.battlefields, game))
-    if run.game.values != game.values:
-        values = " ".join(map(str, run.game.values))
-        receipt.messages.append(
-            f"The files hold no battlefield values: {values} stand in for yours."
-        )
+    run = intake.run(_default_values(loaded[0].strategy.battlefields, game))
+    values = " ".join(map(str, run.game.values))
+    receipt.messages.append(f"Files hold no battlefield values: {values} stand in for yours.")
     untouched = any(workspace.run == sample.run for sample in samples().values())
     workspace.load(Run(run.game, run.entries, () if untouched else workspace.run.operations))
     receipt.messages.insert(0, f"Started a new population of {amount}.")

@@ -109,6 +109,12 @@ def test_exported_text_loads_again(app):
     assert test.session_state.workspace.run.entries[0].strategy == A
 
 
+def test_uploads_say_which_values_they_were_given(app):
+    test = app("set_up")
+    test.file_uploader[0].set_value([("x.in", b"1" + b" 2" * 10, "text/plain")]).run()
+    assert "10 9 8 7 6 5 4 3 2 1 stand in" in test.success[0].value
+
+
 def test_reorder_and_remove(app):
     run = case_run("tied_cycle")
     test = app("set_up", run)
