@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from blotto_ui.jobs import JOBS, MOST_AT_ONCE, Job
+from blotto_ui.widgets.notices import show_error
 from blotto_ui.worker import Task
 
 _REFRESH_SECONDS = 0.5
@@ -46,8 +47,8 @@ def _progress(name: str, watch: _Watch, draw: Callable[[list[Any]], None] | None
 
 def in_background(
     name: str, task: Task, quick: bool = False, draw: Callable[[list[Any]], None] | None = None
-) -> Job | None:
-    """The finished job, or None while its progress is on show. A quick task runs at once."""
+) -> list[Any] | None:
+    """The task's results, or None with its progress or failure on show. Quick ones run at once."""
     key = f"watch-{name}"
     watch: _Watch | None = st.session_state.get(key)
     if watch is None or watch.task != task:
@@ -59,7 +60,11 @@ def in_background(
             st.button("Start again", key=f"restart-{name}", on_click=watch.restart)
             st.caption("Cancelled.")
         return None
-    if (job := watch.look(quick)).done:
-        return job
-    _progress(name, watch, draw)
+    job = watch.look(quick)
+    if not job.done:
+        _progress(name, watch, draw)
+    elif job.error:
+        show_error(f"Not solved: {job.error.removesuffix('.')}.")
+    else:
+        return job.results
     return None

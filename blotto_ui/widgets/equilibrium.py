@@ -16,7 +16,6 @@ from blotto_ui.figures.tables import strategy_table
 from blotto_ui.figures.units import TRIANGLE_STEPS, spread_figure, triangle
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, download, title
-from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.solving import add_button, solved_equilibrium
 from blotto_ui.worker import once
 from blotto_ui.workspace import Workspace
@@ -57,15 +56,12 @@ def show_verification(
     game = workspace.game
     task = once, (verify, game, strategy, objective, DEFAULT_TOLERANCE)
     if not (
-        job := in_background(
+        results := in_background(
             "verify", task, is_quick(game, objective) and len(strategy) <= _QUICK_ROWS
         )
     ):
         return
-    if job.error:
-        show_error(job.error)
-        return
-    check = job.results[0]
+    check = results[0]
     response = check.response
     picture, details = st.columns([3, 2], gap="medium")
     with details:

@@ -21,7 +21,7 @@ from blotto_ui.figures import evolution as figures
 from blotto_ui.session import remembered
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, choice, download, title
-from blotto_ui.widgets.notices import show_error, tell
+from blotto_ui.widgets.notices import tell
 from blotto_ui.workspace import Workspace
 
 _TICK_SECONDS, _WORK_SECONDS = 0.8, 0.2
@@ -164,10 +164,8 @@ def comparison(
         chart(figures.comparison_figure(curves, label), "comparison", 420)
 
     task = compare_presets, (game, settings, presets, _SEEDS, _COMPARED_GENERATIONS, start, field)
-    if job := in_background("comparison", task, draw=draw):
-        if job.error:
-            show_error(job.error)
-        draw(job.results)
+    if (results := in_background("comparison", task, draw=draw)) is not None:
+        draw(results)
         st.caption(
             f"Each line is the median of {_SEEDS} seeds, in a band from the lowest to the highest."
         )

@@ -18,7 +18,6 @@ from blotto_ui.figures.units import spread_figure, triangle
 from blotto_ui.samples import lessons
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, svg, title
-from blotto_ui.widgets.notices import show_error
 from blotto_ui.worker import once
 from blotto_ui.workspace import Workspace
 
@@ -60,15 +59,13 @@ def _sum(history: History, slide: Slide, own: Individual, other: Individual) -> 
 
 def _response(history: History, member: Individual) -> None:
     game = history.game
-    job = in_background(
+    results = in_background(
         "lesson", (once, (best_response, game, member.strategy)), game.allocation_count < 10**4
     )
-    if job and job.error:
-        show_error(job.error)
-    elif job:
+    if results:
         picture, details = st.columns([3, 2], gap="medium")
         with picture:
-            marked = {"best response": job.results[0].allocation}
+            marked = {"best response": results[0].allocation}
             three = game.battlefields == 3
             figure = (
                 triangle(game, member.strategy, Objective.WIN)
@@ -79,7 +76,7 @@ def _response(history: History, member: Individual) -> None:
         with details:
             title(member.name)
             st.html(strategy_table(game, member.strategy, 9))
-            st.text(f"Exploitability: {describe_exploitability(job.results[0])}")
+            st.text(f"Exploitability: {describe_exploitability(results[0])}")
 
 
 def slide_picture(history: History, slide: Slide) -> None:

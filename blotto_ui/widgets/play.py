@@ -88,10 +88,10 @@ def _typed_move(game: Game) -> str:
 
 def _afterwards(match: Match) -> None:
     play = habits(match.moves)
-    if job := in_background(
+    if results := in_background(
         "room", (once, (best_response, match.game, play)), quick=match.game.allocation_count < 10**5
     ):
-        response = job.results[0]
+        response = results[0]
         st.text(
             f"{format_allocation(response.allocation)} would have won {response.payoff:.0%} "
             f"against your moves.\nExploitability: {describe_exploitability(response)}"
@@ -144,8 +144,8 @@ def machine_match(game: Game, players: list[Player], rounds: int, seed: int) -> 
     def draw(played: list[Any]) -> None:
         chart(running_average(played, settled), "duel", 460)
 
-    if job := in_background(
+    if results := in_background(
         "duel", (duel, (game, *players, rounds, seed)), settled and rounds <= 500, draw
     ):
-        draw(job.results)
+        draw(results)
         st.caption("The first player's share of the wins, a draw counting half.")

@@ -19,7 +19,7 @@ from blotto_ui.figures.timeline import exploitability_lines
 from blotto_ui.figures.units import gap_figure
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, choice
-from blotto_ui.widgets.notices import reporting, show_error, tell
+from blotto_ui.widgets.notices import reporting, tell
 from blotto_ui.workspace import Workspace
 
 _STEPS_AT_ONCE = 25
@@ -52,10 +52,10 @@ def solved_equilibrium(
         chart(gap_figure(gaps, DEFAULT_TOLERANCE), "gap", 400)
 
     task = equilibrium_steps, (game, objective)
-    job = in_background("equilibrium", task, is_quick(game, objective), draw if show_gap else None)
-    if job and job.error:
-        show_error(f"Not solved: {job.error}.")
-    return job.results[-1] if job and not job.error else None
+    results = in_background(
+        "equilibrium", task, is_quick(game, objective), draw if show_gap else None
+    )
+    return results[-1] if results else None
 
 
 def exploitability_view(workspace: Workspace) -> None:
@@ -70,8 +70,5 @@ def exploitability_view(workspace: Workspace) -> None:
         chart(exploitability_lines(points, floor, steps, now), "exploitability", height)
 
     arguments = run.game, run.strategies, run.operations[: steps[-1]], steps, objective
-    if job := in_background("exploitability", (run_exploitability, arguments), draw=draw):
-        if job.error:
-            show_error(job.error)
-        else:
-            draw(job.results, 322)
+    if results := in_background("exploitability", (run_exploitability, arguments), draw=draw):
+        draw(results, 322)

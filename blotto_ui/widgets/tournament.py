@@ -136,11 +136,9 @@ def challenge(tournament: Tournament) -> None:
             show_error(error)
     with best:
         objective = Objective.SCORE if tournament.by_score else Objective.WIN
-        job = in_background("beat", (once, (best_response, game, tournament.crowd, objective)))
-        if job and job.error:
-            show_error(job.error)
-        elif job:
-            response = job.results[0]
+        results = in_background("beat", (once, (best_response, game, tournament.crowd, objective)))
+        if results:
+            response = results[0]
             kind = (
                 "the best there is" if response.exact else "the best found; a better one may exist"
             )
@@ -181,13 +179,11 @@ def cycles(tournament: Tournament) -> None:
 
 def nash(tournament: Tournament) -> None:
     run = tournament.run
-    job = in_background(
+    results = in_background(
         "nash", (once, (nash_rating, run.game, run.strategies)), len(run.entries) <= _QUICK_NASH
     )
-    if job and job.error:
-        show_error(job.error)
-    elif job:
-        rating = job.results[0]
+    if results:
+        rating = results[0]
         picture, listing = st.columns([3, 2], gap="medium")
         with picture:
             chart(
