@@ -35,41 +35,40 @@ def listing_work(game: Game, rows: int) -> int:
     return game.allocation_count * game.battlefields * (rows + 30)
 
 
-def judged(
+def _judged(
     game: Game, allocation: Allocation, opponent: Strategy, objective: Objective, method: str
 ) -> Response:
-    """The response that an allocation known to be the best makes."""
+    """An allocation as a response, marked exact until a caller says otherwise."""
     gain = float(advantages(game, as_array([allocation]), opponent, objective)[0])
-    # A strategy's own rows average zero against it, so a best gain below zero is rounding.
-    gain = max(gain, 0.0) + 0.0
-    return Response(allocation, game.even_result(objective) + gain, gain, gain, True, method)
+    # A strategy's own rows average zero against it, so exploitability is never below zero.
+    least = max(gain, 0.0) + 0.0
+    return Response(allocation, game.even_result(objective) + gain, least, least, True, method)
 
 
 def _listed(game: Game, opponent: Strategy) -> Response:
     rows = all_allocations(game)
     best = as_allocation(rows[advantages(game, rows, opponent, Objective.WIN).argmax()])
-    return judged(game, best, opponent, Objective.WIN, "every allocation tried")
+    return _judged(game, best, opponent, Objective.WIN, "every allocation tried")
 
 
 def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
     work = listing_work(game, len(opponent))
     if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else QUICKLY_LISTED_WORK):
         return _listed(game, opponent)
-    best, ceiling = (
-        judged(game, search_response(game, opponent, seed), opponent, Objective.WIN, "search"),
-        1.0,
-    )
+    best = _judged(game, search_response(game, opponent, seed), opponent, Objective.WIN, "search")
+    ceiling = 1.0
     if best.payoff >= 1 - _ROUNDING:
         return replace(best, method="it beats every row")
     if seconds and len(opponent) <= milp.MOST_ROWS:
         allocation, ceiling = milp.milp_response(game, opponent, seconds)
         if allocation:
-            found = judged(game, allocation, opponent, Objective.WIN, "search")
+            found = _judged(game, allocation, opponent, Objective.WIN, "search")
             best = max(best, found, key=lambda each: each.payoff)
         if abs(best.payoff - ceiling) <= _PROOF_SLACK:
             return replace(best, method="integer program")
     # A ceiling below a gain that we hold in hand is a solver's numerical slip, and proves nothing.
-    return replace(best, exact=False, ceiling=ceiling - 0.5 if ceiling > best.payoff else 0.5)
+    most = ceiling - 0.5
+    return replace(best, exact=False, ceiling=most if most > best.exploitability else 0.5)
 
 
 def best_response(
@@ -90,7 +89,7 @@ def best_response(
     if objective == Objective.WIN:
         return _win_response(game, strategy, seconds, seed)
     best = knapsack_response(game, strategy, objective)
-    return judged(game, best, strategy, objective, "dynamic program")
+    return _judged(game, best, strategy, objective, "dynamic program")
 
 
 def quick_response(game: Game, opponent: Strategy, seed: int) -> Allocation:

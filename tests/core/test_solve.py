@@ -104,6 +104,13 @@ def test_an_unproved_response_is_labelled():
     assert "lower bound" in response.describe_exploitability(found)
 
 
+def test_a_search_that_finds_only_a_loser_reports_what_it_earns(monkeypatch):
+    game, loser = Game([1] * 10, 100), (100, *[0] * 9)
+    monkeypatch.setattr(response, "search_response", lambda *_: loser)
+    found = best_response(game, Strategy.pure([10] * 10), seconds=0)
+    assert (found.payoff, found.exploitability, found.exact) == (0, 0, False)
+
+
 @settings(max_examples=120)
 @given(generators.small_games, objectives)
 @example(Game([7], 4), Objective.WIN)
