@@ -8,7 +8,8 @@ from importlib import import_module
 from blotto_core import limits
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Run, parse_command, without_program
+from blotto_core.formats.command import parse_command, without_program
+from blotto_core.genetic.run import Run
 from blotto_ui.paths import SITE
 
 _HIGHEST_PORT = 65535

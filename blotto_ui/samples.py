@@ -7,10 +7,12 @@ from functools import cache, cached_property
 
 from blotto_core.errors import BlottoError
 from blotto_core.formats.any_file import read_any
-from blotto_core.formats.command import Command, Run, parse_typed_command
+from blotto_core.formats.command import Command, parse_typed_command
 from blotto_core.formats.intake import take_in
 from blotto_core.formats.saved import Saved, parse_saved
 from blotto_core.formats.text import base_name
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Roster
 from blotto_ui.paths import SAMPLES
 
 
@@ -37,9 +39,9 @@ def samples() -> dict[str, Sample]:
 
 
 @cache
-def generated_class() -> Run:
+def generated_class() -> Roster:
     path = SAMPLES / "generated_class.csv"
-    return take_in(read_any(path.read_bytes(), path.name)).run(range(1, 11))
+    return take_in(read_any(path.read_bytes(), path.name)).roster(range(1, 11))
 
 
 @cache

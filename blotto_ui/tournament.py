@@ -5,9 +5,10 @@ from functools import cached_property
 
 from blotto_core.arena.standings import Standings, round_robin
 from blotto_core.errors import counted
-from blotto_core.formats.command import Run
 from blotto_core.formats.leaderboard import leaderboard_rows
 from blotto_core.genetic.history import History, Step
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.session import remembered
 
@@ -16,7 +17,7 @@ from blotto_ui.session import remembered
 class Tournament:
     """The entries as they are to be shown: ranked one way, with names or without."""
 
-    run: Run
+    run: Roster
     standings: Standings
     by_score: bool
     hidden: bool
@@ -31,7 +32,7 @@ class Tournament:
         renamed = (
             replace(e, name=name) for e, name in zip(self.run.entries, self.names, strict=True)
         )
-        return replace(self.run, entries=tuple(renamed))
+        return Run(self.run.game, tuple(renamed))
 
     @cached_property
     def ranked(self) -> list[tuple[int, int]]:
@@ -39,9 +40,10 @@ class Tournament:
 
     @cached_property
     def in_order(self) -> Step:
-        strategies, order = self.run.strategies, [entry for _, entry in self.ranked]
-        names = [self.names[entry] for entry in order]
-        return History.start(self.run.game, names, [strategies[entry] for entry in order]).steps[0]
+        entries = self.as_shown.entries
+        return History.start(
+            Roster(self.run.game, tuple(entries[n] for _, n in self.ranked))
+        ).steps[0]
 
     @cached_property
     def crowd(self) -> Strategy:
@@ -66,7 +68,7 @@ class Tournament:
         return f"{winner} {size} with {self.result(entry)}."
 
 
-def tournament_of(run: Run, by_score: bool, hidden: bool) -> Tournament:
+def tournament_of(run: Roster, by_score: bool, hidden: bool) -> Tournament:
     standings = remembered("standings", run, lambda: round_robin(run.game, run.strategies))
     return remembered(
         "tournament", (run, by_score, hidden), lambda: Tournament(run, standings, by_score, hidden)

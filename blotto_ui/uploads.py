@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.any_file import Contents, read_any
-from blotto_core.formats.command import Run
 from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
+from blotto_core.genetic.run import Run
 from blotto_ui.samples import samples
 from blotto_ui.workspace import Workspace
 
@@ -50,7 +50,7 @@ def take_files(workspace: Workspace, files: Sequence[tuple[str, bytes]], replace
         workspace.add_entries(loaded)
         receipt.messages.insert(0, f"Added {amount}.")
         return receipt
-    run = intake.run(_default_values(loaded[0].strategy.battlefields, game))
+    run = intake.roster(_default_values(loaded[0].strategy.battlefields, game))
     values = " ".join(map(str, run.game.values))
     receipt.messages.append(f"Files hold no battlefield values: {values} stand in for yours.")
     untouched = any(workspace.run == sample.run for sample in samples().values())

@@ -7,13 +7,13 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.command import Run
 from blotto_core.formats.saved import EvolveSetup, Saved
 from blotto_core.game import Game
 from blotto_core.genetic.history import History, Step
 from blotto_core.genetic.operations import Operation
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry, Roster
 from blotto_ui.samples import generated_class, samples
 
 _UNDO_DEPTH = 30
@@ -22,7 +22,8 @@ _SMALLEST_UPLOAD_CHARGE = 1024
 
 def _started(run: Run) -> History:
     limits.STARTING_ROWS.check(run.row_count)
-    return History.start(run.game, run.names, list(run.population))
+    _ = run.population
+    return History.start(run)
 
 
 class Workspace:
@@ -57,7 +58,7 @@ class Workspace:
         return self.history.steps[self.step_number]
 
     @property
-    def tournament(self) -> Run:
+    def tournament(self) -> Roster:
         return self.saved.tournament or generated_class()
 
     def run_to(self, step: int) -> Run:
@@ -105,7 +106,7 @@ class Workspace:
         # A lesson's sentences would no longer be true of another run.
         self.open(replace(self.saved, run=run, step=step, lesson=None))
 
-    def set_tournament(self, entries: Run, set_aside: Iterable[str] = ()) -> None:
+    def set_tournament(self, entries: Roster, set_aside: Iterable[str] = ()) -> None:
         self.open(replace(self.saved, tournament=entries, set_aside=tuple(set_aside)))
 
     def hide_names(self, hidden: bool) -> None:

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from blotto_core.arena.archetypes import archetypes, scarce_to_plentiful
-from blotto_core.entry import Entry
+from blotto_core.roster import Entry
 from blotto_core.strategy import mixture
 from blotto_ui import session
 from blotto_ui.figures.ratings import ranking_by_units

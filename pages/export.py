@@ -1,9 +1,9 @@
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.formats import exports
 from blotto_core.formats.population_text import format_population
+from blotto_core.roster import Entry
 from blotto_ui import session
 from blotto_ui.offline import MOST_STEPS, offline_run
 from blotto_ui.widgets.display import command_line, download, headline, title

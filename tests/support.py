@@ -8,6 +8,7 @@ from blotto_core import Game, Strategy
 from blotto_core.formats.command import parse_command
 from blotto_core.formats.exports import entry_files
 from blotto_core.genetic.operations import format_operations
+from blotto_core.roster import Entry, Roster
 from tests.student import Student
 
 ROOT = Path(__file__).parent.parent
@@ -29,6 +30,11 @@ HOSTILE_NAMES = [
     "../../up",
     "-o; echo $HOME",
 ]
+
+
+def roster(game, names, strategies):
+    pairs = zip(names, strategies, strict=True)
+    return Roster(game, tuple(Entry(name, strategy.rows) for name, strategy in pairs))
 
 
 def case_arguments(name):

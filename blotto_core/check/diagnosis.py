@@ -8,8 +8,8 @@ from blotto_core.check.mistakes import MISTAKES, Changes, Mistake
 from blotto_core.check.model import Model
 from blotto_core.check.replay import Allowance, Bench, Replay
 from blotto_core.check.ties import Target, search_ties
-from blotto_core.formats.command import Run
 from blotto_core.formats.population_text import format_population
+from blotto_core.genetic.run import Run
 
 Explanation = tuple[Mistake, ...]
 Evidence = tuple[Bench, Target]

@@ -6,11 +6,11 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import TypeVar
 
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Run
 from blotto_core.game import Game, random_allocation
 from blotto_core.genetic.operations import Kind, Operation
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 
 T = TypeVar("T")
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from blotto_core.check import slips
 from blotto_core.check.model import unchanged
-from blotto_core.formats.command import Run, parse_command
+from blotto_core.formats.command import parse_command
 from blotto_core.genetic.engine import pairs_in_order
+from blotto_core.genetic.run import Run
 
 Changes = dict[str, Any]
 

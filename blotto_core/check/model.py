@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from blotto_core.entry import Entry
 from blotto_core.game import Allocation
 from blotto_core.genetic.crossover import Source, deal, sources
 from blotto_core.genetic.engine import all_but_last, pairs_in_order
+from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Rows, merged
 
 Hands = tuple[list[Source], list[Source]]

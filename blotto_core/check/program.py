@@ -14,9 +14,10 @@ from blotto_core.check.replay import Bench
 from blotto_core.check.ties import Target
 from blotto_core.check.verdict import Report, Verdict, judge
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Command, Run
+from blotto_core.formats.command import Command
 from blotto_core.formats.exports import command_of, entry_files, write_files
 from blotto_core.formats.transcript import Transcript, parse_transcript
+from blotto_core.genetic.run import Run
 
 _RANDOM_RUNS = 100
 _RUNS_AFTER_A_FAULT = 45

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from blotto_core.check.model import CORRECT, Held, Model, Scoring
-from blotto_core.formats.command import Run
 from blotto_core.genetic.engine import Engine
 from blotto_core.genetic.operations import Kind, Operation, plan_sizes
+from blotto_core.genetic.run import Run
 from blotto_core.payoff import Floats
 from blotto_core.pool import Pool
 from blotto_core.population import tie_groups

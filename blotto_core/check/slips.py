@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from blotto_core.check.model import Hands, total_of
-from blotto_core.entry import Entry
 from blotto_core.genetic.crossover import Source, deal
+from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Rows
 
 

@@ -13,13 +13,15 @@ from blotto_core.check.model import CORRECT
 from blotto_core.check.replay import Allowance, Bench, Replay
 from blotto_core.check.ties import Finding, Target, search_ties
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.command import Run, parse_typed_command
+from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import format_allocation
 from blotto_core.genetic.crossover import Birth
 from blotto_core.genetic.engine import run_operations
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.genetic.operations import Kind, Operation, plan_sizes
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy
 
 TIE_ALLOWANCE = 1_500_000
@@ -102,7 +104,7 @@ def _first_difference(
     position = finding.agreeing
     if not 0 <= position < len(ours):
         return None
-    history = History.start(run.game, run.names, run.strategies)
+    history = History.start(run)
     history = history.replayed(run.operations, finding.orders)
     individual = None if history.skipped else history.steps[-1].members[position]
     strategy = individual.strategy if individual else ours[position]
@@ -174,7 +176,7 @@ def check_output(run: Run, transcript: Transcript) -> Report:
 
 
 def check_children(
-    parents: Run, birth: Birth, transcript: Transcript
+    parents: Roster, birth: Birth, transcript: Transcript
 ) -> tuple[list[Marked], Diagnosis | None]:
     """Mark the last two individuals of a transcript as the children of a birth."""
     if len(transcript.individuals) < 2:
@@ -192,5 +194,5 @@ def check_children(
     ]
     if not any(each.faults for each in marked):
         return marked, None
-    bench = Bench(replace(parents, operations=(Operation(Kind.CROSS, 2),)))
+    bench = Bench(Run(parents.game, parents.entries, (Operation(Kind.CROSS, 2),)))
     return marked, diagnose([(bench, Target(transcript, first=2))])

@@ -8,9 +8,9 @@ from blotto_core.cli.console import read_input, warn
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.any_file import read_any
 from blotto_core.formats.cells import Columns, column_index
-from blotto_core.formats.command import Run
 from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import parse_values
+from blotto_core.roster import Roster
 
 
 def add_game_options(parser: argparse.ArgumentParser, required: bool = True) -> None:
@@ -32,7 +32,7 @@ def _parse_columns(text: str) -> Columns:
     return tuple(columns)
 
 
-def load_files(paths: Sequence[str], options: argparse.Namespace) -> Run:
+def load_files(paths: Sequence[str], options: argparse.Namespace) -> Roster:
     """The entries that can play. The others are listed on stderr."""
     values = parse_values(options.values)
     columns = _parse_columns(options.columns) if options.columns else None
@@ -40,9 +40,9 @@ def load_files(paths: Sequence[str], options: argparse.Namespace) -> Run:
         raise BlottoError(f"--columns names {len(columns)}; expected {len(values)}, one a value")
     files = [each for path in paths for each in read_any(*read_input(path), len(values))]
     intake = take_in(files, len(values), options.units, columns)
-    run = intake.run(values)
+    roster = intake.roster(values)
     for note in intake.notes:
         warn(f"note: {note}")
     for row in intake.set_aside:
         warn(f"set aside: {row}")
-    return run
+    return roster

@@ -17,8 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    run = load_files(options.files, options)
-    standings = round_robin(run.game, run.strategies)
-    rows = leaderboard_rows(run.names, run.strategies, standings, options.by == "score")
+    roster = load_files(options.files, options)
+    standings = round_robin(roster.game, roster.strategies)
+    rows = leaderboard_rows(roster.names, roster.strategies, standings, options.by == "score")
     sys.stdout.write(format_csv([HEADINGS, *rows]))
     return DONE

@@ -16,8 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    run = load_files(options.files, options)
-    response = best_response(run.game, run.population, options.objective, seed=options.seed)
+    roster = load_files(options.files, options)
+    response = best_response(roster.game, roster.population, options.objective, seed=options.seed)
     kind = "best response" if response.exact else "best response found"
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"
     print(f"{kind}: {format_allocation(response.allocation)}")

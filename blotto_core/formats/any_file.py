@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
@@ -22,6 +21,7 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Game
+from blotto_core.roster import Entry
 from blotto_core.strategy import Strategy, mixture
 
 

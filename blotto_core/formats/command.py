@@ -7,50 +7,20 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located, quoted
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.text import base_name, is_number, parse_whole, read_file
 from blotto_core.game import Game, checked_values
 from blotto_core.genetic.operations import Operation, parse_operations, plan_sizes
+from blotto_core.genetic.run import Run
 from blotto_core.population import Population
-from blotto_core.strategy import Strategy
+from blotto_core.roster import Entry
 
 USAGE = "BlottoGA VALUE... FILE... [-o | -d N | -x N]..."
 
 # What slides and word processors make of dashes and quotes.
 _TYPOGRAPHY = str.maketrans("\u2010\u2011\u2013\u2014\u2212\u201c\u201d", '-----""')
 _SHELL_TAIL = re.compile(r"[0-9]?[<>|&;].*")
-
-
-@dataclass(frozen=True)
-class Run:
-    """A command with its files read."""
-
-    game: Game
-    entries: tuple[Entry, ...]
-    operations: tuple[Operation, ...] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [entry.name for entry in self.entries]
-
-    @property
-    def row_count(self) -> int:
-        return sum(len(entry.rows) for entry in self.entries)
-
-    @property
-    def strategies(self) -> tuple[Strategy, ...]:
-        return tuple(entry.strategy for entry in self.entries)
-
-    @property
-    def population(self) -> Population:
-        return Population(self.game, self.strategies)
-
-    @property
-    def notes(self) -> list[str]:
-        sizes = plan_sizes(len(self.entries), self.operations)
-        return list(dict.fromkeys(filter(None, map(Operation.note, self.operations, sizes))))
 
 
 @dataclass(frozen=True)

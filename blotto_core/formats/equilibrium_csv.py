@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import (
@@ -19,6 +18,7 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Allocation, format_allocation
+from blotto_core.roster import Entry
 from blotto_core.strategy import Strategy
 
 # The second term lets a sum that is out by exactly 1e-6 pass despite rounding.

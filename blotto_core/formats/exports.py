@@ -7,13 +7,14 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Command, Run
+from blotto_core.formats.command import Command
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.genetic.engine import run_operations
 from blotto_core.genetic.history import Step
+from blotto_core.genetic.run import Run
 from blotto_core.population import Population
+from blotto_core.roster import Entry
 
 _LONGEST_FILE_STEM = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from statistics import mode, multimode
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.any_file import Candidate, Contents
 from blotto_core.formats.cells import Columns, SheetRow, column_letters
 from blotto_core.formats.columns import Layout, guess_layout, layout_of
-from blotto_core.formats.command import Run
 from blotto_core.formats.headings import is_plainly_header, split_header
 from blotto_core.formats.text import is_number, parse_whole, stem
 from blotto_core.game import Allocation, Game, checked_allocation
 from blotto_core.pool import distinct_allocations
+from blotto_core.roster import Entry, Roster
 
 _LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
 _TWO_PART_NAME = re.compile(
@@ -39,7 +38,7 @@ class Intake:
     set_aside: tuple[SetAside, ...]
     notes: tuple[str, ...]
 
-    def run(self, values: Sequence[int]) -> Run:
+    def roster(self, values: Sequence[int]) -> Roster:
         if not self.entries:
             why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
             raise BlottoError(f"no entry can play.{why}")
@@ -48,7 +47,7 @@ class Intake:
             raise BlottoError(
                 f"{len(values)} values; expected {first.battlefields}, one a battlefield"
             )
-        return Run(Game(values, first.units), self.entries)
+        return Roster(Game(values, first.units), self.entries)
 
 
 def _allocation(row: SheetRow, columns: Columns, spare: int | None) -> Allocation:

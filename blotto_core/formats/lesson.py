@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Run
+from blotto_core.genetic.run import Run
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located, quoted
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import content_lines, decode, parse_weight, split_numbers
 from blotto_core.game import Allocation, format_allocation
+from blotto_core.roster import Entry
 from blotto_core.strategy import Row
 
 _HEADING = re.compile(r"INDIVIDUAL\s+([0-9]+)", re.IGNORECASE)

@@ -6,15 +6,15 @@ from typing import Literal
 import msgspec
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.evolve.settings import Settings
-from blotto_core.formats.command import Run
 from blotto_core.formats.lesson import Lesson
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.genetic.operations import format_operations, parse_operations
+from blotto_core.genetic.run import Run
 from blotto_core.population import Population
+from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
 
 VERSION = 1
@@ -32,7 +32,7 @@ class EvolveSetup:
 class Saved:
     run: Run
     step: int = 0
-    tournament: Run | None = None
+    tournament: Roster | None = None
     evolve: EvolveSetup | None = None
     set_aside: tuple[str, ...] = ()
     hide_names: bool = False
@@ -62,12 +62,12 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     lesson: Lesson | None = None
 
 
-def _stored(run: Run) -> _StoredPopulation:
+def _stored(run: Roster) -> _StoredPopulation:
     entries = [_StoredEntry(each.name, list(each.rows), each.final_newline) for each in run.entries]
     return _StoredPopulation(list(run.game.values), run.game.units, entries)
 
 
-def _restored(stored: _StoredPopulation, operations: str = "") -> Run:
+def _restored(stored: _StoredPopulation) -> Roster:
     population = Population(Game(stored.values, stored.units))
     for position, each in enumerate(stored.strategies):
         with located(f"strategy {position}"):
@@ -75,7 +75,7 @@ def _restored(stored: _StoredPopulation, operations: str = "") -> Run:
     if not len(population):
         raise BlottoError("no strategies; expected at least one")
     entries = (Entry(each.name, tuple(each.rows), each.final_newline) for each in stored.strategies)
-    return Run(population.game, tuple(entries), parse_operations(operations.split()))
+    return Roster(population.game, tuple(entries))
 
 
 def format_saved(saved: Saved) -> bytes:
@@ -102,7 +102,8 @@ def format_saved(saved: Saved) -> bytes:
 def parse_saved(data: bytes | str, source: str) -> Saved:
     stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
     with located(source):
-        run = _restored(stored.population, stored.operations)
+        start = _restored(stored.population)
+        run = Run(start.game, start.entries, parse_operations(stored.operations.split()))
         if not 0 <= stored.step <= len(run.operations):
             raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
         tournament = _restored(stored.tournament) if stored.tournament else None

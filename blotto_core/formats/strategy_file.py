@@ -6,7 +6,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from blotto_core import limits
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.text import (
     content_lines,
@@ -18,6 +17,7 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Allocation, checked_allocation
+from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Strategy
 
 _SAMPLED_LINES = 50

@@ -14,6 +14,7 @@ from blotto_core.genetic.operations import Kind, Operation
 from blotto_core.payoff import Floats
 from blotto_core.pool import Pool, distinct_allocations
 from blotto_core.population import best_first, win_rates
+from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy
 
 _CHILD = "child"
@@ -102,9 +103,9 @@ class History:
     steps: tuple[Step, ...]
 
     @staticmethod
-    def start(game: Game, names: Sequence[str], strategies: Sequence[Strategy]) -> "History":
-        founders = map(Individual, count(), distinct_names(names), strategies)
-        return History((Step(Pool(game, strategies), tuple(founders)),))
+    def start(roster: Roster) -> "History":
+        founders = map(Individual, count(), distinct_names(roster.names), roster.strategies)
+        return History((Step(Pool(roster.game, roster.strategies), tuple(founders)),))
 
     @property
     def game(self) -> Game:

@@ -1,16 +1,16 @@
 """Exploitability across the steps of a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from blotto_core.game import Game, Objective
+from blotto_core.game import Objective
 from blotto_core.genetic.history import History
-from blotto_core.genetic.operations import Operation
+from blotto_core.genetic.run import Run
 from blotto_core.pool import distinct_allocations
 from blotto_core.solve.oracle import pool_floor
 from blotto_core.solve.response import Response, best_response
-from blotto_core.strategy import Strategy, mixture
+from blotto_core.strategy import mixture
 
 _SECONDS_A_PROOF = 2
 
@@ -22,19 +22,17 @@ class StepExploitability(NamedTuple):
 
 
 def run_exploitability(
-    game: Game,
-    strategies: Sequence[Strategy],
-    operations: Sequence[Operation],
+    run: Run,
     steps: range,
     objective: Objective,
 ) -> Iterator[StepExploitability | float]:
     """A point for each step and then, if it can be proved, the floor that crossover cannot pass."""
-    history = History.start(game, [""] * len(strategies), strategies).replayed(operations)
+    game, history = run.game, History.start(run).replayed(run.operations[: steps[-1]])
     respond = cache(lambda each: best_response(game, each, objective, seconds=_SECONDS_A_PROOF))
     for number in steps:
         step = history.steps[number]
         yield StepExploitability(
             number, respond(step.leader.strategy), respond(mixture(step.strategies))
         )
-    if (floor := pool_floor(game, distinct_allocations(strategies), objective)) is not None:
+    if (floor := pool_floor(game, distinct_allocations(run.strategies), objective)) is not None:
         yield floor

@@ -7,15 +7,15 @@ from typing import Any
 
 import streamlit as st
 
-from blotto_core.entry import Entry
 from blotto_core.errors import counted
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.record import Recording, compare_presets, exact_exploitability
 from blotto_core.evolve.settings import PRESETS, Settings
-from blotto_core.formats.command import Run
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.game import Objective
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from blotto_core.strategy import Strategy
 from blotto_ui.figures import evolution as figures
 from blotto_ui.session import remembered

@@ -146,7 +146,8 @@ def _review(
         @reporting
         def start() -> None:
             workspace.set_tournament(
-                intake.run(parse_values(st.session_state[values_key])), map(str, intake.set_aside)
+                intake.roster(parse_values(st.session_state[values_key])),
+                map(str, intake.set_aside),
             )
             if intake.set_aside:
                 tell(

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Run
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
 from blotto_core.genetic.history import Individual
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from blotto_ui.samples import samples
 from blotto_ui.widgets.display import choice
 from blotto_ui.widgets.matchups import pair_chooser

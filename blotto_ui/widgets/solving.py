@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from blotto_core.entry import Entry
 from blotto_core.game import Game, Objective
+from blotto_core.roster import Entry
 from blotto_core.solve.equilibrium import (
     DEFAULT_TOLERANCE,
     Equilibrium,
@@ -69,6 +69,6 @@ def exploitability_view(workspace: Workspace) -> None:
         floor = results[-1] if len(results) > len(points) else None
         chart(exploitability_lines(points, floor, steps, now), "exploitability", height)
 
-    arguments = run.game, run.strategies, run.operations[: steps[-1]], steps, objective
+    arguments = run, steps, objective
     if results := in_background("exploitability", (run_exploitability, arguments), draw=draw):
         draw(results, 322)

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Run, parse_typed_command
+from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.text import parse_values
 from blotto_core.game import Game, share_out
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from blotto_ui.samples import load_pasted, samples
 from blotto_ui.uploads import take_files
 from blotto_ui.widgets.notices import complain, reporting, tell

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from blotto_core.entry import Entry
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import format_number, parse_weight
 from blotto_core.game import Game
+from blotto_core.roster import Entry
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.widgets.display import page_of, title
 from blotto_ui.widgets.notices import reporting, show_error

@@ -4,11 +4,11 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Run
 from blotto_core.formats.link import format_link
 from blotto_core.formats.saved import Saved
 from blotto_core.genetic.operations import parse_operations
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from tests import driver, naive
 from tests.driver import downloaded, open_page, press, show, visit
 from tests.support import GAME, HOSTILE_NAMES

@@ -58,7 +58,9 @@ def text(data):
 
 
 def imported(data, battlefields):
-    return take_in(read_any(data, "file", battlefields), battlefields).run([4, 3, 2, 1]).population
+    return (
+        take_in(read_any(data, "file", battlefields), battlefields).roster([4, 3, 2, 1]).population
+    )
 
 
 def resumed(data):

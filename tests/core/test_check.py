@@ -11,11 +11,11 @@ from blotto_core.check.mistakes import MISTAKES
 from blotto_core.check.replay import Bench
 from blotto_core.check.verdict import check_children, check_output, judge
 from blotto_core.check.wording import lineage, summary
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.operations import parse_operations
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from tests import naive
 from tests.support import RUN_CASES, case_output, case_run, student_output
 

@@ -14,7 +14,7 @@ from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.genetic.history import History
 from tests import generators
-from tests.support import GAME, HOSTILE_NAMES, RUN_CASES, A, B, case_output, case_run
+from tests.support import GAME, HOSTILE_NAMES, RUN_CASES, A, B, case_output, case_run, roster
 
 
 @given(st.lists(st.tuples(generators.allocations(GAME), st.floats(1e-300, 1e300)), min_size=1))
@@ -67,7 +67,7 @@ def test_commands_as_people_paste_them(text, file):
 
 
 def test_csv_holds_the_figures_and_no_formulas():
-    step = History.start(GAME, ["=1+1", "b"], [A, B]).steps[0]
+    step = History.start(roster(GAME, ["=1+1", "b"], [A, B])).steps[0]
     assert list(csv.reader(io.StringIO(exports.matrix_csv(step)))) == [
         ["name", "'=1+1", "b"],
         ["'=1+1", "0.5", "0.583333333333"],

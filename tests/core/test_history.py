@@ -6,17 +6,17 @@ from blotto_core.genetic.history import History, ancestry, distinct_names
 from blotto_core.genetic.narration import narrate
 from blotto_core.genetic.operations import parse_operations
 from tests import generators, naive
-from tests.support import GAME, A, B, case_run
+from tests.support import GAME, A, B, case_run, roster
 
 
 def history(operations, names=("a", "b")):
-    return History.start(GAME, names, [A, B]).replayed(parse_operations(operations.split()))
+    return History.start(roster(GAME, names, [A, B])).replayed(parse_operations(operations.split()))
 
 
 @given(generators.runs())
 def test_every_step_matches_exact_fractions(case):
     game, files, operations = case
-    start = History.start(game, ["x"] * len(files), [Strategy(rows) for rows in files])
+    start = History.start(roster(game, ["x"] * len(files), [Strategy(rows) for rows in files]))
     steps = start.replayed(parse_operations(generators.spelled(operations).split())).steps
     for number, step in enumerate(steps):
         exact = naive.run(game.values, map(naive.strategy, files), operations[:number])
@@ -65,9 +65,11 @@ def test_each_step_has_its_sentence():
 
 
 def test_a_run_too_large_to_keep_is_marked_before_the_work():
-    crowd = History.start(GAME, ["a"] * 10_000, [A] * 10_000)
+    crowd = History.start(roster(GAME, ["a"] * 10_000, [A] * 10_000))
     steps = crowd.replayed(parse_operations(["-d", "1"] * 520)).steps
     assert "5,000,000 population places" in steps[-1].refusal
     wide = Strategy((allocation, 1) for allocation in naive.all_allocations(4, 10))
-    run = History.start(GAME, ["a"] * 100, [wide] * 100).replayed(parse_operations(["-x", "100"]))
+    run = History.start(roster(GAME, ["a"] * 100, [wide] * 100)).replayed(
+        parse_operations(["-x", "100"])
+    )
     assert "2,000,000 rows" in run.steps[1].refusal

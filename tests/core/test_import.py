@@ -153,7 +153,7 @@ def test_doubtful_columns_are_said_and_can_be_chosen(tmp_path):
 
 def test_too_few_values_are_refused_and_not_fitted():
     with pytest.raises(BlottoError, match="the 4 columns B-E; expected 3"):
-        load(joined(TABLE[1:]), battlefields=3).run([1, 2, 3])
+        load(joined(TABLE[1:]), battlefields=3).roster([1, 2, 3])
 
 
 def test_strategies_of_every_kind():

@@ -1,8 +1,8 @@
 import pytest
 
 from blotto_core import BlottoError
-from blotto_core.entry import Entry
 from blotto_core.formats.saved import Saved
+from blotto_core.roster import Entry
 from blotto_ui.keeping import Store
 from blotto_ui.workspace import Workspace
 from tests.support import A, case_run

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from blotto_core import Game
-from blotto_core.entry import Entry
-from blotto_core.formats.command import Run
 from blotto_core.genetic.operations import parse_operations
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
 from blotto_ui.samples import lessons
 from tests import naive
 from tests.support import (

@@ -1,0 +1,46 @@
+"""Named strategies in one game: a class, a run's start, two parents."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from blotto_core.game import Game
+from blotto_core.population import Population
+from blotto_core.strategy import Rows, Strategy, from_legal_rows
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A named strategy, as its author wrote it.
+
+    The order of the rows and the last newline are kept because faulty readers trip on them.
+    """
+
+    name: str
+    rows: Rows
+    final_newline: bool = True
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        return from_legal_rows(self.rows)
+
+
+@dataclass(frozen=True)
+class Roster:
+    game: Game
+    entries: tuple[Entry, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+    @property
+    def row_count(self) -> int:
+        return sum(len(entry.rows) for entry in self.entries)
+
+    @property
+    def strategies(self) -> tuple[Strategy, ...]:
+        return tuple(entry.strategy for entry in self.entries)
+
+    @property
+    def population(self) -> Population:
+        return Population(self.game, self.strategies)
