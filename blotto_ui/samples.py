@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from blotto_core.errors import BlottoError
-from blotto_core.formats.any_file import read_any
 from blotto_core.formats.command import Command, parse_typed_command
-from blotto_core.formats.intake import take_in
 from blotto_core.formats.saved import Saved, parse_saved
 from blotto_core.formats.text import base_name
 from blotto_core.genetic.run import Run
+from blotto_core.importing.any_file import read_any
+from blotto_core.importing.intake import take_in
 from blotto_core.roster import Roster
 from blotto_ui.paths import SAMPLES
 

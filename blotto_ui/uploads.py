@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.any_file import Contents, read_any
-from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
 from blotto_core.genetic.run import Run
+from blotto_core.importing.any_file import Contents, read_any
+from blotto_core.importing.intake import take_in
 from blotto_ui.samples import samples
 from blotto_ui.workspace import Workspace
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from blotto_core.formats.any_file import parse_one_strategy
 from blotto_core.game import Objective
+from blotto_core.importing.any_file import parse_one_strategy
 from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import mixture
 from blotto_ui import session

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from blotto_core.cli.console import read_input, warn
 from blotto_core.errors import BlottoError, quoted
-from blotto_core.formats.any_file import read_any
 from blotto_core.formats.cells import Columns, column_index
-from blotto_core.formats.intake import take_in
 from blotto_core.formats.text import parse_values
+from blotto_core.importing.any_file import read_any
+from blotto_core.importing.intake import take_in
 from blotto_core.roster import Roster
 
 

@@ -8,13 +8,13 @@ import streamlit as st
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.any_file import Contents
 from blotto_core.formats.cells import Columns, column_letters
-from blotto_core.formats.columns import NO_NAMES, Layout, guess_layout
-from blotto_core.formats.headings import split_header
-from blotto_core.formats.intake import Intake, take_in
 from blotto_core.formats.leaderboard import format_play
 from blotto_core.formats.text import parse_values
+from blotto_core.importing.any_file import Contents
+from blotto_core.importing.columns import NO_NAMES, Layout, guess_layout
+from blotto_core.importing.headings import split_header
+from blotto_core.importing.intake import Intake, take_in
 from blotto_ui.figures.style import clipped
 from blotto_ui.session import remembered
 from blotto_ui.uploads import read_files

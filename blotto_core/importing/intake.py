@@ -7,12 +7,12 @@ from statistics import mode, multimode
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, quoted
-from blotto_core.formats.any_file import Candidate, Contents
 from blotto_core.formats.cells import Columns, SheetRow, column_letters
-from blotto_core.formats.columns import Layout, guess_layout, layout_of
-from blotto_core.formats.headings import is_plainly_header, split_header
 from blotto_core.formats.text import is_number, parse_whole, stem
 from blotto_core.game import Allocation, Game, checked_allocation
+from blotto_core.importing.any_file import Candidate, Contents
+from blotto_core.importing.columns import Layout, guess_layout, layout_of
+from blotto_core.importing.headings import is_plainly_header, split_header
 from blotto_core.pool import distinct_allocations
 from blotto_core.roster import Entry, Roster
 

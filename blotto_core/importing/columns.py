@@ -9,14 +9,14 @@ import numpy as np
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.cells import Columns, SheetRow, column_letters
-from blotto_core.formats.headings import (
+from blotto_core.formats.text import is_number, parse_whole
+from blotto_core.importing.headings import (
     OTHER_HEADING,
     find_name_column,
     in_heading_order,
     numbered_series,
     split_header,
 )
-from blotto_core.formats.text import is_number, parse_whole
 
 NO_NAMES = -1
 _SAMPLED_ROWS = 200
