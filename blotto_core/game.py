@@ -116,6 +116,6 @@ def share_out(units: int, weights: Sequence[int]) -> Allocation:
     total = sum(weights)
     counts = [units * weight // total for weight in weights]
     by_remainder = sorted(range(len(weights)), key=lambda n: -(units * weights[n] % total))
-    for field in by_remainder[: units - sum(counts)]:
-        counts[field] += 1
+    for battlefield in by_remainder[: units - sum(counts)]:
+        counts[battlefield] += 1
     return tuple(counts)

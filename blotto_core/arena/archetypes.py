@@ -23,14 +23,14 @@ class Archetype:
     strategy: Strategy
 
 
-def _by_value(game: Game, fields: Sequence[int]) -> Allocation:
-    return share_out(game.units, [v * (n in fields) for n, v in enumerate(game.values)])
+def _by_value(game: Game, battlefields: Sequence[int]) -> Allocation:
+    return share_out(game.units, [v * (n in battlefields) for n, v in enumerate(game.values)])
 
 
 def _majority(game: Game, order: Sequence[int]) -> Allocation:
     """Battlefields in this order until over half the points, the last as cheap as will do."""
     chosen: list[int] = []
-    for field in order:
+    for battlefield in order:
         held = sum(game.values[n] for n in chosen)
         enough = [
             n for n in order if n not in chosen and 2 * (held + game.values[n]) > game.total_value
@@ -38,7 +38,7 @@ def _majority(game: Game, order: Sequence[int]) -> Allocation:
         if enough:
             chosen.append(min(enough, key=game.values.__getitem__))
             break
-        chosen.append(field)
+        chosen.append(battlefield)
     return _by_value(game, chosen)
 
 
@@ -47,9 +47,9 @@ def _spoiler(game: Game, crowd: Strategy) -> Allocation:
     counts, weights = as_array(crowd.allocations), np.array(crowd.probabilities)
     prices = (np.quantile(counts, 0.5, axis=0, weights=weights, method="inverted_cdf") + 1).tolist()
     bids, left = [0] * game.battlefields, game.units
-    for field in sorted(range(game.battlefields), key=lambda n: prices[n] / game.values[n]):
-        if prices[field] <= left:
-            bids[field], left = prices[field], left - prices[field]
+    for battlefield in sorted(range(game.battlefields), key=lambda n: prices[n] / game.values[n]):
+        if prices[battlefield] <= left:
+            bids[battlefield], left = prices[battlefield], left - prices[battlefield]
     spare = share_out(left, bids if any(bids) else game.values)
     return tuple(bid + extra for bid, extra in zip(bids, spare, strict=True))
 

@@ -6,13 +6,13 @@ from itertools import combinations, product
 
 from blotto_core.check.mistakes import MISTAKES, Changes, Mistake
 from blotto_core.check.model import Model
-from blotto_core.check.replay import Allowance, Bench, Replay
+from blotto_core.check.replay import Allowance, PreparedRun, Replay
 from blotto_core.check.ties import Target, search_ties
 from blotto_core.formats.population_text import format_population
 from blotto_core.genetic.run import Run
 
 Explanation = tuple[Mistake, ...]
-Evidence = tuple[Bench, Target]
+Evidence = tuple[PreparedRun, Target]
 
 _LARGEST_POOL = 2_000
 _LARGEST_DEMONSTRATION = 2_000
@@ -43,17 +43,19 @@ def _models(mistakes: Explanation) -> Iterator[Model]:
 class _Trial:
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         self.evidence = evidence
-        self.shares = [_REPLAY_ALLOWANCE + _REPLAY_FACTOR * bench.cost for bench, _ in evidence]
+        self.shares = [
+            _REPLAY_ALLOWANCE + _REPLAY_FACTOR * prepared.cost for prepared, _ in evidence
+        ]
         self.left = _ALLOWANCE
         self.complete = True
 
     def reproduces(self, model: Model) -> bool:
-        for (bench, target), share in zip(self.evidence, self.shares, strict=True):
+        for (prepared, target), share in zip(self.evidence, self.shares, strict=True):
             if self.left <= 0:
                 self.complete = False
                 return False
             allowance = Allowance(share)
-            finding = search_ties(Replay(bench, model, allowance), target)
+            finding = search_ties(Replay(prepared, model, allowance), target)
             self.left -= share - allowance.left
             if not finding.found:
                 self.complete &= not finding.bound_hit
@@ -63,7 +65,7 @@ class _Trial:
 
 def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     """The fewest mistakes that account for all the outputs. Put a wrong output first."""
-    if any(len(bench.pool.array) > _LARGEST_POOL for bench, _ in evidence):
+    if any(len(prepared.pool.array) > _LARGEST_POOL for prepared, _ in evidence):
         return Diagnosis(complete=False)
     trial = _Trial(evidence)
     for size in (1, 2):
@@ -73,13 +75,13 @@ def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     return Diagnosis(complete=trial.complete)
 
 
-def mistaken_outputs(bench: Bench) -> dict[Mistake, str | None]:
+def mistaken_outputs(prepared: PreparedRun) -> dict[Mistake, str | None]:
     """What a small run prints under each mistake's usual form, or None if that changes nothing."""
-    if bench.cost > _LARGEST_DEMONSTRATION or len(bench.pool.array) > _LARGEST_POOL:
+    if prepared.cost > _LARGEST_DEMONSTRATION or len(prepared.pool.array) > _LARGEST_POOL:
         return {}
 
     def printed(changes: Changes) -> str:
-        return format_population(Replay(bench, Model(**changes), Allowance(_ALLOWANCE)).output())
+        return format_population(Replay(prepared, Model(**changes), Allowance(_ALLOWANCE)).output())
 
     right = printed({})
     outputs = {mistake: printed(mistake.variants[0]) for mistake in MISTAKES}
@@ -88,4 +90,4 @@ def mistaken_outputs(bench: Bench) -> dict[Mistake, str | None]:
 
 def demonstration(run: Run) -> str | None:
     """The output of a program with a mistake that shows on this run."""
-    return next(filter(None, mistaken_outputs(Bench(run)).values()), None)
+    return next(filter(None, mistaken_outputs(PreparedRun(run)).values()), None)

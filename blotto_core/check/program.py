@@ -10,7 +10,7 @@ from blotto_core.check.diagnosis import Evidence, diagnose
 from blotto_core.check.inputs import random_run, shrink
 from blotto_core.check.mistakes import MISTAKES
 from blotto_core.check.process import Outcome, run_program
-from blotto_core.check.replay import Bench
+from blotto_core.check.replay import PreparedRun
 from blotto_core.check.ties import Target
 from blotto_core.check.verdict import Report, Verdict, judge
 from blotto_core.errors import BlottoError
@@ -27,7 +27,7 @@ _GRAVITY = [Verdict.MATCH, Verdict.UNDECIDED, Verdict.FORMAT, Verdict.MISMATCH]
 
 @dataclass(frozen=True)
 class Attempt:
-    bench: Bench
+    prepared: PreparedRun
     outcome: Outcome
     report: Report
 
@@ -37,11 +37,11 @@ class Attempt:
 
     @property
     def evidence(self) -> Evidence:
-        return self.bench, Target(self.report.transcript)
+        return self.prepared, Target(self.report.transcript)
 
 
 def _attempt(run: Run, outcome: Outcome) -> Attempt:
-    bench, failure = Bench(run), outcome.failure
+    prepared, failure = PreparedRun(run), outcome.failure
     try:
         transcript = parse_transcript(outcome.output, "output", run.game.battlefields)
     except BlottoError as error:
@@ -49,9 +49,9 @@ def _attempt(run: Run, outcome: Outcome) -> Attempt:
     if failure:
         # The assignment lets a program refuse what we accept with a note.
         verdict = Verdict.UNDECIDED if outcome.refused and run.notes else Verdict.MISMATCH
-        return Attempt(bench, outcome, Report(verdict, transcript, failure=failure))
+        return Attempt(prepared, outcome, Report(verdict, transcript, failure=failure))
     # It ran to its end, so whatever is missing was not cut off.
-    return Attempt(bench, outcome, replace(judge(bench, transcript), truncated=False))
+    return Attempt(prepared, outcome, replace(judge(prepared, transcript), truncated=False))
 
 
 def _gravest(attempts: list[Attempt]) -> Attempt:
@@ -114,5 +114,5 @@ def try_inputs(program: Path, seed: int, seconds: float) -> tuple[Attempt, int]:
             first.report.failure
         )
 
-    smallest = tried[shrink(first.bench.run, fails_alike)]
+    smallest = tried[shrink(first.prepared.run, fails_alike)]
     return _diagnosed(smallest, list(tried.values())), len(tried)

@@ -35,7 +35,7 @@ class Allowance:
             raise BoundHit
 
 
-class Bench:
+class PreparedRun:
     """What all replays of one run share."""
 
     def __init__(self, run: Run) -> None:
@@ -79,8 +79,8 @@ class Bench:
 
 
 class Replay:
-    def __init__(self, bench: Bench, model: Model, allowance: Allowance) -> None:
-        self.bench, self.model, self.allowance = bench, model, allowance
+    def __init__(self, prepared: PreparedRun, model: Model, allowance: Allowance) -> None:
+        self.prepared, self.model, self.allowance = prepared, model, allowance
         self.held: list[Held] = []
         self._numbers: dict[Held, int] = {}
         self._children: dict[tuple[int, int], list[int]] = {}
@@ -94,7 +94,7 @@ class Replay:
         return number
 
     def start(self) -> Members:
-        return tuple(self._number(self.model.load(entry)) for entry in self.bench.run.entries)
+        return tuple(self._number(self.model.load(entry)) for entry in self.prepared.run.entries)
 
     def children(self, first: int, second: int) -> list[int]:
         if (first, second) not in self._children:
@@ -113,14 +113,14 @@ class Replay:
 
     def output(self) -> Iterator[Rows]:
         """What the program prints if its ties keep their order."""
-        return map(self.shown, self.apply(self.bench.run.operations, self.start()))
+        return map(self.shown, self.apply(self.prepared.run.operations, self.start()))
 
     def ties(self, members: Sequence[int]) -> list[list[int]]:
         held = [self.held[member] for member in members]
         self.allowance.spend(50 + sum(len(each.rows) for each in held) // 4)
         if self.model is CORRECT:
-            self.allowance.spend(len(self.bench.pool.array) ** 2 // 1000)
-            return tie_groups(self.bench.pool.fitness(held))
+            self.allowance.spend(len(self.prepared.pool.array) ** 2 // 1000)
+            return tie_groups(self.prepared.pool.fitness(held))
         with np.errstate(all="ignore"):
             fitness = self.model.direction * self._mistaken_fitness(held)
         return tie_groups(np.nan_to_num(fitness, posinf=1e300, neginf=-1e300))
@@ -129,9 +129,9 @@ class Replay:
         return [position for group in self.ties(members) for position in group]
 
     def _mistaken_fitness(self, held: Sequence[Held]) -> Floats:
-        table = self.bench.table(self.model.scoring)
+        table = self.prepared.table(self.model.scoring)
         self.allowance.spend(len(held) * table.size // 20_000)
-        owners, indices, chances = self.bench.pool.shares(
+        owners, indices, chances = self.prepared.pool.shares(
             [Held(each.rows, self.model.divisor(each)) for each in held]
         )
         masses = np.zeros((len(held), len(table)))

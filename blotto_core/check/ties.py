@@ -57,7 +57,7 @@ class Finding:
 class _Search:
     def __init__(self, replay: Replay, target: Target) -> None:
         self.replay, self.target = replay, target
-        self.segments = replay.bench.segments
+        self.segments = replay.prepared.segments
         self.spend = replay.allowance.spend
         self.finding = Finding()
         self._recipes: dict[int, Recipes] = {}

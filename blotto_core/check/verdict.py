@@ -10,7 +10,7 @@ from blotto_core.check.diagnosis import Diagnosis, diagnose, mistaken_outputs
 from blotto_core.check.marks import Marked, mark_rows
 from blotto_core.check.mistakes import Mistake
 from blotto_core.check.model import CORRECT
-from blotto_core.check.replay import Allowance, Bench, Replay
+from blotto_core.check.replay import Allowance, PreparedRun, Replay
 from blotto_core.check.ties import Finding, Target, search_ties
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_typed_command
@@ -62,11 +62,11 @@ class Report:
     """For a match, the mistakes that would have matched too."""
 
 
-def _row_faults(bench: Bench, transcript: Transcript) -> Iterator[tuple[str, str]]:
+def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple[str, str]]:
     for position, rows in enumerate(transcript.individuals):
         name = f"Individual {position}"
         for allocation, _ in rows:
-            if allocation not in bench.pool.index:
+            if allocation not in prepared.pool.index:
                 yield "new", f"{name} holds {format_allocation(allocation)}, which is in no input."
         for (above, _), (below, _) in pairwise(rows):
             if above == below:
@@ -78,8 +78,8 @@ def _row_faults(bench: Bench, transcript: Transcript) -> Iterator[tuple[str, str
             yield "empty", f"{name} has no rows."
 
 
-def _search(bench: Bench, target: Target, allowance: int) -> Finding:
-    return search_ties(Replay(bench, CORRECT, Allowance(allowance + 4 * bench.cost)), target)
+def _search(prepared: PreparedRun, target: Target, allowance: int) -> Finding:
+    return search_ties(Replay(prepared, CORRECT, Allowance(allowance + 4 * prepared.cost)), target)
 
 
 def _misplacement(step: Step, position: int, transcript: Transcript) -> str | None:
@@ -112,19 +112,19 @@ def _first_difference(
     return Difference(position, mark_rows(strategy, transcript, position), individual, remark)
 
 
-def judge(bench: Bench, transcript: Transcript, allowance: int = TIE_ALLOWANCE) -> Report:
+def judge(prepared: PreparedRun, transcript: Transcript, allowance: int = TIE_ALLOWANCE) -> Report:
     """The verdict and the first difference, without a diagnosis."""
-    run = bench.run
+    run = prepared.run
     ours = run_operations(run.population, run.operations)
     faults: dict[str, str] = {}
-    for kind, fault in _row_faults(bench, transcript):
+    for kind, fault in _row_faults(prepared, transcript):
         faults.setdefault(kind, fault)
     printed = len(transcript.individuals)
     may_be_cut = not faults and 0 < printed <= len(ours)
     if printed != len(ours):
         faults["count"] = f"The output has {counted(printed, 'individual')}; expected {len(ours)}."
 
-    finding = _search(bench, Target(transcript), _SHOWING_ALLOWANCE if faults else allowance)
+    finding = _search(prepared, Target(transcript), _SHOWING_ALLOWANCE if faults else allowance)
     if finding.found:
         verdict = Verdict.FORMAT if transcript.format_differences else Verdict.MATCH
         return Report(verdict, transcript, by_ties=finding.by_ties)
@@ -132,7 +132,7 @@ def judge(bench: Bench, transcript: Transcript, allowance: int = TIE_ALLOWANCE) 
         return Report(Verdict.UNDECIDED, transcript)
     truncated = transcript.ends_mid_line
     if may_be_cut:
-        truncated |= _search(bench, Target(transcript, may_be_cut=True), allowance).found
+        truncated |= _search(prepared, Target(transcript, may_be_cut=True), allowance).found
     return Report(
         Verdict.MISMATCH,
         transcript,
@@ -154,25 +154,25 @@ def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
     sizes = plan_sizes(len(run.entries), run.operations)[:-1][:_MOST_EARLIER_STEPS]
     for step, size in enumerate(sizes):
         if size == len(transcript.individuals) and transcript.individuals[-1]:
-            shorter = Bench(replace(run, operations=run.operations[:step]))
+            shorter = PreparedRun(replace(run, operations=run.operations[:step]))
             if _search(shorter, Target(transcript), 0).found:
                 yield f"It is the right output for this run's first {counted(step, 'operation')}."
                 return
 
 
 def check_output(run: Run, transcript: Transcript) -> Report:
-    bench = Bench(run)
-    report = judge(bench, transcript)
+    prepared = PreparedRun(run)
+    report = judge(prepared, transcript)
     if report.verdict == Verdict.MATCH:
-        unseen = (mistake for mistake, text in mistaken_outputs(bench).items() if text is None)
+        unseen = (mistake for mistake, text in mistaken_outputs(prepared).items() if text is None)
         return replace(report, blind_spots=tuple(unseen))
     if report.verdict != Verdict.MISMATCH:
         return report
     report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
     # No known mistake changes the number of individuals.
-    if len(transcript.individuals) != bench.final_size or transcript.ends_mid_line:
+    if len(transcript.individuals) != prepared.final_size or transcript.ends_mid_line:
         return replace(report, diagnosis=None if report.truncated else Diagnosis())
-    return replace(report, diagnosis=diagnose([(bench, Target(transcript))]))
+    return replace(report, diagnosis=diagnose([(prepared, Target(transcript))]))
 
 
 def check_children(
@@ -194,5 +194,5 @@ def check_children(
     ]
     if not any(each.faults for each in marked):
         return marked, None
-    bench = Bench(Run(parents.game, parents.entries, (Operation(Kind.CROSS, 2),)))
-    return marked, diagnose([(bench, Target(transcript, first=2))])
+    prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(Kind.CROSS, 2),)))
+    return marked, diagnose([(prepared, Target(transcript, first=2))])

@@ -91,7 +91,7 @@ def _save(attempt: Attempt) -> Path:
     names = (Path("blotto-failure" + f"-{number}" * (number > 1)) for number in count(1))
     folder = next(name for name in names if not name.exists())
     folder.mkdir()
-    write_files(folder, run_files(attempt.bench.run) | {"yours.txt": attempt.outcome.output})
+    write_files(folder, run_files(attempt.prepared.run) | {"yours.txt": attempt.outcome.output})
     return folder
 
 
@@ -103,7 +103,7 @@ def _check_program(options: argparse.Namespace) -> tuple[Report, dict[str, Any],
         attempt, runs = try_inputs(options.program, options.seed, options.timeout)
     facts: dict[str, Any] = {"runs": runs}
     lines = [f"Ran the program {counted(runs, 'time')}."]
-    run = attempt.bench.run
+    run = attempt.prepared.run
     if options.run_arguments and attempt.is_wrong:
         facts["step"] = step = len(run.operations)
         culprit = label(step, run.operations[-1]) if step else "reading and printing the files"

@@ -50,10 +50,10 @@ class Exploitability:
         return index, advantage_table(self.game, rows, rows, self.objective)
 
     def _marginals(self, strategies: Sequence[Strategy]) -> Floats:
-        pool, fields = Pool(self.game, strategies), np.arange(self.game.battlefields)
+        pool, battlefields = Pool(self.game, strategies), np.arange(self.game.battlefields)
         owners, indices, chances = pool.shares(strategies)
-        marginals = np.zeros((len(strategies), len(fields), self.game.units + 1))
-        np.add.at(marginals, (owners[:, None], fields, pool.array[indices]), chances[:, None])
+        marginals = np.zeros((len(strategies), len(battlefields), self.game.units + 1))
+        np.add.at(marginals, (owners[:, None], battlefields, pool.array[indices]), chances[:, None])
         return marginals
 
     def gains(self, strategies: Sequence[Strategy]) -> Floats:

@@ -14,7 +14,7 @@ _NEW_ROW_SHARE = 0.5
 
 
 def _moved(allocation: Allocation, rng: Random) -> Allocation:
-    holders = [field for field, count in enumerate(allocation) if count]
+    holders = [battlefield for battlefield, count in enumerate(allocation) if count]
     if not holders or len(allocation) == 1:
         return allocation
     counts, source = list(allocation), rng.choice(holders)

@@ -29,17 +29,17 @@ _BUNDLES_A_COUNT = 4
 
 
 class _Edges(NamedTuple):
-    field: Ints
+    battlefield: Ints
     used: Ints
     spent: Ints
 
 
 def _edges(game: Game, caps: Ints) -> _Edges:
     layers: list[Ints] = []
-    for field, cap in enumerate(caps):
+    for battlefield, cap in enumerate(caps):
         lowest, highest = (
-            max(0, game.units - caps[field:].sum()),
-            min(game.units, caps[:field].sum()),
+            max(0, game.units - caps[battlefield:].sum()),
+            min(game.units, caps[:battlefield].sum()),
         )
         if caps.sum() > _MOST_COUNTS or sum(layer.shape[1] for layer in layers) > MOST_EDGES:
             raise BlottoError(
@@ -47,22 +47,24 @@ def _edges(game: Game, caps: Ints) -> _Edges:
                 "counts in the flow network. Try fewer units"
             )
         used, count = np.mgrid[lowest : highest + 1, : cap + 1]
-        fits = (used + count <= game.units) & (used + count + caps[field + 1 :].sum() >= game.units)
-        layers.append(np.stack([np.full(fits.sum(), field), used[fits], count[fits]]))
+        fits = (used + count <= game.units) & (
+            used + count + caps[battlefield + 1 :].sum() >= game.units
+        )
+        layers.append(np.stack([np.full(fits.sum(), battlefield), used[fits], count[fits]]))
     return _Edges(*np.hstack(layers))
 
 
 def _solve_flow(game: Game, objective: Objective, caps: Ints, edges: _Edges) -> Floats:
     """The variables are the flows, their marginals, each count's gain, and the potentials."""
-    size, each = len(edges.field), np.arange(len(edges.field))
-    tails = edges.field * (game.units + 1) + edges.used
+    size, each = len(edges.battlefield), np.arange(len(edges.battlefield))
+    tails = edges.battlefield * (game.units + 1) + edges.used
     _, ends = np.unique(np.append(tails, tails + game.units + 1 + edges.spent), return_inverse=True)
     # The sink's row is implied by the others, and its potential is 0.
     incidence = sparse.csr_array((np.repeat([1.0, -1.0], size), (ends, np.tile(each, 2))))[:-1]
     offsets = np.append(0, np.cumsum(caps + 1))
     nodes, levels = incidence.shape[0], int(offsets[-1])
     level_of = sparse.csr_array(
-        (np.ones(size), (offsets[edges.field] + edges.spent, each)), (levels, size)
+        (np.ones(size), (offsets[edges.battlefield] + edges.spent, each)), (levels, size)
     )
     payoffs = sparse.block_diag(
         [
@@ -98,9 +100,11 @@ def _solve_flow(game: Game, objective: Objective, caps: Ints, edges: _Edges) -> 
 def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, float]:
     """The flow as allocations: follow the widest edges, take out what fits, and repeat."""
     exits: dict[tuple[int, int], dict[int, float]] = {}
-    for field, used, count, amount in zip(*(each.tolist() for each in (*edges, flow)), strict=True):
+    for battlefield, used, count, amount in zip(
+        *(each.tolist() for each in (*edges, flow)), strict=True
+    ):
         if amount > _DUST:
-            exits.setdefault((field, used), {})[count] = amount
+            exits.setdefault((battlefield, used), {})[count] = amount
     paths: dict[Allocation, float] = {}
     while exits.get((0, 0)):
         route: list[tuple[dict[int, float], int]] = []

@@ -55,11 +55,11 @@ def knapsack_response(game: Game, opponent: Strategy, objective: Objective) -> A
             np.maximum(table[count:], best[-1][: size - count] + worth, out=table[count:])
         best.append(table)
     allocation, left = [0] * game.battlefields, game.units
-    for field in reversed(range(game.battlefields)):
-        counts = options[field][options[field] <= left]
-        totals = best[field][left - counts] + gains[field][: len(counts)]
-        allocation[field] = int(counts[totals.argmax()])
-        left -= allocation[field]
+    for battlefield in reversed(range(game.battlefields)):
+        counts = options[battlefield][options[battlefield] <= left]
+        totals = best[battlefield][left - counts] + gains[battlefield][: len(counts)]
+        allocation[battlefield] = int(counts[totals.argmax()])
+        left -= allocation[battlefield]
     # Spare units never hurt.
     allocation[0] += left
     return tuple(allocation)
@@ -71,10 +71,10 @@ def knapsack_gains(game: Game, marginals: Floats, objective: Objective) -> Float
     counts = np.arange(size)
     gains = marginals @ lead(counts[:, None], counts, objective).T * np.array(game.values)[:, None]
     best = gains[:, 0]
-    for field in range(1, game.battlefields):
+    for battlefield in range(1, game.battlefields):
         table = np.full(best.shape, -np.inf)
         for count in range(size):
-            options = best[:, : size - count] + gains[:, field, count, None]
+            options = best[:, : size - count] + gains[:, battlefield, count, None]
             np.maximum(table[:, count:], options, out=table[:, count:])
         best = table
     return np.asarray(np.maximum(best[:, -1], 0) / 2)

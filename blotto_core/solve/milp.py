@@ -24,11 +24,11 @@ def milp_response(
     against, rows = as_array(opponent.allocations), len(opponent)
     options = useful_counts(against, game.units)
     counts = np.concatenate(options)
-    fields = np.repeat(np.arange(game.battlefields), [len(each) for each in options])
+    battlefields = np.repeat(np.arange(game.battlefields), [len(each) for each in options])
     values = np.array(game.values) // np.gcd.reduce(game.values)
     total, none = int(values.sum()), np.zeros((rows, rows))
-    margins = values[fields] * np.sign(counts - against[:, fields])
-    picks = np.vstack([fields == np.arange(game.battlefields)[:, None], counts])
+    margins = values[battlefields] * np.sign(counts - against[:, battlefields])
+    picks = np.vstack([battlefields == np.arange(game.battlefields)[:, None], counts])
     matrix = np.block(
         [
             [picks, np.zeros((len(picks), 2 * rows))],

@@ -25,7 +25,7 @@ from blotto_ui.figures.style import (
 )
 
 _MOST_POINTS = 200
-_MOST_FIELD_TICKS = 10
+_MOST_BATTLEFIELD_TICKS = 10
 
 
 def _sampled(recording: Recording) -> tuple[list[int], list[Record]]:
@@ -105,10 +105,10 @@ def units_figure(recording: Recording) -> go.Figure:
         },
         "hovertemplate": "%{z} units<extra></extra>",
     }
-    fields = range(0, len(values), -(-len(values) // _MOST_FIELD_TICKS))
+    battlefields = range(0, len(values), -(-len(values) // _MOST_BATTLEFIELD_TICKS))
     ticks = {
-        "tickvals": list(fields),
-        "ticktext": [str(values[n]) for n in fields],
+        "tickvals": list(battlefields),
+        "ticktext": [str(values[n]) for n in battlefields],
         "tickfont": {"size": 12},
     }
     return _over_generations([cells], numbers[-1], axis("worth", **ticks))

@@ -1,4 +1,4 @@
-"""Where the units go: each battlefield's distribution, and the triangle of a three-field game."""
+"""Where the units go: each battlefield's distribution, and the triangle for three of them."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -34,9 +34,9 @@ _OUTLIERS = 0.02
 
 def _bars(name: str, strategy: Strategy, highest: int, side: int, colour: str) -> Trace:
     width, chances = unit_spread(strategy, highest)
-    fields, bins = np.nonzero(chances > 1e-6)
-    shares = chances[fields, bins]
-    lengths = shares / chances.max(axis=1)[fields] * _HALF_WIDTH
+    battlefields, bins = np.nonzero(chances > 1e-6)
+    shares = chances[battlefields, bins]
+    lengths = shares / chances.max(axis=1)[battlefields] * _HALF_WIDTH
     lows = (bins * width).tolist()
     spans = [f"{low}" if width == 1 else f"{low}–{low + width - 1}" for low in lows]
     if highest_count(strategy) > highest:
@@ -48,7 +48,7 @@ def _bars(name: str, strategy: Strategy, highest: int, side: int, colour: str) -
         "type": "bar",
         "orientation": "h",
         "name": short(name, 28),
-        "base": (fields - lengths * (side <= 0) / (2 if side == 0 else 1)).tolist(),
+        "base": (battlefields - lengths * (side <= 0) / (2 if side == 0 else 1)).tolist(),
         "x": lengths.tolist(),
         "y": [low + (width - 1) / 2 for low in lows],
         "width": width * 0.85,

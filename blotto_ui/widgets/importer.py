@@ -66,8 +66,8 @@ def _choose_columns(sheet: Contents, key: str) -> tuple[Columns, int]:
         column: f"{column_letters(column)}: {clipped((header or sheet.sheet[0]).cell(column), 14)}"
         for column in range(max(len(row.cells) for row in sheet.sheet))
     }
-    fields, names = st.columns([4, 1])
-    columns = fields.multiselect(
+    battlefields, names = st.columns([4, 1])
+    columns = battlefields.multiselect(
         "Battlefield columns, in order",
         list(labels),
         guess.columns,

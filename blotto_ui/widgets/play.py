@@ -75,13 +75,13 @@ def _typed_move(game: Game) -> str:
     counts = [
         # Unbounded, as a box that refuses a number goes on showing it while the old one is played.
         st.number_input(
-            f"#{field + 1} worth {value:,}",
+            f"#{battlefield + 1} worth {value:,}",
             value=count,
-            key=f"{key}-{field}",
+            key=f"{key}-{battlefield}",
             persist_state="session",
             width=86 if game.battlefields > 5 else 140,
         )
-        for field, (value, count) in enumerate(zip(game.values, opening, strict=True))
+        for battlefield, (value, count) in enumerate(zip(game.values, opening, strict=True))
     ]
     return " ".join(map(str, counts))
 

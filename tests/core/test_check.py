@@ -8,7 +8,7 @@ from blotto_core import Game
 from blotto_core.check.inputs import is_strictly_valid, random_run, shrink
 from blotto_core.check.marks import Mark
 from blotto_core.check.mistakes import MISTAKES
-from blotto_core.check.replay import Bench
+from blotto_core.check.replay import PreparedRun
 from blotto_core.check.verdict import check_children, check_output, judge
 from blotto_core.check.wording import lineage, summary
 from blotto_core.formats.transcript import parse_transcript
@@ -28,7 +28,7 @@ def check(run, text):
 
 def verdict(run, text, **options):
     return judge(
-        Bench(run), parse_transcript(text, "out", run.game.battlefields), **options
+        PreparedRun(run), parse_transcript(text, "out", run.game.battlefields), **options
     ).verdict
 
 
