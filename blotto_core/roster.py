@@ -18,6 +18,10 @@ class Entry:
     name: str
     rows: Rows
     final_newline: bool = True
+    file: str | None = None
+    """What it was read from, which is how a command or a later upload refers to it."""
+    is_sample: bool = False
+    """Ours, and not the visitor's own work."""
 
     @cached_property
     def strategy(self) -> Strategy:

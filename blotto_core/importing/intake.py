@@ -1,8 +1,8 @@
 """From files' contents to the entries of one game. What cannot play is listed, never dropped."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from statistics import mode, multimode
 
 from blotto_core import limits
@@ -111,6 +111,11 @@ def _misfit(entry: Entry, battlefields: int, units: int) -> str | None:
     return None
 
 
+def _filed(contents: Contents, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    for each in candidates:
+        yield replace(each, entry=each.entry and replace(each.entry, file=contents.source))
+
+
 def take_in(
     files: Sequence[Contents],
     battlefields: int | None = None,
@@ -122,7 +127,7 @@ def take_in(
     candidates: list[Candidate] = []
     notes = [note for contents in files for note in contents.notes]
     for contents in files:
-        candidates += contents.candidates
+        candidates += _filed(contents, contents.candidates)
         if contents.sheet:
             try:
                 if columns:
@@ -133,7 +138,7 @@ def take_in(
                 candidates.append(Candidate(contents.source, fault=str(error)))
                 continue
             notes += _sheet_notes(contents, layout)
-            candidates += _sheet_candidates(contents, layout, alone=len(files) == 1)
+            candidates += _filed(contents, _sheet_candidates(contents, layout, len(files) == 1))
     strategies = [each.entry.strategy for each in candidates if each.entry]
     if battlefields is None:
         battlefields = mode([each.battlefields for each in strategies] or [0])
