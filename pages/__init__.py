@@ -1,1 +1,1 @@
-"""One thin script a screen. The router lists them."""
+"""One script a screen, listed by the router. Modules that start with _ hold their views."""

@@ -12,10 +12,10 @@ from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.tables import difference_table
 from blotto_ui.widgets.display import headline, svg
 from blotto_ui.widgets.notices import show_error
-from blotto_ui.widgets.parents import choose_parents
 from blotto_ui.widgets.reports import show_diagnosis
 from blotto_ui.widgets.transport import back_and_next
 from blotto_ui.widgets.uploaders import paste_or_upload
+from pages._parents import choose_parents
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -7,9 +7,9 @@ from blotto_core.strategy import mixture
 from blotto_ui import session
 from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import choice, headline
-from blotto_ui.widgets.equilibrium import show_equilibrium, show_verification
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.uploaders import paste_or_upload
+from pages._equilibrium_views import show_equilibrium, show_verification
 
 POPULATION, OWN = -2, -1
 

@@ -4,8 +4,8 @@ from blotto_core.evolve.settings import POINTS
 from blotto_ui import session
 from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import choice, headline
-from blotto_ui.widgets.evolve_run import comparison, live_run
-from blotto_ui.widgets.evolve_setup import chosen_field, current_setup, preset_of, setup_controls
+from pages._evolve_run import comparison, live_run
+from pages._evolve_setup import chosen_field, current_setup, preset_of, setup_controls
 
 workspace = session.current()
 setup = current_setup(workspace)

@@ -2,9 +2,9 @@ import streamlit as st
 
 from blotto_ui import session
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.lessons import lesson_list, slide_picture
 from blotto_ui.widgets.operations import undo_button
 from blotto_ui.widgets.transport import back_and_next
+from pages._slides import lesson_list, slide_picture
 
 workspace = session.current()
 lesson = workspace.saved.lesson

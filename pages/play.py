@@ -4,7 +4,7 @@ from blotto_core import limits
 from blotto_ui import session
 from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import choice, headline
-from blotto_ui.widgets.play import choose_player, machine_match, player_options, ready, room_match
+from pages._matches import choose_player, machine_match, player_options, ready, room_match
 
 workspace = session.current()
 game, options = workspace.game, player_options(workspace)

@@ -5,7 +5,7 @@ from blotto_ui import session
 from blotto_ui.widgets import sources
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.operations import operation_remarks, undo_button
-from blotto_ui.widgets.strategy_list import edit_dialog, strategy_cards
+from pages._strategy_cards import edit_dialog, strategy_cards
 
 workspace = session.current()
 game, size = workspace.game, len(workspace.run.entries)

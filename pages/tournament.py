@@ -2,11 +2,11 @@ import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_ui import session
-from blotto_ui.tournament import tournament_of
 from blotto_ui.widgets.display import choice, headline, tucked_away
-from blotto_ui.widgets.importer import importer
 from blotto_ui.widgets.notices import tell
-from blotto_ui.widgets.tournament import VIEWS
+from pages._importer import importer
+from pages._ranking import tournament_of
+from pages._tournament_views import VIEWS
 
 workspace = session.current()
 

@@ -10,6 +10,7 @@ from tests.support import CASES, ROOT, case_arguments, case_output, command
 OPEN_THE_APP = """
 from streamlit.testing.v1 import AppTest
 from blotto_ui.paths import SITE
+import sys; sys.path.insert(0, str(SITE))  # As `streamlit run app.py` does.
 assert (SITE / "app.py").is_file() and (SITE / ".streamlit/config.toml").is_file()
 test = AppTest.from_file(str(SITE / "pages/_router.py"), default_timeout=60).run()
 print(SITE, len(test.get("plotly_chart")))

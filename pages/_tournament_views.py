@@ -19,13 +19,13 @@ from blotto_ui.figures.ratings import cycle_figure, nash_figure
 from blotto_ui.figures.tables import allocations_table, battle_table, podium
 from blotto_ui.figures.units import spread_figure
 from blotto_ui.session import remembered
-from blotto_ui.tournament import Tournament
 from blotto_ui.widgets.background import in_background
 from blotto_ui.widgets.display import chart, download, title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.solving import solved_equilibrium
 from blotto_ui.worker import once
+from pages._ranking import Tournament
 
 _HEIGHT = 450
 _QUICK_NASH = 150
