@@ -17,7 +17,7 @@ from benchmarks.measure import Row
 from benchmarks.pages import bare_server
 from blotto_core import Game
 from blotto_core.formats.link import format_link
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry

@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 
 COOKIE = "blotto_lab_browser"
 _MOST_BYTES = 256 * 2**20

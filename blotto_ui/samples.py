@@ -7,8 +7,8 @@ from functools import cache, cached_property
 
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Command, parse_typed_command
-from blotto_core.formats.saved import Saved, parse_saved
 from blotto_core.formats.text import base_name
+from blotto_core.formats.workspace import Saved, parse_saved
 from blotto_core.genetic.run import Run
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.intake import take_in

@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from blotto_core.formats import link
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 from blotto_ui import keeping, launch
 from blotto_ui.samples import samples
 from blotto_ui.widgets.notices import reporting, tell

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.saved import EvolveSetup, Saved
+from blotto_core.formats.workspace import EvolveSetup, Saved
 from blotto_core.game import Game
 from blotto_core.genetic.history import History, Step
 from blotto_core.genetic.operations import Operation

@@ -17,7 +17,7 @@ from blotto_core.evolve.settings import (
     PRESETS,
     Settings,
 )
-from blotto_core.formats.saved import EvolveSetup
+from blotto_core.formats.workspace import EvolveSetup
 from blotto_core.game import Objective
 from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy, mixture

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError
-from blotto_core.formats.lesson import Slide
 from blotto_core.game import Objective
 from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.history import History, Individual
+from blotto_core.lesson import Slide
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
 from blotto_core.solve.response import best_response, describe_exploitability
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture

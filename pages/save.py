@@ -4,7 +4,7 @@ import streamlit as st
 
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.link import format_link
-from blotto_core.formats.saved import format_saved, parse_saved
+from blotto_core.formats.workspace import format_saved, parse_saved
 from blotto_ui import session
 from blotto_ui.figures.timeline import fitness_lines
 from blotto_ui.widgets.display import chart, command_line, download, headline, literal, title

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from blotto_core.check.mistakes import MISTAKES
-from blotto_core.formats.saved import parse_saved
+from blotto_core.formats.workspace import parse_saved
 from tests.support import ROOT, A
 
 DOCS = ROOT / "docs"

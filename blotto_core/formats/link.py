@@ -5,7 +5,7 @@ import zlib
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located
-from blotto_core.formats.saved import Saved, format_saved, parse_saved
+from blotto_core.formats.workspace import Saved, format_saved, parse_saved
 
 PARAMETER = "w"
 _SOURCE = "the link"

@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from blotto_core.formats.link import format_link
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry

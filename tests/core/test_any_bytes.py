@@ -17,9 +17,9 @@ from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
 from blotto_core.formats.link import parse_link
 from blotto_core.formats.population_text import parse_population
-from blotto_core.formats.saved import format_saved, parse_saved
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
+from blotto_core.formats.workspace import format_saved, parse_saved
 from blotto_core.importing.any_file import parse_one_strategy, read_any
 from blotto_core.importing.intake import take_in
 from tests.sheets import TABLE, joined, xls, xlsx, zipped

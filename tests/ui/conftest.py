@@ -2,7 +2,7 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 from blotto_ui.workspace import Workspace
 from tests.support import ROOT
 

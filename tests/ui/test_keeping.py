@@ -1,7 +1,7 @@
 import pytest
 
 from blotto_core import BlottoError
-from blotto_core.formats.saved import Saved
+from blotto_core.formats.workspace import Saved
 from blotto_core.roster import Entry
 from blotto_ui.keeping import Store
 from blotto_ui.workspace import Workspace

@@ -8,11 +8,11 @@ import msgspec
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located
 from blotto_core.evolve.settings import Settings
-from blotto_core.formats.lesson import Lesson
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.genetic.operations import format_operations, parse_operations
 from blotto_core.genetic.run import Run
+from blotto_core.lesson import Lesson
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy

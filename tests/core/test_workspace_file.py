@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from blotto_core import BlottoError, format_population
 from blotto_core.evolve import Settings
-from blotto_core.formats.lesson import Lesson, Slide
 from blotto_core.formats.link import format_link, parse_link
-from blotto_core.formats.saved import VERSION, EvolveSetup, Saved, format_saved, parse_saved
+from blotto_core.formats.workspace import VERSION, EvolveSetup, Saved, format_saved, parse_saved
 from blotto_core.genetic.engine import run_operations
 from blotto_core.genetic.run import Run
+from blotto_core.lesson import Lesson, Slide
 from blotto_core.roster import Entry, Roster
 from tests import generators
 from tests.support import GAME, ROOT, A, case_output, case_run
