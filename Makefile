@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test quick lint bench
 
 run: .venv/.run
 	$(BIN)/blotto-lab $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+quick: .venv/.dev
+	$(BIN)/pytest -n 2 -m "not slow" --ignore tests/browser $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

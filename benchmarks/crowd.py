@@ -3,6 +3,7 @@ thirty browsers would measure this machine's drawing and not the server."""
 
 import asyncio
 import re
+import secrets
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -16,13 +17,12 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.measure import Row
 from benchmarks.pages import bare_server
 from blotto_core import Game
-from blotto_core.formats.link import format_link
-from blotto_core.formats.workspace import Saved
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
+from blotto_ui.cookie import COOKIE
 from tests import driver
-from tests.support import case_run
+from tests.support import case_run, link_to
 
 VISITORS, STEPS, PAUSE = 30, 30, 2.0
 
@@ -42,11 +42,13 @@ def connected(url: str) -> connect:
         subprotocols=["streamlit"],
         max_size=None,
         proxy=None,
+        # Only a visitor with a cookie is written to disk.
+        additional_headers={"Cookie": f"{COOKIE}={secrets.token_hex(16)}"},
     )
 
 
 def carrying(run: Run) -> str:
-    return format_link("", Saved(run)).removeprefix("?")
+    return link_to("", run).removeprefix("?")
 
 
 async def rerun(

@@ -83,6 +83,9 @@ class Game:
         object.__setattr__(self, "values", checked_values(values))
         object.__setattr__(self, "units", units)
 
+    def __str__(self) -> str:
+        return f"{counted(self.units, 'unit')} on values {' '.join(map(str, self.values))}"
+
     @property
     def battlefields(self) -> int:
         return len(self.values)

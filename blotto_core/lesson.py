@@ -22,11 +22,10 @@ class Slide:
 class Lesson:
     title: str
     slides: tuple[Slide, ...]
-    slide: int = 0
 
-    def check(self, run: Run) -> None:
-        if not 0 <= self.slide < len(self.slides):
-            raise BlottoError(f"the lesson has no slide {self.slide}")
+    def check(self, run: Run, slide_shown: int) -> None:
+        if not 0 <= slide_shown < len(self.slides):
+            raise BlottoError(f"the lesson has no slide {slide_shown}")
         for number, slide in enumerate(self.slides):
             if not 0 <= slide.step <= len(run.operations):
                 raise BlottoError(f"slide {number} shows step {slide.step}, which the run lacks")

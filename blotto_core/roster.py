@@ -1,7 +1,8 @@
 """Named strategies in one game: a class, a run's start, two parents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from blotto_core.game import Game
 from blotto_core.population import Population
@@ -48,3 +49,14 @@ class Roster:
     @property
     def population(self) -> Population:
         return Population(self.game, self.strategies)
+
+    def anonymous(self) -> Self:
+        """With numbers for names, but for the samples', which are nobody's."""
+        entries = (
+            entry if entry.is_sample else replace(entry, name=f"entry {number}")
+            for number, entry in enumerate(self.entries, 1)
+        )
+        return replace(self, entries=tuple(entries))
+
+    def as_sample(self) -> Self:
+        return replace(self, entries=tuple(replace(each, is_sample=True) for each in self.entries))

@@ -1,6 +1,7 @@
 """The `blotto-lab` command: starts the dashboard, or hands over to a subcommand."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,8 +10,8 @@ from blotto_core import limits
 from blotto_core.cli.console import DONE, guarded
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import parse_command, without_program
-from blotto_core.genetic.run import Run
 from blotto_ui.paths import SITE
+from blotto_ui.state import opening
 
 _HIGHEST_PORT = 65535
 _SUBCOMMANDS = {
@@ -19,9 +20,6 @@ _SUBCOMMANDS = {
     "rank": "a tournament's leaderboard, as CSV",
     "evolve": "breed strategies with a full genetic algorithm",
 }
-
-opening_run: Run | None = None
-"""What `blotto-lab open` loaded. The server runs in this process and starts visitors on it."""
 
 
 def _serve(options: argparse.Namespace) -> int:
@@ -35,7 +33,13 @@ def _serve(options: argparse.Namespace) -> int:
         flags["server.port"] = options.port
     if options.no_browser:
         flags["server.headless"] = "true"
-    from streamlit.web import cli  # Slow to import, and the other subcommands do without it.
+    # Slow to import, and the other subcommands do without them.
+    from streamlit.web import cli
+
+    from blotto_ui.state.store import FOLDER_VARIABLE
+
+    if options.data:
+        os.environ[FOLDER_VARIABLE] = options.data
 
     words = [f"--{name}={value}" for name, value in flags.items()]
     cli.main(["run", str(SITE / "app.py"), *words], standalone_mode=False)
@@ -43,9 +47,8 @@ def _serve(options: argparse.Namespace) -> int:
 
 
 def _open(options: argparse.Namespace) -> int:
-    global opening_run
-    opening_run = parse_command(options.run_arguments).load()
-    limits.STARTING_ROWS.check(opening_run.row_count)
+    opening.run = parse_command(options.run_arguments).load()
+    limits.STARTING_ROWS.check(opening.run.row_count)
     return _serve(options)
 
 
@@ -54,6 +57,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     server = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     server.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     server.add_argument("--host", metavar="H", help="default: 127.0.0.1, this computer only")
+    server.add_argument("--data", metavar="DIR", help="where visitors' work is kept")
     server.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser = argparse.ArgumentParser(
         "blotto-lab", parents=[server], description="With no subcommand, starts the dashboard."
@@ -78,13 +82,15 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    options = argparse.Namespace(host="127.0.0.1", port=None, no_browser=False, run_arguments=[])
+    options = argparse.Namespace(
+        host="127.0.0.1", port=None, data=None, no_browser=False, run_arguments=[]
+    )
     # A BlottoGA command has flags of its own, which argparse must not see.
     if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
         split = words.index("--")
         words, options.run_arguments = words[:split], without_program(words[split + 1 :])
     parser = _parser(words)
     if unknown := parser.parse_known_args(words, options)[1]:
-        hint = "; a BlottoGA run goes after --" * (options.subcommand in ("open", "check"))
+        hint = "; a BlottoGA run goes after --" if options.subcommand in ("open", "check") else ""
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     return guarded("blotto-lab", lambda: options.handler(options))

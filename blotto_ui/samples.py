@@ -1,14 +1,12 @@
-"""The sample runs, and finding a pasted command's files among them and the uploads."""
+"""The sample runs, class and lessons. Their entries are marked, so that none passes for work."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Command, parse_typed_command
-from blotto_core.formats.text import base_name
-from blotto_core.formats.workspace import Saved, parse_saved
+from blotto_core.document import Document
+from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.workspace import parse_workspace
 from blotto_core.genetic.run import Run
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.intake import take_in
@@ -29,13 +27,18 @@ class Sample:
 
     @cached_property
     def run(self) -> Run:
-        return parse_typed_command(self.command).load(self.files.__getitem__)
+        return parse_typed_command(self.command).load(self.files.__getitem__).as_sample()
 
 
 @cache
 def samples() -> dict[str, Sample]:
     tables = tomllib.loads((SAMPLES / "samples.toml").read_text(encoding="utf-8"))
     return {folder: Sample(folder, **table) for folder, table in tables.items()}
+
+
+def opening_sample() -> Run:
+    """What a visitor sees before they have set up anything."""
+    return next(iter(samples().values())).run
 
 
 @cache
@@ -45,33 +48,16 @@ def generated_class() -> Roster:
 
 
 @cache
-def lessons() -> list[Saved]:
+def lessons() -> list[Document]:
     paths = sorted((SAMPLES / "lessons").glob("*.json"))
-    return [parse_saved(path.read_bytes(), path.name) for path in paths]
+    documents = (parse_workspace(path.read_bytes(), path.name).document for path in paths)
+    return [replace(each, run=each.run.as_sample()) for each in documents]
 
 
-def load_pasted(command: Command, uploads: Mapping[str, bytes]) -> tuple[Run, str]:
-    """The command's run, and where its files came from. No path is opened on the server."""
-    wanted = [name for name in dict.fromkeys(map(base_name, command.files)) if name not in uploads]
-    sample = max(
-        samples().values(),
-        key=lambda each: (
-            sum(name in each.files for name in wanted),
-            each.run.game.battlefields == len(command.values),
-        ),
+def is_sample_operations(run: Run) -> bool:
+    """Whether the operations came with a sample that the run still holds some of."""
+    ready = [*(each.run for each in samples().values()), *(each.run for each in lessons())]
+    return any(
+        each.operations == run.operations and not set(each.entries).isdisjoint(run.entries)
+        for each in ready
     )
-    files = {**sample.files, **uploads}
-    paths: dict[str, str] = {}
-
-    def read(path: str) -> bytes:
-        name = base_name(path)
-        if paths.setdefault(name, path).removeprefix("./") != path.removeprefix("./"):
-            raise BlottoError(f"{paths[name]} and {path} share a base name; rename one of them")
-        if name not in files:
-            raise BlottoError(f"{path}: not among the uploads or the samples; upload it first")
-        return files[name]
-
-    run = command.load(read)
-    if not wanted:
-        return run, "Loaded the command with your uploaded files."
-    return run, f"Loaded the command, taking {', '.join(wanted)} from the sample “{sample.title}”."

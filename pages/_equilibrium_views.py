@@ -7,33 +7,38 @@ from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.formats.nfg import format_nfg
 from blotto_core.formats.strategy_file import format_strategy
-from blotto_core.game import Objective
-from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, is_quick
+from blotto_core.game import Game, Objective
+from blotto_core.roster import Entry
+from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE
 from blotto_core.solve.response import describe_exploitability, format_gain
-from blotto_core.solve.verification import verify
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.tables import strategy_table
-from blotto_ui.figures.units import TRIANGLE_STEPS, spread_figure, triangle
-from blotto_ui.widgets.background import in_background
+from blotto_ui.figures.units import TRIANGLE_STEPS, gap_figure, spread_figure, triangle
+from blotto_ui.tasks.solving import Solving, Verify
 from blotto_ui.widgets.display import chart, download, title
-from blotto_ui.widgets.solving import add_button, solved_equilibrium
-from blotto_ui.worker import once
-from blotto_ui.workspace import Workspace
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.solving import add_to_population, solved_equilibrium
 
 _PICTURE_HEIGHT = 460
-_QUICK_ROWS = 2_000
 
 
-def show_equilibrium(
-    workspace: Workspace, objective: Objective, name: str, other: Strategy
-) -> None:
-    game = workspace.game
-    if not (found := solved_equilibrium(game, objective, show_gap=True)):
+def _add_button(label: str, name: str, strategy: Strategy) -> None:
+    entries = [Entry(name, strategy.rows)]
+    st.button(label, icon=":material/add:", on_click=intent(add_to_population), args=(entries,))
+
+
+def _draw_gaps(solving: Solving) -> None:
+    chart(gap_figure(solving.gaps, DEFAULT_TOLERANCE), "gap", 400)
+
+
+def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, Strategy]]) -> None:
+    if not (found := solved_equilibrium(game, objective, _draw_gaps)):
         return
     picture, details = st.columns([3, 2], gap="medium")
     with picture:
         chart(
-            spread_figure(game, [(name, other), ("equilibrium", found.strategy)]),
+            spread_figure(game, [*beside, ("equilibrium", found.strategy)]),
             "spread",
             _PICTURE_HEIGHT,
         )
@@ -42,7 +47,7 @@ def show_equilibrium(
         size, gap = counted(len(found.strategy), "allocation"), format_gain(found.exploitability, 2)
         title(f"{size}, exploitability {gap}")
         st.html(strategy_table(game, found.strategy, 9, weights=False))
-        add_button(workspace, "Add to the population", f"equilibrium ({objective})", found.strategy)
+        _add_button("Add to the population", f"equilibrium ({objective})", found.strategy)
         with st.container(horizontal=True):
             download("CSV", lambda: format_equilibrium(found.strategy), "equilibrium.csv")
             download(".in", lambda: format_strategy(found.strategy), "equilibrium.in")
@@ -50,18 +55,9 @@ def show_equilibrium(
                 download("Game (.nfg)", lambda: format_nfg(game, objective), "blotto.nfg")
 
 
-def show_verification(
-    workspace: Workspace, objective: Objective, name: str, strategy: Strategy
-) -> None:
-    game = workspace.game
-    task = once, (verify, game, strategy, objective, DEFAULT_TOLERANCE)
-    if not (
-        results := in_background(
-            "verify", task, is_quick(game, objective) and len(strategy) <= _QUICK_ROWS
-        )
-    ):
+def show_verification(game: Game, objective: Objective, name: str, strategy: Strategy) -> None:
+    if not (check := result_of(Verify(game, strategy, objective))):
         return
-    check = results[0]
     response = check.response
     picture, details = st.columns([3, 2], gap="medium")
     with details:
@@ -69,7 +65,7 @@ def show_verification(
         st.text(f"Exploitability: {describe_exploitability(response)}")
         if not check.passed:
             label = "Add this response to the population"
-            add_button(workspace, label, f"beats {name}", Strategy.pure(response.allocation))
+            _add_button(label, "best response", Strategy.pure(response.allocation))
         if game.battlefields != 3:
             st.html(strategy_table(game, strategy, 6, weights=False))
     marked = {} if check.passed else {"beats it": response.allocation}

@@ -1,171 +1,177 @@
-"""Running an evolution live, and comparing presets."""
-
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+"""One evolution: running it, pausing it, looking back, and taking a generation away."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from blotto_core.errors import counted
-from blotto_core.evolve.loop import Evolution
-from blotto_core.evolve.record import Recording, compare_presets, exact_exploitability
-from blotto_core.evolve.settings import PRESETS, Settings
+from blotto_core.document import EvolveSetup
+from blotto_core.evolve.loop import Generation
+from blotto_core.evolve.record import Recording
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
-from blotto_core.game import Objective
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
-from blotto_core.strategy import Strategy
 from blotto_ui.figures import evolution as figures
-from blotto_ui.session import remembered
-from blotto_ui.widgets.background import in_background
-from blotto_ui.widgets.display import chart, choice, download, title
-from blotto_ui.widgets.notices import tell
-from blotto_ui.workspace import Workspace
+from blotto_ui.state.packing import digest
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
+from blotto_ui.tasks.task import Progress, Status
+from blotto_ui.widgets.controls import bound
+from blotto_ui.widgets.display import chart, download, title
+from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.progress import result_of, show_failure, working_caption
+from blotto_ui.widgets.run_sources import load_run
+from pages._evolve_setup import chosen_field, chosen_start
 
-_TICK_SECONDS, _WORK_SECONDS = 0.8, 0.2
-_GENERATIONS_A_TICK, _OPENING_GENERATIONS = 20, 50
-_RUNS_KEPT = 3
+_REFRESH_SECONDS = 0.6
+_OPENING_GENERATIONS = 50
 _CHART_HEIGHT = 228
-_SEEDS, _COMPARED_GENERATIONS = 5, 150
-
-
-@dataclass
-class _Live:
-    recording: Recording
-    start: Sequence[Strategy]
-    running: bool = False
-
-    def advance(self, generations: int, seconds: float = _WORK_SECONDS) -> None:
-        """Within a time that leaves the server free for other visitors."""
-        deadline = time.monotonic() + seconds
-        for _ in range(generations):
-            if self.recording.is_full or time.monotonic() > deadline:
-                break
-            self.recording.advance()
-
-    def toggle(self) -> None:
-        self.running = not self.running
-
-    def reset(self) -> None:
-        self.recording, self.running = Recording(self.recording.evolution, self.start), False
+_LOOKING_BACK = "generation on show"
 
 
 def _charts(recording: Recording) -> None:
-    latest = recording.latest
-    rung = f" Ladder rung {latest._ladder.rung}." * (
-        recording.evolution.settings.fitness == "ladder"
-    )
-    full = " That is the page's limit; blotto-lab evolve has none." * recording.is_full
+    latest, settings = recording.latest, recording.settings
+    rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
+    full = " That is the page's limit; blotto-lab evolve has none." if recording.is_full else ""
     best = f"{latest.measure} {latest.best_result:.4g}"
-    game = recording.evolution.game
-    setting = f"{counted(game.units, 'unit')} on {counted(game.battlefields, 'battlefield')}"
+    setting = f"objective {settings.objective}, {recording.game}"
     title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.fitness_figure(recording), "evolve-fitness", _CHART_HEIGHT)
         chart(figures.diversity_figure(recording), "evolve-diversity", _CHART_HEIGHT)
     with right:
-        if recording.exploitability:
+        if recording.measured:
             chart(figures.exploitability_figure(recording), "evolve-gap", _CHART_HEIGHT)
         else:
             st.info("This game is too large for an exact exploitability in every generation.")
         chart(figures.units_figure(recording), "evolve-units", _CHART_HEIGHT)
 
 
-@st.fragment(run_every=_TICK_SECONDS)
-def _running_charts(live: _Live) -> None:
-    live.advance(_GENERATIONS_A_TICK)
-    if live.recording.is_full:
-        live.running = False
+@st.fragment(run_every=_REFRESH_SECONDS)
+def _live_charts(tab: Tab, name: str) -> None:
+    progress = tab.activities.progress(name, Recording)
+    if progress is None or not progress.status.is_live:
         st.rerun()
-    _charts(live.recording)
+    if progress.result:
+        _charts(progress.result)
+    if not progress.result or progress.status == Status.WAITING:
+        working_caption(progress)
 
 
-def _take_away(workspace: Workspace, recording: Recording) -> None:
-    last = recording.latest.number
-    number = st.number_input("Generation", 0, last, last, key=f"generation-{last}")
+class _Evolution:
+    """The visitor's evolution for a game and setup. It keeps the population that it began with."""
 
-    if st.button("Send to the stepper", type="primary"):
-        members = enumerate(recording.generation(number).members)
-        entries = tuple(Entry(f"g{number} #{place}", member.rows) for place, member in members)
-        workspace.load(Run(recording.evolution.game, entries))
-        tell(f"Generation {number} is now the starting population. Undo goes back.")
-        st.switch_page("step_through.py")
-    download(
-        "Population (text)",
-        lambda: format_population(recording.generation(number).members),
-        f"generation-{number}.txt",
-    )
-    download(
-        "Best so far (.in)", lambda: format_strategy(recording.generation(number).best), "best.in"
-    )
+    def __init__(self, tab: Tab, setup: EvolveSetup) -> None:
+        self.tab, self.setup = tab, setup
+        self.name = f"evolution:{digest(tab.game, setup.settings, setup.start, setup.field)}"
 
+    def progress(self) -> Progress[Recording] | None:
+        return self.tab.activities.progress(self.name, Recording)
 
-def live_run(
-    workspace: Workspace, settings: Settings, start: Sequence[Strategy], field: Strategy | None
-) -> None:
-    def begin() -> _Live:
-        recording = Recording(Evolution(workspace.game, settings, field), start)
-        live = _Live(recording, start)
-        live.advance(_OPENING_GENERATIONS, _TICK_SECONDS)
-        return live
+    def begin(self, generations: int) -> Progress[Recording]:
+        inputs = chosen_start(self.tab, self.setup), chosen_field(self.tab, self.setup)
+        task = BeginEvolution(self.tab.game, self.setup.settings, *inputs, generations)
+        return self.tab.activities.start(self.name, task)
 
-    live = remembered("evolution", (workspace.game, settings, start, field), begin, _RUNS_KEPT)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        full = live.recording.is_full
-        st.button(
-            "Pause" if live.running else "Run",
-            key="evolve-run",
-            type="primary",
-            on_click=live.toggle,
-            disabled=full,
-            width=90,
-        )
-        st.button("One generation", on_click=live.advance, args=(1,), disabled=live.running or full)
-        st.button("Back to generation 0", on_click=live.reset)
-        with st.popover("Send or export", disabled=live.running):
-            _take_away(workspace, live.recording)
-    if live.running:
-        _running_charts(live)
-    else:
-        _charts(live.recording)
-
-
-def comparison(
-    workspace: Workspace, settings: Settings, start: Sequence[Strategy], field: Strategy | None
-) -> None:
-    game, objective = workspace.game, Objective(settings.objective)
-    exact = exact_exploitability(game, objective)
-    usable = [
-        name
-        for name in PRESETS
-        if PRESETS[name].fitness != "exploitability" or (exact and exact.objective == objective)
-    ]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        default = [name for name in ("classic", "crossover alone", "unbeatable") if name in usable]
-        presets = tuple(st.multiselect("Presets", usable, default, label_visibility="collapsed"))
-        measures = {
-            "Allocations tried": ("allocations_tried", "distinct allocations tried so far"),
-            "Against the field": ("against_field", f"best result against the field ({objective})"),
-        }
-        if exact:
-            measures["Exploitability"] = (
-                "exploitability",
-                f"least exploitability ({exact.objective})",
+    def go_on(self, generations: int | None) -> None:
+        progress = self.progress()
+        if progress and progress.result and not progress.status.is_live:
+            self.tab.choose(_LOOKING_BACK, None)
+            self.tab.activities.start(
+                self.name, Evolve(progress.result, generations), progress.result
             )
-        measure, label = measures[choice("Measure", list(measures), f"measure-{len(measures)}")]
 
-    def draw(trials: list[Any]) -> None:
-        curves = {
-            name: [getattr(t, measure) for t in trials if t.preset == name] for name in presets
-        }
-        chart(figures.comparison_figure(curves, label), "comparison", 420)
+    def start_again(self) -> None:
+        self.tab.choose(_LOOKING_BACK, None)
+        self.tab.choose("evolve afresh", True)
+        self.tab.activities.end(self.name)
 
-    task = compare_presets, (game, settings, presets, _SEEDS, _COMPARED_GENERATIONS, start, field)
-    if (results := in_background("comparison", task, draw=draw)) is not None:
-        draw(results)
+    def number_on_show(self, recording: Recording) -> int:
+        name, number = self.tab.chosen(_LOOKING_BACK, ("", 0))
+        return (
+            min(number, recording.latest.number) if name == self.name else recording.latest.number
+        )
+
+
+def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
+    is_live, recording = progress.status.is_live, progress.result
+    is_stuck = recording is None or recording.is_full
+    if is_live:
+        pause = intent(evolution.tab.activities.stop)
+        st.button("Pause", type="primary", on_click=pause, args=(evolution.name,), width=90)
+    else:
+        run = intent(evolution.go_on)
+        st.button("Run", type="primary", on_click=run, args=(None,), disabled=is_stuck, width=90)
+    st.button(
+        "One generation",
+        key="repeat-generation",
+        on_click=intent(evolution.go_on),
+        args=(1,),
+        disabled=is_live or is_stuck,
+    )
+    label = "Start again" if recording or is_live else "Retry"
+    st.button(label, on_click=intent(evolution.start_again), help="Discards this evolution")
+
+
+def _take_away(tab: Tab, recording: Recording, generation: Generation) -> None:
+    number = generation.number
+
+    def send() -> None:
+        members = enumerate(generation.members)
+        entries = tuple(Entry(f"g{number} #{place}", member.rows) for place, member in members)
+        load_run(tab, Run(recording.game, entries))
+        notify(f"Generation {number} is now the starting population. Undo goes back.")
+
+    with st.popover("Send or export"):
+        st.text(f"Generation {number:,}")
+        if st.button("Send to the stepper", type="primary", on_click=intent(send)):
+            st.switch_page("step_through.py")
+        text = f"generation-{number}.txt"
+        download("Population (text)", lambda: format_population(generation.members), text)
+        download("Best so far (.in)", lambda: format_strategy(generation.best), "best.in")
+
+
+def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
+    tab, number, last = evolution.tab, evolution.number_on_show(recording), recording.latest.number
+
+    def look_at(chosen: int) -> None:
+        tab.choose(_LOOKING_BACK, (evolution.name, chosen))
+
+    if last:
+        binding = bound("generation", number, look_at, last)
+        controls.slider(
+            "Generation",
+            0,
+            last,
+            number,
+            format="generation %d",
+            label_visibility="collapsed",
+            **binding,
+        )
+    inputs = recording.game, recording.settings, recording.field
+    if shown := result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number)):
+        with controls:
+            _take_away(tab, recording, shown)
+        _charts(recording.up_to(shown))
+
+
+def one_run(tab: Tab, setup: EvolveSetup) -> None:
+    evolution = _Evolution(tab, setup)
+    if (progress := evolution.progress()) is None:
+        progress = evolution.begin(
+            0 if tab.chosen("evolve afresh", False) else _OPENING_GENERATIONS
+        )
+        tab.choose("evolve afresh", None)
+    with (controls := st.container(horizontal=True, vertical_alignment="center")):
+        _buttons(evolution, progress)
+    if progress.status.is_live:
+        _live_charts(tab, evolution.name)
+        return
+    if progress.status == Status.FAILED:
+        show_failure(progress)
+    if progress.result:
+        _paused(evolution, progress.result, controls)
+    if "population" in (setup.start, setup.field) or setup.field == "class":
         st.caption(
-            f"Each line is the median of {_SEEDS} seeds, in a band from the lowest to the highest."
+            "It keeps the strategies that it began with. Start again takes the present ones."
         )

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from blotto_core.document import Document, EvolveSetup
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.crossovers import CROSSOVERS
 from blotto_core.evolve.mutations import MUTATIONS
@@ -17,15 +18,14 @@ from blotto_core.evolve.settings import (
     PRESETS,
     Settings,
 )
-from blotto_core.formats.workspace import EvolveSetup
 from blotto_core.game import Objective
 from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy, mixture
-from blotto_ui.widgets.notices import reporting
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.controls import bound
 from blotto_ui.widgets.solving import solved_equilibrium
-from blotto_ui.widgets.uploaders import fresh_key, spend_key
-from blotto_ui.workspace import Workspace
 
+_SHARED_BY_PRESETS = ("start", "field", "objective", "seed")
 _STARTS = {"random": "From random strategies", "population": "From the current population"}
 _FIELDS = {
     "archetypes": "the archetypes",
@@ -35,10 +35,16 @@ _FIELDS = {
 }
 
 
-def current_setup(workspace: Workspace) -> EvolveSetup:
-    return workspace.saved.evolve or EvolveSetup(
-        Settings(objective=likely_objective(workspace.game).value)
-    )
+def _setup_in(document: Document) -> EvolveSetup:
+    setup = document.evolve or EvolveSetup(Settings(), objective_chosen=False)
+    if setup.objective_chosen:
+        return setup
+    objective = likely_objective(document.run.game).value
+    return replace(setup, settings=replace(setup.settings, objective=objective))
+
+
+def current_setup(tab: Tab) -> EvolveSetup:
+    return _setup_in(tab.document)
 
 
 def preset_of(settings: Settings) -> str | None:
@@ -46,35 +52,35 @@ def preset_of(settings: Settings) -> str | None:
     return next((name for name, preset in PRESETS.items() if preset == plain), None)
 
 
-class _Controls:
-    """Widgets that show the workspace's setup and write each change straight back."""
+def _changed(setup: EvolveSetup, name: str, value: Any) -> EvolveSetup:
+    settings = setup.settings
+    if name == "preset":
+        preset = PRESETS.get(value, settings)
+        return replace(
+            setup, settings=replace(preset, objective=settings.objective, seed=settings.seed)
+        )
+    if name in ("start", "field"):
+        return replace(setup, **{name: value})
+    changes: dict[str, Any] = {name: tuple(value) if name == "mutations" else value}
+    is_chosen = setup.objective_chosen or name == "objective"
+    return replace(setup, settings=replace(settings, **changes), objective_chosen=is_chosen)
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.setup = workspace, current_setup(workspace)
+
+class _Controls:
+    """Widgets that show the document's setup. A comparison disables what its presets decide."""
+
+    def __init__(self, tab: Tab, comparing: bool) -> None:
+        self.tab, self.setup, self.comparing = tab, current_setup(tab), comparing
 
     def bound(self, name: str) -> dict[str, Any]:
-        holder = self.setup if hasattr(self.setup, name) else self.setup.settings
-        shown = preset_of(self.setup.settings) if name == "preset" else getattr(holder, name)
-        key = f"{fresh_key('evolve')}-{name}-{shown}"
-        return {"key": key, "on_change": reporting(self._change), "args": (name, key)}
+        holder = self.setup if name in ("start", "field") else self.setup.settings
+        shown: Any = preset_of(self.setup.settings) if name == "preset" else getattr(holder, name)
 
-    def _change(self, name: str, key: str) -> None:
-        setup, value = current_setup(self.workspace), st.session_state[key]
-        settings = setup.settings
-        if name == "preset":
-            settings = replace(
-                PRESETS.get(value, settings), objective=settings.objective, seed=settings.seed
-            )
-        elif hasattr(setup, name):
-            setup = replace(setup, **{name: value})
-        else:
-            changes: dict[str, Any] = {name: tuple(value) if name == "mutations" else value}
-            try:
-                settings = replace(settings, **changes)
-            except BlottoError:
-                spend_key("evolve")  # Puts the refused value's box back.
-                raise
-        self.workspace.set_evolve(replace(setup, settings=settings))
+        def change(value: Any) -> None:
+            self.tab.edit(lambda old: replace(old, evolve=_changed(_setup_in(old), name, value)))
+
+        binding = bound(f"evolve-{name}", list(shown) if name == "mutations" else shown, change)
+        return binding | {"disabled": self.comparing and name not in _SHARED_BY_PRESETS}
 
     def pick(self, label: str, name: str, options: list[str]) -> None:
         st.selectbox(
@@ -121,9 +127,9 @@ def _parts(controls: _Controls) -> None:
         st.toggle("Shake the winner", settings.shake, **controls.bound("shake"))
 
 
-def setup_controls(workspace: Workspace, with_preset: bool) -> None:
-    controls = _Controls(workspace)
-    if with_preset:
+def setup_controls(tab: Tab, comparing: bool) -> None:
+    controls = _Controls(tab, comparing)
+    if not comparing:
         preset = preset_of(controls.setup.settings)
         index = list(PRESETS).index(preset) if preset else None
         st.selectbox(
@@ -146,21 +152,33 @@ def setup_controls(workspace: Workspace, with_preset: bool) -> None:
         **controls.bound("start"),
     )
     with st.popover("Settings"), st.container(width=900):
+        if comparing:
+            st.caption("Each preset brings its own parts, so only these few apply.")
         _parts(controls)
 
 
-def chosen_field(workspace: Workspace, setup: EvolveSetup) -> Strategy | None:
+def _population(tab: Tab) -> tuple[Strategy, ...]:
+    if not tab.members:
+        raise BlottoError("this game has no strategies yet; add some under Set up, or do without")
+    return tuple(tab.step.strategies)
+
+
+def chosen_start(tab: Tab, setup: EvolveSetup) -> tuple[Strategy, ...]:
+    return _population(tab) if setup.start == "population" else ()
+
+
+def chosen_field(tab: Tab, setup: EvolveSetup) -> Strategy | None:
     """None stands for the archetypes. Stops the page while an equilibrium is being found."""
     if setup.field == "population":
-        return mixture(workspace.step.strategies)
+        return mixture(_population(tab))
     if setup.field == "class":
-        if workspace.tournament.game != workspace.game:
+        if tab.tournament.game != tab.game:
             raise BlottoError(
                 "the tournament's class plays another game. On the Tournament page make it the "
                 "GA's population, or choose another field under Settings."
             )
-        return mixture(workspace.tournament.strategies)
+        return mixture(tab.tournament.strategies)
     if setup.field == "equilibrium":
-        found = solved_equilibrium(workspace.game, Objective(setup.settings.objective))
+        found = solved_equilibrium(tab.game, Objective(setup.settings.objective))
         return found.strategy if found else st.stop()
     return None

@@ -1,7 +1,6 @@
 """Importing a class: a preview of what was found, which the user can correct."""
 
 from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,79 +15,91 @@ from blotto_core.importing.columns import NO_NAMES, Layout, guess_layout
 from blotto_core.importing.headings import split_header
 from blotto_core.importing.intake import Intake, take_in
 from blotto_ui.figures.style import clipped
-from blotto_ui.session import remembered
-from blotto_ui.uploads import read_files
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import read_files
+from blotto_ui.widgets.controls import (
+    bound_to_view,
+    key_for,
+    retire_key,
+    select,
+)
 from blotto_ui.widgets.display import literal, title
-from blotto_ui.widgets.notices import complain, reporting, show_error, tell
-from blotto_ui.widgets.uploaders import fresh_key, spend_key
-from blotto_ui.workspace import Workspace
+from blotto_ui.widgets.notices import intent, notify, notify_error, show_error
+from blotto_ui.widgets.session import widget_value
+from blotto_ui.widgets.uploads import Files, uploader
 
 _PREVIEW_ROWS = 200
+_ACTIVITY = "import"
+_CHOICES = ("import-columns", "import-names", "import-units", "import-values")
 
 
-def _receive(files: list[tuple[str, Any]]) -> None:
+def _receive(tab: Tab, files: Files) -> None:
     errors: list[str] = []
-    contents = read_files(files, errors)
+    readable = [file for file in files if read_files([file], errors)]
     for error in errors:
-        complain(error)
-    spend_key("class")
-    if contents:
-        st.session_state.importing = fresh_key("class"), contents
+        notify_error(error, may_name=True)
+    if readable:
+        tab.activities.keep(_ACTIVITY, "A class's entries, as uploaded", readable)
+        for name in _CHOICES:
+            tab.choose(name, None)
 
 
-def _sources() -> None:
-    key = fresh_key("class")
-    st.file_uploader(
-        "A sheet (CSV, TSV, xlsx, xls), .in files or a zip",
-        accept_multiple_files=True,
-        key=key,
-        on_change=lambda: _receive(
-            [(file.name, file.getvalue()) for file in st.session_state[key]]
-        ),
-    )
+def _sources(tab: Tab) -> None:
+    label = "A sheet (CSV, TSV, xlsx, xls), .in files or a zip"
+    uploader(label, "class", lambda files: _receive(tab, files), many=True)
+    key = key_for("cells", tab.view.hide_names)
+
+    def read() -> None:
+        _receive(tab, [("pasted", widget_value(key).encode())])
+        if tab.view.hide_names:
+            retire_key("cells")
+
     with st.form("cells", border=False):
-        st.text_area("Or paste cells", key="pasted-cells", placeholder="team a,3,5,2\nteam b,4,4,2")
-        st.form_submit_button(
-            "Read the cells",
-            on_click=lambda: _receive([("pasted", st.session_state["pasted-cells"])]),
-        )
+        st.text_area("Or paste cells", key=key, placeholder="team a,3,5,2\nteam b,4,4,2")
+        st.form_submit_button("Read the cells", on_click=intent(read, may_name=True))
 
 
-def _choose_columns(sheet: Contents, key: str) -> tuple[Columns, int]:
+def _choose_columns(tab: Tab, sheet: Contents) -> tuple[Columns, int]:
     try:
-        guess = remembered("layout", key, lambda: guess_layout(sheet.sheet, None))
+        guess = tab.cache.get("layout", sheet, lambda: guess_layout(sheet.sheet, None))
     except BlottoError as error:
         guess = Layout((), None, str(error))
     if guess.doubt:
         st.warning(literal(f"Please check the columns: {guess.doubt}."))
     header, _ = split_header(sheet.sheet, guess.columns)
+    # Without a header, the first row stands in for one, and that is an entry.
+    top = header if header or tab.view.hide_names else sheet.sheet[0]
     labels = {
-        column: f"{column_letters(column)}: {clipped((header or sheet.sheet[0]).cell(column), 14)}"
+        column: column_letters(column) + (f": {clipped(top.cell(column), 14)}" if top else "")
         for column in range(max(len(row.cells) for row in sheet.sheet))
     }
     battlefields, names = st.columns([4, 1])
-    columns = battlefields.multiselect(
+    columns = [each for each in tab.chosen("import-columns", guess.columns) if each in labels]
+    battlefields.multiselect(
         "Battlefield columns, in order",
         list(labels),
-        guess.columns,
+        columns,
         labels.__getitem__,
-        key=f"{key}-columns",
         wrap=True,
+        **bound_to_view("import-columns", columns, labels),
     )
-    labels[NO_NAMES] = "none"
-    found = len(labels) - 1 if guess.name_column is None else guess.name_column
-    return tuple(columns), names.selectbox(
-        "Names", list(labels), found, labels.__getitem__, key=f"{key}-names"
-    )
+    found = NO_NAMES if guess.name_column is None else guess.name_column
+    with names:
+        return tuple(columns), select("Names", labels | {NO_NAMES: "none"}, "import-names", found)
 
 
-def _preview(intake: Intake) -> None:
-    for note in intake.notes:
+def _preview(intake: Intake, hidden: bool) -> None:
+    if hidden and (intake.notes or intake.set_aside):
+        st.caption("Switch off Hide names for notes and reasons, which can quote the sheet.")
+    for note in () if hidden else intake.notes:
         st.caption(literal(note))
     halves = st.columns([2, 3] if intake.set_aside else 1)
     with halves[0]:
         title(f"{counted(len(intake.entries), 'entry', 'entries')} can play")
-        rows = [(each.name, format_play(each.strategy)) for each in intake.entries[:_PREVIEW_ROWS]]
+        rows = [
+            (f"entry {number}" if hidden else each.name, format_play(each.strategy))
+            for number, each in enumerate(intake.entries[:_PREVIEW_ROWS], 1)
+        ]
         st.dataframe(
             pd.DataFrame(rows, columns=["name", "allocation"]), hide_index=True, height=250
         )
@@ -99,81 +110,74 @@ def _preview(intake: Intake) -> None:
                 (each.place.rpartition(", ")[2], each.reason, each.name, each.place)
                 for each in intake.set_aside
             ]
-            st.dataframe(
-                pd.DataFrame(aside, columns=["where", "why", "name", "file"]),
-                hide_index=True,
-                height=250,
-            )
+            if not hidden:
+                table = pd.DataFrame(aside, columns=["where", "why", "name", "file"])
+                st.dataframe(table, hide_index=True, height=250)
 
 
-def _review(
-    workspace: Workspace, key: str, files: list[Contents], done: Callable[[], None]
-) -> None:
-    columns, name_column = (
-        _choose_columns(files[0], key) if len(files) == 1 and files[0].sheet else (None, None)
-    )
+def _review(tab: Tab, files: list[Contents], done: Callable[[], None]) -> None:
+    is_one_sheet = len(files) == 1 and files[0].sheet
+    columns, name_column = _choose_columns(tab, files[0]) if is_one_sheet else (None, None)
     if columns == ():
         st.info("Choose the columns that hold the unit counts.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        units = st.number_input(
+        units: int | None = tab.chosen("import-units", None)
+        st.number_input(
             "Units",
             0,
             limits.UNITS.most,
-            None,
+            units,
             placeholder="commonest",
-            key=f"{key}-units",
             width=170,
+            **bound_to_view("import-units", units),
         )
-        intake = remembered(
+        intake = tab.cache.get(
             "intake",
-            (key, columns, name_column, units),
+            (files, columns, name_column, units),
             lambda: take_in(files, None, units, columns, name_column),
         )
         size = intake.entries[0].strategy.battlefields if intake.entries else 1
-        fitting = [
-            game.values
-            for game in (workspace.tournament.game, workspace.game)
-            if game.battlefields == size
-        ]
-        values_key = f"{key}-values-{size}"
+        fitting = [g.values for g in (tab.tournament.game, tab.game) if g.battlefields == size]
+        guess = " ".join(map(str, [*fitting, range(1, size + 1)][0]))
+        values = tab.chosen("import-values", guess)
         st.text_input(
             "Battlefield values, in the columns' order. These are a guess: files hold none.",
-            " ".join(map(str, [*fitting, range(1, size + 1)][0])),
-            key=values_key,
+            values,
+            **bound_to_view("import-values", values),
         )
 
-        @reporting
         def start() -> None:
-            workspace.set_tournament(
-                intake.roster(parse_values(st.session_state[values_key])),
-                map(str, intake.set_aside),
-            )
+            roster = intake.roster(parse_values(tab.chosen("import-values", guess)))
+            tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
             if intake.set_aside:
-                tell(
-                    f"{counted(len(intake.set_aside), 'row')} set aside; Import lists the reasons."
-                )
+                rows = counted(len(intake.set_aside), "row")
+                notify(f"{rows} set aside; Import lists the reasons.")
             done()
 
         st.button(
-            "Start the tournament", type="primary", on_click=start, disabled=not intake.entries
+            "Start the tournament",
+            type="primary",
+            on_click=intent(start),
+            disabled=not intake.entries,
         )
-    _preview(intake)
+    _preview(intake, tab.view.hide_names)
 
 
-def importer(workspace: Workspace, done: Callable[[], None]) -> None:
+def importer(tab: Tab, done: Callable[[], None]) -> None:
     sources, review = st.columns([1, 3], gap="medium")
     with sources:
-        _sources()
+        _sources(tab)
     with review:
-        if "importing" not in st.session_state:
+        if not (uploaded := tab.activities.get(_ACTIVITY, Files)):
             st.info("One row for each entry. Titles, comments and other columns may stay in.")
-            if aside := workspace.saved.set_aside:
+            if (aside := tab.document.set_aside) and not tab.view.hide_names:
                 title("Set aside from the present class")
                 st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)
             return
-        key, files = st.session_state.importing
         try:
-            _review(workspace, key, files, done)
+            _review(
+                tab, tab.cache.get("contents", uploaded, lambda: read_files(uploaded, [])), done
+            )
         except BlottoError as error:
             show_error(error)

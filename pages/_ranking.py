@@ -1,38 +1,26 @@
-"""A class with its standings, worked out once for each way of showing it."""
+"""A roster with its standings, in one order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from blotto_core.arena.standings import Standings, round_robin
 from blotto_core.errors import counted
 from blotto_core.formats.leaderboard import leaderboard_rows
 from blotto_core.genetic.history import History, Step
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy, mixture
-from blotto_ui.session import remembered
+from blotto_ui.state.cache import Cache
 
 
 @dataclass(frozen=True)
-class Tournament:
-    """The entries as they are to be shown: ranked one way, with names or without."""
-
-    run: Roster
+class Ranking:
+    roster: Roster
     standings: Standings
     by_score: bool
-    hidden: bool
 
     @cached_property
     def names(self) -> list[str]:
-        numbered = [f"entry {number}" for number in range(1, len(self.run.entries) + 1)]
-        return numbered if self.hidden else self.run.names
-
-    @property
-    def as_shown(self) -> Run:
-        renamed = (
-            replace(e, name=name) for e, name in zip(self.run.entries, self.names, strict=True)
-        )
-        return Run(self.run.game, tuple(renamed))
+        return self.roster.names
 
     @cached_property
     def ranked(self) -> list[tuple[int, int]]:
@@ -40,18 +28,18 @@ class Tournament:
 
     @cached_property
     def in_order(self) -> Step:
-        entries = self.as_shown.entries
+        entries = self.roster.entries
         return History.start(
-            Roster(self.run.game, tuple(entries[n] for _, n in self.ranked))
+            Roster(self.roster.game, tuple(entries[n] for _, n in self.ranked))
         ).steps[0]
 
     @cached_property
     def crowd(self) -> Strategy:
-        return mixture(self.run.strategies)
+        return mixture(self.roster.strategies)
 
     @cached_property
     def rows(self) -> list[tuple[object, ...]]:
-        return leaderboard_rows(self.names, self.run.strategies, self.standings, self.by_score)
+        return leaderboard_rows(self.names, self.roster.strategies, self.standings, self.by_score)
 
     def result(self, entry: int) -> str:
         if self.by_score:
@@ -68,8 +56,7 @@ class Tournament:
         return f"{winner} {size} with {self.result(entry)}."
 
 
-def tournament_of(run: Roster, by_score: bool, hidden: bool) -> Tournament:
-    standings = remembered("standings", run, lambda: round_robin(run.game, run.strategies))
-    return remembered(
-        "tournament", (run, by_score, hidden), lambda: Tournament(run, standings, by_score, hidden)
-    )
+def ranking_of(cache: Cache, roster: Roster, by_score: bool) -> Ranking:
+    game, strategies = roster.game, roster.strategies
+    standings = cache.get("standings", (game, strategies), lambda: round_robin(game, strategies))
+    return cache.get("ranking", (roster, by_score), lambda: Ranking(roster, standings, by_score))

@@ -3,9 +3,12 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError
-from blotto_ui import session
-from blotto_ui.widgets.display import style_page
+from blotto_ui.state.histories import NoStrategies
+from blotto_ui.widgets.browser import listen_to_browser
+from blotto_ui.widgets.display import headline, style_page
 from blotto_ui.widgets.notices import show_error, show_notices
+from blotto_ui.widgets.session import connect
+from pages._frame import header_controls, open_what_was_asked, store_notice
 
 st.set_page_config(page_title="Blotto Lab", page_icon="🏰", layout="wide")
 page = st.navigation(
@@ -36,12 +39,18 @@ page = st.navigation(
     },
     position="top",
 )
-st.toggle("Present", key="presenting", help="Large type, and rare controls tucked away")
+session = connect()
+listen_to_browser(session)
+open_what_was_asked(session.tab)
+header_controls(session.tab)
 style_page()
-session.attend()
 with st.container():
-    show_notices()
+    store_notice(session.tab)
+    show_notices(page.title)
 try:
     page.run()
+except NoStrategies:
+    headline(page.title, f"This game of {session.tab.game} has no strategies yet.")
+    st.page_link("set_up.py", label="Upload or type some under Set up", icon=":material/add:")
 except BlottoError as error:
     show_error(error)

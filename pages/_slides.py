@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from blotto_core.document import Document
 from blotto_core.errors import BlottoError
 from blotto_core.game import Objective
 from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.history import History, Individual
 from blotto_core.lesson import Slide
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
-from blotto_core.solve.response import best_response, describe_exploitability
+from blotto_core.solve.response import describe_exploitability
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.heatmap import step_heatmap
 from blotto_ui.figures.movement import step_picture
@@ -16,31 +17,39 @@ from blotto_ui.figures.tables import matchup_table, strategy_table
 from blotto_ui.figures.timeline import variety
 from blotto_ui.figures.units import spread_figure, triangle
 from blotto_ui.samples import lessons
-from blotto_ui.widgets.background import in_background
+from blotto_ui.state.histories import history_of
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.solving import Respond
 from blotto_ui.widgets.display import chart, svg, title
-from blotto_ui.worker import once
-from blotto_ui.workspace import Workspace
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.progress import result_of
 
 _HEIGHT = 450
 _MOST_CARDS, _MOST_TERMS = 4, 12
 
 
-def lesson_list(workspace: Workspace) -> None:
-    for number, (column, saved) in enumerate(
+def _begin(tab: Tab, ready: Document) -> None:
+    """The class and the settings stay."""
+    tab.edit(lambda document: document.with_lesson(ready.run, ready.lesson))
+    tab.turn_slides(-tab.slide_number)
+
+
+def lesson_list(tab: Tab) -> None:
+    for number, (column, ready) in enumerate(
         zip(st.columns(len(lessons())), lessons(), strict=True)
     ):
-        assert saved.lesson is not None
+        assert ready.lesson is not None
         with column.container(border=True, height="stretch"):
             st.button(
-                saved.lesson.title,
-                on_click=workspace.begin_lesson,
-                args=(saved,),
+                ready.lesson.title,
+                on_click=intent(_begin),
+                args=(tab, ready),
                 type="primary",
                 width="stretch",
             )
-            last = Workspace(saved).history.steps[-1]
+            last = history_of(ready.run).steps[-1]
             chart(step_heatmap(last, keyed=False), f"lesson-{number}", 270)
-            st.text(saved.lesson.slides[0].sentence)
+            st.text(ready.lesson.slides[0].sentence)
     st.caption(
         "A lesson replaces your run, and every page then works on it. Undo brings yours back."
     )
@@ -59,13 +68,10 @@ def _sum(history: History, slide: Slide, own: Individual, other: Individual) -> 
 
 def _response(history: History, member: Individual) -> None:
     game = history.game
-    results = in_background(
-        "lesson", (once, (best_response, game, member.strategy)), game.allocation_count < 10**4
-    )
-    if results:
+    if response := result_of(Respond(game, member.strategy)):
         picture, details = st.columns([3, 2], gap="medium")
         with picture:
-            marked = {"best response": results[0].allocation}
+            marked = {"best response": response.allocation}
             three = game.battlefields == 3
             figure = (
                 triangle(game, member.strategy, Objective.WIN)
@@ -76,7 +82,7 @@ def _response(history: History, member: Individual) -> None:
         with details:
             title(member.name)
             st.html(strategy_table(game, member.strategy, 9))
-            st.text(f"Exploitability: {describe_exploitability(results[0])}")
+            st.text(f"Exploitability: {describe_exploitability(response)}")
 
 
 def slide_picture(history: History, slide: Slide) -> None:

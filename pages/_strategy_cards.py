@@ -1,101 +1,77 @@
-"""The starting population as cards, and the table in which a strategy is typed."""
+"""The starting population as cards, and the files that it leaves out."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from blotto_core.errors import BlottoError, located
-from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import format_number, parse_weight
-from blotto_core.game import Game
-from blotto_core.roster import Entry
+from blotto_core.document import Document, Target
+from blotto_core.errors import counted
 from blotto_ui.figures.tables import strategy_table
-from blotto_ui.widgets.display import page_of, title
-from blotto_ui.widgets.notices import reporting, show_error
-from blotto_ui.widgets.uploaders import fresh_key, spend_key
-from blotto_ui.workspace import Workspace
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.controls import page_of
+from blotto_ui.widgets.display import title
+from blotto_ui.widgets.notices import intent
+from pages._strategy_editor import open_editor
 
 _CARDS_A_PAGE = 6
 _MOST_BATTLEFIELDS_IN_HALF = 10
 
 
-def entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
-    if not name.strip():
-        raise BlottoError("the name is empty; expected a few letters")
-    reader = RowReader(game.battlefields, game.units)
-    for number, row in enumerate(table.fillna("").itertuples(index=False), 1):
-        weight, *counts = cells = [str(cell).strip() for cell in row]
-        if any(cells):
-            with located(f"row {number}"):
-                if not all(cells):
-                    raise BlottoError("a cell is empty; expected a number in each (0 is allowed)")
-                reader.add(counts, parse_weight(weight))
-    return reader.entry(name.strip())
-
-
-def edit_dialog(workspace: Workspace, position: int) -> None:
-    """Edit the strategy at a position or, one past the end, type a new one."""
-    # New keys each time, or an abandoned edit would come back.
-    spend_key("editor")
-    _editor(workspace, position, fresh_key("editor"))
-
-
-@st.dialog("Strategy", width="large")
-def _editor(workspace: Workspace, position: int, key: str) -> None:
-    game, entries = workspace.game, workspace.run.entries
-    blank = Entry("mine", (((game.units, *[0] * (game.battlefields - 1)), 1.0),))
-    entry = entries[position] if position < len(entries) else blank
-    name = st.text_input("Name", entry.name, key=f"{key}-name")
-    st.caption(
-        f"Values are in brackets. Each row spends {game.units:,} units. Click below to add one."
+def _change_button(
+    tab: Tab, label: str, place: object, change: Callable[[Document], Document], usable: bool = True
+) -> None:
+    # The revision is in the key because equal strategies can follow each other into one place.
+    st.button(
+        label,
+        key=f"{label}-{place}-{tab.revision}",
+        type="tertiary",
+        on_click=intent(tab.edit),
+        args=(change,),
+        disabled=not usable,
     )
-    columns = ["weight", *(f"#{n} ({value})" for n, value in enumerate(game.values, 1))]
-    cells = [[format_number(weight), *map(str, counts)] for counts, weight in entry.rows]
-    table = st.data_editor(
-        pd.DataFrame(cells, columns=columns), num_rows="dynamic", key=key, hide_index=True
-    )
-    if st.button("Save", type="primary"):
-        try:
-            edited = entry_from_table(name, table, game)
-            workspace.replace_entry(position, replace(edited, final_newline=entry.final_newline))
-        except BlottoError as error:
-            show_error(error)
-        else:
-            st.rerun()
 
 
-def _card(workspace: Workspace, position: int) -> None:
-    entries = workspace.run.entries
+def _card(tab: Tab, position: int) -> None:
+    entries = tab.document.run.entries
+    target = Target(position, entries[position])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        title(f"{position} · {workspace.history.steps[0].members[position].name}")
-        for text, target in (("Up", position - 1), ("Down", position + 1)):
-            st.button(
-                text,
-                key=f"{text}-{position}",
-                type="tertiary",
-                on_click=reporting(workspace.move_entry),
-                args=(position, target),
-                disabled=not 0 <= target < len(entries),
-            )
+        title(f"{position} · {tab.history.steps[0].members[position].name}")
+        for label, place in (("Up", position - 1), ("Down", position + 1)):
+            move = partial(Document.moving, target=target, position=place)
+            _change_button(tab, label, position, move, 0 <= place < len(entries))
         if st.button("Edit", key=f"Edit-{position}", type="tertiary"):
-            edit_dialog(workspace, position)
-        st.button(
-            "Remove",
-            key=f"Remove-{position}",
-            type="tertiary",
-            on_click=reporting(workspace.replace_entry),
-            args=(position,),
-            disabled=len(entries) == 1,
-        )
-    st.html(strategy_table(workspace.game, entries[position].strategy))
+            open_editor(tab, target)
+        _change_button(tab, "Remove", position, lambda document: document.replacing(target))
+    st.html(strategy_table(tab.game, target.entry.strategy))
 
 
-def strategy_cards(workspace: Workspace) -> None:
-    count = len(workspace.run.entries)
+def strategy_cards(tab: Tab) -> None:
+    count = len(tab.run.entries)
     positions = range(count)[page_of(count, _CARDS_A_PAGE, "cards")]
-    across = 2 if workspace.game.battlefields <= _MOST_BATTLEFIELDS_IN_HALF else 1
+    across = 2 if tab.game.battlefields <= _MOST_BATTLEFIELDS_IN_HALF else 1
     for start in range(0, len(positions), across):
         for column, position in zip(st.columns(across), positions[start:], strict=False):
             with column.container(border=True, gap="xxsmall"):
-                _card(workspace, position)
+                _card(tab, position)
+
+
+def _spare_file(tab: Tab, target: Target) -> None:
+    entry, game = target.entry, tab.game
+    name = f"file {target.position + 1}" if tab.view.hide_names else entry.file
+    strategy, place = entry.strategy, f"spare-{target.position}"
+    fits = (strategy.battlefields, strategy.units) == (game.battlefields, game.units)
+    shape = f"{counted(strategy.units, 'unit')}, {counted(strategy.battlefields, 'battlefield')}"
+    with st.container(horizontal=True, vertical_alignment="center", border=True, width="content"):
+        st.text(name if fits else f"{name} ({shape})")
+        _change_button(tab, "Put in", place, lambda document: document.adding([entry]), fits)
+        _change_button(tab, "Forget", place, lambda document: document.without_spare(target))
+
+
+def spare_files(tab: Tab) -> None:
+    if spare := tab.document.spare:
+        st.caption("Your files that are not in this run. A pasted command can still name them.")
+        shown = range(len(spare))[page_of(len(spare), _CARDS_A_PAGE, "spare")]
+        with st.container(horizontal=True):
+            for position in shown:
+                _spare_file(tab, Target(position, spare[position]))

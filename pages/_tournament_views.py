@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from blotto_core.arena.cycles import find_cycles
-from blotto_core.arena.nash import nash_rating
 from blotto_core.arena.standings import placing
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.exports import format_csv
@@ -13,53 +12,58 @@ from blotto_core.formats.text import parse_allocation
 from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.solve.equilibrium import likely_objective
-from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.ratings import cycle_figure, nash_figure
 from blotto_ui.figures.tables import allocations_table, battle_table, podium
 from blotto_ui.figures.units import spread_figure
-from blotto_ui.session import remembered
-from blotto_ui.widgets.background import in_background
+from blotto_ui.state.packing import digest
+from blotto_ui.tasks.solving import RateByNash, Respond
+from blotto_ui.widgets.controls import (
+    bound_to_view,
+    select,
+    text_box,
+)
 from blotto_ui.widgets.display import chart, download, title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
+from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import solved_equilibrium
-from blotto_ui.worker import once
-from pages._ranking import Tournament
+from pages._ranking import Ranking
 
 _HEIGHT = 450
-_QUICK_NASH = 150
 
 
 def _likeliest(strategy: Strategy) -> Allocation:
     return max(strategy, key=lambda row: row[1])[0]
 
 
-def leaderboard(tournament: Tournament) -> None:
+def leaderboard(ranking: Ranking) -> None:
     steps, board = st.columns([1, 2], gap="medium")
     with steps:
-        top = [
-            (rank, tournament.names[n], tournament.result(n)) for rank, n in tournament.ranked[:3]
-        ]
+        top = [(rank, ranking.names[n], ranking.result(n)) for rank, n in ranking.ranked[:3]]
         st.html(podium(top))
         pure = [
-            (m.name, m.strategy[0][0])
-            for m in tournament.in_order.members[:3]
-            if len(m.strategy) == 1
+            (m.name, m.strategy[0][0]) for m in ranking.in_order.members[:3] if len(m.strategy) == 1
         ]
         if pure:
-            st.html(allocations_table(tournament.run.game, pure))
+            st.html(allocations_table(ranking.roster.game, pure))
     with board:
         with st.container(horizontal=True):
-            query = st.text_input(
+            # What was typed to find a student is that student's name.
+            search = "search without names" if current_tab().view.hide_names else "search"
+            query = current_tab().chosen(search, "")
+            st.text_input(
                 "Search",
+                query,
                 placeholder="Search names and allocations",
                 label_visibility="collapsed",
                 live=True,
+                **bound_to_view(search, query),
             )
-            download("CSV", lambda: format_csv([HEADINGS, *tournament.rows]), "leaderboard.csv")
+            download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
         found = [
-            row for row in tournament.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()
+            row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()
         ]
         columns = {
             "rank": st.column_config.NumberColumn("#", width=45),
@@ -83,10 +87,10 @@ def leaderboard(tournament: Tournament) -> None:
         )
 
 
-def units(tournament: Tournament) -> None:
-    game, winner = tournament.run.game, tournament.in_order.members[0]
+def units(ranking: Ranking) -> None:
+    game, winner = ranking.roster.game, ranking.in_order.members[0]
     picture, objective = st.container(), likely_objective(game)
-    shown = [("the class", tournament.crowd)]
+    shown = [("the class", ranking.crowd)]
     if found := solved_equilibrium(game, objective):
         shown.append((f"equilibrium ({objective})", found.strategy))
     label = "the winner" if len(winner.strategy) == 1 else "the winner's likeliest row"
@@ -97,59 +101,60 @@ def units(tournament: Tournament) -> None:
         st.caption("The longer a bar, the more often that battlefield gets that many units.")
 
 
-def matchups(tournament: Tournament) -> None:
-    step = tournament.in_order
+def matchups(ranking: Ranking) -> None:
+    step = ranking.in_order
     picture, workings = st.columns([2, 3], gap="medium")
     with picture:
         clickable_heatmap(step.pool, step.members, "class-matchup", _HEIGHT - 20)
     with workings:
         with st.container(horizontal=True):
             own, other = pair_chooser(step.members, "class-matchup")
-        matchup_sum(tournament.run.game, own, other)
+        matchup_sum(ranking.roster.game, own, other)
 
 
-def _placed(tournament: Tournament, name: str, allocation: Allocation) -> None:
-    run, by_score = tournament.run, tournament.by_score
-    rank, standings = remembered(
+def _placed(ranking: Ranking, name: str, allocation: Allocation) -> None:
+    roster, by_score = ranking.roster, ranking.by_score
+    rank, standings = current_tab().cache.get(
         name,
-        (run, allocation, by_score),
-        lambda: placing(run.game, run.strategies, Strategy.pure(allocation), by_score),
+        (roster, allocation, by_score),
+        lambda: placing(roster.game, roster.strategies, Strategy.pure(allocation), by_score),
     )
     with st.container(horizontal=True):
-        st.metric("Place", f"{rank:,} of {len(run.entries) + 1:,}")
+        st.metric("Place", f"{rank:,} of {len(roster.entries) + 1:,}")
         st.metric("Win rate", f"{standings.win_rates[-1]:.1%}")
         st.metric("Wins-losses-ties", standings.record(-1))
-    chart(spread_figure(run.game, [("the class", tournament.crowd)], {name: allocation}), name, 290)
+    chart(spread_figure(roster.game, [("the class", ranking.crowd)], {name: allocation}), name, 290)
 
 
-def challenge(tournament: Tournament) -> None:
-    game = tournament.run.game
+def challenge(ranking: Ranking) -> None:
+    game = ranking.roster.game
     mine, best = st.columns(2, gap="large")
     with mine:
-        text = st.text_input(
+        text = text_box(
+            st.text_input,
             f"**Try mine**: spend {game.units:,} units",
+            f"challenge-{digest(game)}",
+            f"The allocation tried against the class, {game}",
             " ".join(map(str, share_out(game.units, game.values))),
         )
         try:
-            _placed(tournament, "mine", parse_allocation(text, game))
+            _placed(ranking, "mine", parse_allocation(text, game))
         except BlottoError as error:
             show_error(error)
     with best:
-        objective = Objective.SCORE if tournament.by_score else Objective.WIN
-        results = in_background("beat", (once, (best_response, game, tournament.crowd, objective)))
-        if results:
-            response = results[0]
+        objective = Objective.SCORE if ranking.by_score else Objective.WIN
+        if response := result_of(Respond(game, ranking.crowd, objective)):
             kind = (
                 "the best there is" if response.exact else "the best found; a better one may exist"
             )
             st.markdown(f"**Beat the class**: {kind}")
             title(format_allocation(response.allocation))
-            _placed(tournament, "response", response.allocation)
+            _placed(ranking, "response", response.allocation)
 
 
-def cycles(tournament: Tournament) -> None:
-    game, step = tournament.run.game, tournament.in_order
-    found = remembered("cycles", step, lambda: find_cycles(game, step.strategies))
+def cycles(ranking: Ranking) -> None:
+    game, step = ranking.roster.game, ranking.in_order
+    found = current_tab().cache.get("cycles", step, lambda: find_cycles(game, step.strategies))
     among = "" if found.among == len(step.members) else f" among the top {found.among:,}"
     triples = counted(found.triples, "triple")
     title(f"{found.count:,} of the {triples} of entries{among} beat each other in a circle.")
@@ -157,10 +162,8 @@ def cycles(tournament: Tournament) -> None:
         return
     picture, details = st.columns([2, 3], gap="medium")
     with details:
-        labels = [" → ".join(step.members[n].name for n in cycle) for cycle in found.examples]
-        chosen = st.selectbox(
-            "Cycles nearest the top", range(len(labels)), format_func=labels.__getitem__
-        )
+        names = (" → ".join(step.members[n].name for n in cycle) for cycle in found.examples)
+        chosen = select("Cycles nearest the top", dict(enumerate(names)), "cycle")
         members = [step.members[n] for n in found.examples[chosen]]
         for own, other in zip(members, [*members[1:], members[0]], strict=True):
             if len(own.strategy) == len(other.strategy) == 1:
@@ -177,22 +180,18 @@ def cycles(tournament: Tournament) -> None:
         chart(cycle_figure([member.name for member in members]), "cycle", 380)
 
 
-def nash(tournament: Tournament) -> None:
-    run = tournament.run
-    results = in_background(
-        "nash", (once, (nash_rating, run.game, run.strategies)), len(run.entries) <= _QUICK_NASH
-    )
-    if results:
-        rating = results[0]
+def nash(ranking: Ranking) -> None:
+    roster = ranking.roster
+    if rating := result_of(RateByNash(roster.game, roster.strategies)):
         picture, listing = st.columns([3, 2], gap="medium")
         with picture:
             chart(
-                nash_figure(tournament.names, tournament.standings.win_rates, rating),
+                nash_figure(ranking.names, ranking.standings.win_rates, rating),
                 "nash",
                 _HEIGHT - 20,
             )
         table = pd.DataFrame(
-            {"name": tournament.names, "share": rating.shares, "result": rating.results}
+            {"name": ranking.names, "share": rating.shares, "result": rating.results}
         )
         percent = st.column_config.NumberColumn(format="percent")
         listing.dataframe(

@@ -7,48 +7,58 @@ from blotto_core.formats.population_text import format_population
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.narration import narrate_row
-from blotto_ui import session
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.tables import difference_table
+from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline, svg
-from blotto_ui.widgets.notices import show_error
+from blotto_ui.widgets.notices import intent, show_error
 from blotto_ui.widgets.reports import show_diagnosis
-from blotto_ui.widgets.transport import back_and_next
-from blotto_ui.widgets.uploaders import paste_or_upload
+from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.stepping import back_and_next
+from blotto_ui.widgets.uploads import paste_or_upload
 from pages._parents import choose_parents
+
+tab = current_tab()
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    parents = choose_parents(session.current())
+    parents = choose_parents(tab)
     with st.popover("Compare your children"):
         pasted = paste_or_upload(
             "Your two children (Ctrl+Enter applies)",
             "children",
+            "The children pasted on Crossover",
             "OFFSPRING 0\n[4, 2, 2, 2] 4.000\n...",
         )
 birth = trace_crossover(*parents.strategies)
 
 # One stage for no rows, one for each row, and one for the finished picture.
 last_stage = len(birth.order) + 1
-reveal = session.remembered("reveal", parents, lambda: {"stage": last_stage})
+pair = digest(parents.strategies)
+
+
+def present_stage() -> int:
+    revealed, stage = tab.chosen("reveal", ("", 0))
+    return stage if revealed == pair else last_stage
 
 
 def move(by: int) -> None:
-    reveal["stage"] = (reveal["stage"] + by) % (last_stage + 1)
+    tab.choose("reveal", (pair, (present_stage() + by) % (last_stage + 1)))
 
 
+stage = present_stage()
 marked: list[Marked] = []
 diagnosis = None
-sentence = narrate_row(birth, parents.names, reveal["stage"])
+sentence = narrate_row(birth, parents.names, stage)
 if pasted.strip():
     try:
         transcript = parse_transcript(pasted, "your children", parents.game.battlefields)
-        marked, diagnosis = session.remembered(
+        marked, diagnosis = tab.cache.get(
             "children", (parents, pasted), lambda: check_children(parents, birth, transcript)
         )
     except BlottoError as error:
         show_error(error)
-    if marked and reveal["stage"] == last_stage:
+    if marked and stage == last_stage:
         faults = sum(each.faults for each in marked)
         sentence = (
             f"Your children have {counted(faults, 'fault')}."
@@ -59,10 +69,10 @@ with top:
     headline("Crossover", sentence)
 
 if len(birth.order) + sum(len(each.theirs) for each in marked) <= MOST_ROWS:
-    picture = birth_picture(birth, parents.names, reveal["stage"], marked)
+    picture = birth_picture(birth, parents.names, stage, marked)
     with st.container(horizontal=True, vertical_alignment="center"):
-        back_and_next(move, "Row by row" if reveal["stage"] == last_stage else "Next row")
-        st.button("Show all", on_click=reveal.update, kwargs={"stage": last_stage})
+        back_and_next(move, "Row by row" if stage == last_stage else "Next row")
+        st.button("Show all", on_click=intent(tab.choose), args=("reveal", None))
         st.caption("Each row shows its number, its allocation, its weight and its probability.")
     svg(picture)
 else:

@@ -2,36 +2,40 @@ import streamlit as st
 
 from blotto_core.game import Objective
 from blotto_core.importing.any_file import parse_one_strategy
-from blotto_core.solve.equilibrium import likely_objective
-from blotto_core.strategy import mixture
-from blotto_ui import session
-from blotto_ui.widgets import sources
-from blotto_ui.widgets.display import choice, headline
-from blotto_ui.widgets.solving import objective_choice
-from blotto_ui.widgets.uploaders import paste_or_upload
+from blotto_core.strategy import Strategy, mixture
+from blotto_ui.widgets.controls import (
+    choice,
+    select,
+)
+from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.run_sources import new_game
+from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.solving import objective_choice, remark_on_objective
+from blotto_ui.widgets.uploads import paste_or_upload
 from pages._equilibrium_views import show_equilibrium, show_verification
 
 POPULATION, OWN = -2, -1
 
-workspace = session.current()
-game, step = workspace.game, workspace.step
+tab = current_tab()
+game, members = tab.game, {member.id: member for member in tab.members}
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
     finding = choice("Task", ["Find", "Verify"], "equilibrium-task") == "Find"
-    objective = objective_choice("objective", likely_objective(game))
+    objective = objective_choice(game)
     st.text("Beside" if finding else "Strategy")
-    names = {POPULATION: "the population", OWN: "my own strategy"} | dict(enumerate(step.names))
-    chosen = st.selectbox(
-        "Strategy", list(names), format_func=names.__getitem__, label_visibility="collapsed"
-    )
+    names = {POPULATION: "the population"} if members else {}
+    names |= {OWN: "my own strategy"} | {each.id: each.name for each in members.values()}
+    chosen = select("Strategy", names, "equilibrium-strategy", label_visibility="collapsed")
     if chosen == OWN:
-        with st.popover("Paste or upload it", type="primary"):
-            hint = "5,5,0,0,0.25\n4,2,2,2,0.75"
+        with st.popover("Paste or upload it"):
             text = paste_or_upload(
-                "Equilibrium CSV or a .in file (Ctrl+Enter applies)", "own", hint
+                "Equilibrium CSV or a .in file (Ctrl+Enter applies)",
+                "own strategy",
+                "The strategy pasted on Equilibrium",
+                "5,5,0,0,0.25\n4,2,2,2,0.75",
             )
-    sources.new_game(workspace)
+    new_game(tab)
 with top:
     goal = {
         Objective.WIN: "games won",
@@ -45,11 +49,15 @@ with top:
     else:
         headline("Equilibrium", f"Can one allocation beat {names[chosen]} on {goal}?")
 
-if chosen == OWN and not text.strip():
-    st.info("Paste or upload a strategy for this game.")
-    st.stop()
+strategy: Strategy | None
 if chosen == OWN:
-    strategy = parse_one_strategy(text, "your strategy", game)
+    strategy = parse_one_strategy(text, "your strategy", game) if text.strip() else None
 else:
-    strategy = mixture(step.strategies) if chosen == POPULATION else step.strategies[chosen]
-(show_equilibrium if finding else show_verification)(workspace, objective, names[chosen], strategy)
+    strategy = mixture(tab.step.strategies) if chosen == POPULATION else members[chosen].strategy
+if finding:
+    show_equilibrium(game, objective, [(names[chosen], strategy)] if strategy else [])
+elif strategy:
+    show_verification(game, objective, names[chosen], strategy)
+else:
+    st.info("Paste or upload a strategy for this game.")
+remark_on_objective(game)

@@ -1,25 +1,26 @@
 import streamlit as st
 
 from blotto_core.evolve.settings import POINTS
-from blotto_ui import session
-from blotto_ui.widgets import sources
-from blotto_ui.widgets.display import choice, headline
-from pages._evolve_run import comparison, live_run
-from pages._evolve_setup import chosen_field, current_setup, preset_of, setup_controls
+from blotto_ui.widgets.controls import (
+    choice,
+)
+from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.run_sources import new_game
+from blotto_ui.widgets.session import current_tab
+from pages._evolve_compare import comparison
+from pages._evolve_run import one_run
+from pages._evolve_setup import current_setup, preset_of, setup_controls
 
-workspace = session.current()
-setup = current_setup(workspace)
+tab = current_tab()
+setup = current_setup(tab)
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
     comparing = choice("View", ["One run", "Compare presets"], "evolve-view") != "One run"
-    setup_controls(workspace, with_preset=not comparing)
-    sources.new_game(workspace)
+    setup_controls(tab, comparing)
+    new_game(tab)
 with top:
     point = POINTS.get(preset_of(setup.settings) or "", "A run with your own settings.")
     headline("Evolve", "What each part of a genetic algorithm adds." if comparing else point)
 
-start = tuple(workspace.step.strategies) if setup.start == "population" else ()
-(comparison if comparing else live_run)(
-    workspace, setup.settings, start, chosen_field(workspace, setup)
-)
+(comparison if comparing else one_run)(tab, setup)

@@ -4,16 +4,16 @@ from blotto_core import limits
 from blotto_core.formats import exports
 from blotto_core.formats.population_text import format_population
 from blotto_core.roster import Entry
-from blotto_ui import session
 from blotto_ui.offline import MOST_STEPS, offline_run
 from blotto_ui.widgets.display import command_line, download, headline, title
-from blotto_ui.widgets.transport import step_chooser
+from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.stepping import step_chooser
 
 MOST_ROWS_SHOWN = 5_000
 
-workspace = session.current()
-step, run = workspace.step, workspace.run_to(workspace.step_number)
-name = f"step-{workspace.step_number}"
+tab = current_tab()
+step, run = tab.step, tab.run_to(tab.step_number)
+name = f"step-{tab.step_number}"
 
 
 def population_zip() -> bytes:
@@ -27,7 +27,7 @@ def run_zip() -> bytes:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     headline("Export", "The population at this step, exactly as BlottoGA prints it.")
-    step_chooser(workspace)
+    step_chooser(tab)
 
 text, files = st.columns(2, gap="medium")
 with text:
@@ -60,7 +60,7 @@ with files:
     if too_large:
         st.caption(f"The matrix is offered for up to {limits.MATRIX_STRATEGIES.most:,} strategies.")
     title("For slides and course pages")
-    history = workspace.history
+    history = tab.history
     download("The whole run (HTML)", lambda: offline_run(history), "blotto-run.html")
-    cut = f" It holds the first {MOST_STEPS} steps." * (workspace.last_step > MOST_STEPS)
+    cut = f" It holds the first {MOST_STEPS} steps." if tab.last_step > MOST_STEPS else ""
     st.caption(f"One file that steps through the pictures, with no server or network.{cut}")

@@ -1,24 +1,31 @@
 import streamlit as st
 
 from blotto_core import limits
-from blotto_ui import session
-from blotto_ui.widgets import sources
-from blotto_ui.widgets.display import choice, headline
-from pages._matches import choose_player, machine_match, player_options, ready, room_match
+from blotto_ui.tasks.solving import Duel
+from blotto_ui.widgets.controls import (
+    choice,
+    whole_number,
+)
+from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.run_sources import new_game
+from blotto_ui.widgets.session import current_tab
+from pages._matches import machine_match, room_match
+from pages._players import choose_player, player_options, ready
 
-workspace = session.current()
-game, options = workspace.game, player_options(workspace)
+tab = current_tab()
+game, options = tab.game, player_options(tab)
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
     room = choice("Who plays", ["The room", "Two players"], "play-view") == "The room"
-    chosen = [] if room else [choose_player("First player", options, default=3)]
+    chosen = [] if room else [choose_player("First player", options, list(options)[3])]
     st.text("against")
     chosen.append(choose_player("Opponent", options))
     with st.popover("Seed" if room else "Rounds and seed"):
-        seed = st.number_input("Seed", 0, 10**9, key="play-seed", persist_state="session")
-        rounds = 0 if room else st.number_input("Rounds", 1, limits.ROUNDS.most, 500)
-    sources.new_game(workspace)
+        seed = whole_number("Seed", "play-seed", 0, min_value=0, max_value=10**9)
+        most = limits.ROUNDS.most
+        rounds = 0 if room else whole_number("Rounds", "rounds", 500, min_value=1, max_value=most)
+    new_game(tab)
 with top:
     if room:
         headline(
@@ -27,8 +34,8 @@ with top:
     else:
         headline("Play", "Over many rounds luck cancels out, and the average settles.")
 
-players = ready(game, [player for _, player in chosen])
+players = ready(game, [each.player for each in chosen])
 if room:
-    room_match(game, chosen[0][0], players[0], seed)
+    room_match(tab, chosen[0], players[0], seed)
 else:
-    machine_match(game, players, rounds, seed)
+    machine_match(Duel(game, players[0], players[1], rounds, seed))

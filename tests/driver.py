@@ -1,8 +1,10 @@
 """A real server and a real browser, for the browser tests and the benchmarks."""
 
+import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
@@ -23,34 +25,63 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@contextmanager
-def serving(words, cwd=None, env=None):
-    """Run a server command, in which {port} stands for a free port. Yields its URL and process."""
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
-    words = [str(word).replace("{port}", str(port)) for word in words]
-    process = subprocess.Popen(words, cwd=cwd, env=env, stdout=subprocess.DEVNULL)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
+class Server:
+    """A server command, in which {port} stands for a free port, with a store of its own."""
+
+    def __init__(self, words, cwd=None, env=None):
+        self.port, self.cwd, self.data = free_port(), cwd, tempfile.TemporaryDirectory()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.words = [str(word).replace("{port}", str(self.port)) for word in words]
+        self.env = (env or os.environ) | {"BLOTTO_LAB_DATA": self.data.name}
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.words, cwd=self.cwd, env=self.env, stdout=subprocess.DEVNULL
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(600):
-            assert process.poll() is None, "the server stopped"
+            assert self.process.poll() is None, "the server stopped"
             try:
-                direct.open(f"{url}/_stcore/health", timeout=5).close()
+                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
                 break
             except OSError:
                 time.sleep(0.1)
-        yield url, process
-    finally:
-        process.terminate()
-        try:
-            process.wait(10)
-        except subprocess.TimeoutExpired:
-            process.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self, *pages):
+        """As after `kill -9`. Waits until the open pages have found the new server."""
+        sessions = [page.evaluate("window.blottoLab.session") for page in pages]
+        self.kill()
+        self.start()
+        for page, session in zip(pages, sessions, strict=True):
+            page.wait_for_function("old => window.blottoLab.session !== old", arg=session)
+            settle(page)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.data.cleanup()
+
+
+@contextmanager
+def serving(words, cwd=None, env=None):
+    with Server(words, cwd, env) as server:
+        yield server.url, server.process
+
+
+def dashboard_words(*run_arguments):
+    opening = ["open", "--", *run_arguments] if run_arguments else []
+    return [script("blotto-lab"), "--port", "{port}", "--no-browser", *opening]
 
 
 def dashboard(*run_arguments, cwd=None):
-    opening = ["open", "--", *run_arguments] if run_arguments else []
-    return serving([script("blotto-lab"), "--port", "{port}", "--no-browser", *opening], cwd)
+    return serving(dashboard_words(*run_arguments), cwd)
 
 
 @contextmanager
@@ -68,8 +99,12 @@ def settle(page):
     page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
 
 
+def await_browser(page):
+    page.wait_for_function("window.blottoLab?.session")
+
+
 def await_keys(page):
-    page.wait_for_function("window.blottoKeys?.element.isConnected")
+    page.wait_for_function("window.blottoLab && document.querySelector('.st-key-next')")
 
 
 def visit(page, url):

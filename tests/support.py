@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 
 from blotto_core import Game, Strategy
+from blotto_core.document import Document, Workspace
 from blotto_core.formats.command import parse_command
 from blotto_core.formats.exports import entry_files
+from blotto_core.formats.link import format_link
 from blotto_core.genetic.operations import format_operations
 from blotto_core.roster import Entry, Roster
 from tests.student import Student
@@ -57,6 +59,10 @@ def command(name, *arguments, cwd=None, stdin=b""):
     return subprocess.run(
         [script(name), *map(str, arguments)], cwd=cwd, input=stdin, capture_output=True, timeout=120
     )
+
+
+def link_to(address, run, step=0, **parts):
+    return format_link(address, Workspace(Document(run, **parts), step))
 
 
 def labelled(widgets, label):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from blotto_core.check.mistakes import MISTAKES
-from blotto_core.formats.workspace import parse_saved
+from blotto_core.formats.workspace import parse_workspace
 from tests.support import ROOT, A
 
 DOCS = ROOT / "docs"
@@ -34,7 +34,7 @@ def test_every_mistake_is_listed():
 
 def test_the_example_workspace_opens():
     example = re.search(r"```json(.*?)```", text("formats.md"), re.DOTALL)[1]
-    assert parse_saved(example, "formats.md").run.strategies == (A,)
+    assert parse_workspace(example, "formats.md").document.run.strategies == (A,)
 
 
 def test_links_lead_somewhere():

@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache, partial
 
 from blotto_core import limits
 from blotto_core.game import Allocation, Game, random_allocation
@@ -50,50 +51,40 @@ def _commit(
     return Strategy.pure(move), move
 
 
-@dataclass
+@dataclass(frozen=True)
 class Match:
-    """Moves against an opponent that has always chosen its own already."""
+    """Moves against an opponent whose own depends on nothing but the dice and earlier rounds."""
 
     game: Game
-    opponent: Player
     seed: int = 0
-    rounds: list[Round] = field(default_factory=list)
-
-    _earlier_matches: int = 0
-
-    def __post_init__(self) -> None:
-        self._commit()
-
-    def restart(self) -> None:
-        """With new dice, or the room could replay what it has just seen."""
-        self.rounds, self._earlier_matches = [], self._earlier_matches + 1
-        self._commit()
-
-    def _commit(self) -> None:
-        dice = f"{self.seed}/{self._earlier_matches}/second/{len(self.rounds)}"
-        self._plan, self._move = _commit(self.game, self.opponent, self.moves, dice)
+    number: int = 0
+    """How many matches came before. Each has new dice, or a room could replay the last."""
+    rounds: tuple[Round, ...] = ()
 
     @property
     def moves(self) -> list[Allocation]:
         return [each.battle.own for each in self.rounds]
 
-    def play(self, move: Allocation, plan: Strategy | None = None) -> Round:
-        """`plan` is the mixture that the move was drawn from, if it was."""
+    def next_match(self) -> "Match":
+        return Match(self.game, self.seed, self.number + 1)
+
+    def after(self, move: Allocation, opponent: Player) -> "Match":
         limits.ROUNDS.check(len(self.rounds) + 1)
-        battle = Battle(self.game, self.game.check(move), self._move)
-        plans = plan or Strategy.pure(move), self._plan
-        if not self.rounds or plans != self._last_plans:
-            self._last_plans: tuple[Strategy, Strategy] = plans
-            self._expected = expected_wins(self.game, *plans)
-        self.rounds.append(Round(battle, self._expected))
-        self._commit()
-        return self.rounds[-1]
+        dice = f"{self.seed}/{self.number}/second/{len(self.rounds)}"
+        plan, answer = _commit(self.game, opponent, self.moves, dice)
+        battle = Battle(self.game, self.game.check(move), answer)
+        played = Round(battle, expected_wins(self.game, Strategy.pure(move), plan))
+        return replace(self, rounds=(*self.rounds, played))
 
 
 def duel(game: Game, first: Player, second: Player, rounds: int, seed: int) -> Iterator[Round]:
-    match = Match(game, second, seed)
-    seen: list[Allocation] = []
+    limits.ROUNDS.check(rounds)
+    expected = lru_cache(1)(partial(expected_wins, game))
+    own_moves: list[Allocation] = []
+    other_moves: list[Allocation] = []
     for number in range(rounds):
-        plan, move = _commit(game, first, seen, f"{seed}/first/{number}")
-        yield match.play(move, plan)
-        seen.append(match.rounds[-1].battle.other)
+        own_plan, own = _commit(game, first, other_moves, f"{seed}/first/{number}")
+        other_plan, other = _commit(game, second, own_moves, f"{seed}/0/second/{number}")
+        own_moves.append(own)
+        other_moves.append(other)
+        yield Round(Battle(game, own, other), expected(own_plan, other_plan))

@@ -16,7 +16,7 @@ from blotto_core.payoff import Floats
 from blotto_core.pool import distinct_allocations
 from blotto_core.strategy import Strategy, mixture
 
-_KEEP_EVERY = 100
+_LANDMARK_EVERY = 300
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Record:
     """Of the leader and of the population's mixture."""
     allocations: int
     strategies: int
-    units: Floats
+    units: tuple[float, ...]
     best_result: float
 
 
@@ -37,47 +37,70 @@ def exact_exploitability(game: Game, objective: Objective) -> Exploitability | N
     return next((measure for measure in measures if measure.is_quick), None)
 
 
+@dataclass(frozen=True)
 class Recording:
-    def __init__(self, evolution: Evolution, start: Sequence[Strategy] = ()) -> None:
-        self.evolution = evolution
-        self.exploitability = exact_exploitability(evolution.game, evolution.judge.objective)
-        self.records: list[Record] = []
-        self._kept: list[Generation] = []
-        self._take(evolution.first(start))
+    """An evolution so far, with all that is needed to go on or to replay part of it."""
+
+    game: Game
+    settings: Settings
+    field: Strategy | None
+    measured: Objective | None
+    """The objective of the records' exploitability, if they have one."""
+    records: tuple[Record, ...]
+    landmarks: tuple[Generation, ...]
+    """A few generations, from number 0 on, to replay from."""
+    latest: Generation
 
     @property
     def is_full(self) -> bool:
         return self.latest.number >= limits.RECORDED_GENERATIONS.most
 
-    def _take(self, generation: Generation) -> None:
-        self.latest = generation
-        if generation.number % _KEEP_EVERY == 0:
-            self._kept.append(generation)
-        crowd, fitness, gaps = mixture(generation.members), generation.fitness, None
-        if self.exploitability:
-            leader, population = self.exploitability([generation.members[0], crowd]).tolist()
-            gaps = leader, population
-        spread = fitness[-1], float(np.median(fitness)), fitness[0]
-        self.records.append(
-            Record(
-                spread,
-                gaps,
-                len(crowd),
-                len(set(generation.members)),
-                mean_units(crowd),
-                generation.best_result,
-            )
-        )
+    def up_to(self, generation: Generation) -> "Recording":
+        """This recording as it was at an earlier generation."""
+        landmarks = tuple(each for each in self.landmarks if each.number <= generation.number)
+        records = self.records[: generation.number + 1]
+        return replace(self, records=records, landmarks=landmarks, latest=generation)
 
-    def advance(self) -> None:
-        limits.RECORDED_GENERATIONS.check(self.latest.number + 1)
-        self._take(self.evolution.after(self.latest))
+    def landmark_before(self, number: int) -> Generation:
+        return [each for each in (*self.landmarks, self.latest) if each.number <= number][-1]
 
-    def generation(self, number: int) -> Generation:
-        if number == self.latest.number:
-            return self.latest
-        block, offset = divmod(number, _KEEP_EVERY)
-        return next(islice(self.evolution.onward(self._kept[block]), offset, None))
+
+def _record(generation: Generation, exploitability: Exploitability | None) -> Record:
+    crowd, fitness, gaps = mixture(generation.members), generation.fitness, None
+    if exploitability:
+        leader, population = exploitability([generation.members[0], crowd]).tolist()
+        gaps = leader, population
+    return Record(
+        (fitness[-1], float(np.median(fitness)), fitness[0]),
+        gaps,
+        len(crowd),
+        len(set(generation.members)),
+        tuple(mean_units(crowd).tolist()),
+        generation.best_result,
+    )
+
+
+def begin_recording(
+    game: Game, settings: Settings, start: Sequence[Strategy] = (), field: Strategy | None = None
+) -> Recording:
+    first = Evolution(game, settings, field).first(start)
+    exploitability = exact_exploitability(game, Objective(settings.objective))
+    measured = exploitability.objective if exploitability else None
+    records = (_record(first, exploitability),)
+    return Recording(game, settings, field, measured, records, (first,), first)
+
+
+def record_onward(recording: Recording) -> Iterator[Recording]:
+    """The recording after each further generation, until it is full."""
+    evolution = Evolution(recording.game, recording.settings, recording.field)
+    measured = recording.measured
+    exploitability = Exploitability(recording.game, measured) if measured else None
+    while not recording.is_full:
+        latest, landmarks = evolution.after(recording.latest), recording.landmarks
+        if latest.number % _LANDMARK_EVERY == 0:
+            landmarks += (latest,)
+        records = (*recording.records, _record(latest, exploitability))
+        yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from blotto_core import limits
@@ -43,7 +43,8 @@ class Command:
         population = None
         for file in dict.fromkeys(self.files):
             units = None if population is None else population.game.units
-            entries[file] = parse_entry(_read(file, read), file, len(self.values), units)
+            entry = parse_entry(_read(file, read), file, len(self.values), units)
+            entries[file] = replace(entry, file=file)
             if population is None:
                 population = Population(Game(self.values, entries[file].strategy.units))
             with located(file):

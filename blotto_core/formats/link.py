@@ -2,17 +2,21 @@
 
 import base64
 import zlib
+from dataclasses import replace
 
 from blotto_core import limits
+from blotto_core.document import Workspace
 from blotto_core.errors import BlottoError, located
-from blotto_core.formats.workspace import Saved, format_saved, parse_saved
+from blotto_core.formats.workspace import format_workspace, parse_workspace
 
 PARAMETER = "w"
 _SOURCE = "the link"
 
 
-def format_link(address: str, saved: Saved) -> str:
-    token = base64.urlsafe_b64encode(zlib.compress(format_saved(saved), 9)).decode().rstrip("=")
+def format_link(address: str, workspace: Workspace) -> str:
+    # Its readers have no use for the files that the run leaves out.
+    data = format_workspace(replace(workspace, document=replace(workspace.document, spare=())))
+    token = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     link = f"{address}?{PARAMETER}={token}"
     if len(link) > limits.LINK_CHARACTERS.most:
         raise BlottoError(
@@ -22,7 +26,7 @@ def format_link(address: str, saved: Saved) -> str:
     return link
 
 
-def parse_link(token: str) -> Saved:
+def parse_link(token: str) -> Workspace:
     with located(_SOURCE):
         limits.LINK_CHARACTERS.check(len(token))
         try:
@@ -32,4 +36,4 @@ def parse_link(token: str) -> Saved:
             raise BlottoError(
                 "it is damaged or cut short; ask for it again, or for the file"
             ) from None
-    return parse_saved(data, _SOURCE)
+    return parse_workspace(data, _SOURCE)

@@ -1,113 +1,138 @@
 """A workspace as one JSON file. docs/formats.md describes it; every version must keep opening."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import replace
 
 import msgspec
 
 from blotto_core import limits
+from blotto_core.document import Document, EvolveSetup, Workspace
 from blotto_core.errors import BlottoError, located
-from blotto_core.evolve.settings import Settings
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.genetic.operations import format_operations, parse_operations
 from blotto_core.genetic.run import Run
-from blotto_core.lesson import Lesson
+from blotto_core.lesson import Lesson, Slide
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
 
-VERSION = 1
+VERSION = 2
 _KIND = "workspace"
-
-
-@dataclass(frozen=True)
-class EvolveSetup:
-    settings: Settings
-    start: Literal["random", "population"] = "random"
-    field: Literal["archetypes", "population", "class", "equilibrium"] = "archetypes"
-
-
-@dataclass(frozen=True)
-class Saved:
-    run: Run
-    step: int = 0
-    tournament: Roster | None = None
-    evolve: EvolveSetup | None = None
-    set_aside: tuple[str, ...] = ()
-    hide_names: bool = False
-    lesson: Lesson | None = None
 
 
 class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
-    rows: list[tuple[tuple[int, ...], float]]
+    rows: tuple[tuple[tuple[int, ...], float], ...]
     final_newline: bool = True
+    file: str | None = None
+    sample: bool = False
 
 
-class _StoredPopulation(msgspec.Struct, forbid_unknown_fields=True):
-    values: list[int]
+class _StoredRoster(msgspec.Struct, forbid_unknown_fields=True):
+    values: tuple[int, ...]
     units: int
-    strategies: list[_StoredEntry]
+    strategies: tuple[_StoredEntry, ...]
+
+
+class _StoredLesson(msgspec.Struct):
+    title: str
+    slides: tuple[Slide, ...]
+    slide: int = 0
 
 
 class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True):
-    population: _StoredPopulation
+    population: _StoredRoster
     operations: str
     step: int
-    tournament: _StoredPopulation | None = None
+    spare: tuple[_StoredEntry, ...] = ()
+    tournament: _StoredRoster | None = None
     evolve: EvolveSetup | None = None
     set_aside: tuple[str, ...] = ()
     hide_names: bool = False
-    lesson: Lesson | None = None
+    lesson: _StoredLesson | None = None
 
 
-def _stored(run: Roster) -> _StoredPopulation:
-    entries = [_StoredEntry(each.name, list(each.rows), each.final_newline) for each in run.entries]
-    return _StoredPopulation(list(run.game.values), run.game.units, entries)
+def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
+    return tuple(
+        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample) for e in entries
+    )
 
 
-def _restored(stored: _StoredPopulation) -> Roster:
-    population = Population(Game(stored.values, stored.units))
-    for position, each in enumerate(stored.strategies):
+def _stored_roster(roster: Roster) -> _StoredRoster:
+    return _StoredRoster(roster.game.values, roster.game.units, _stored_entries(roster.entries))
+
+
+def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
+    population, entries = Population(game) if game else None, []
+    for position, each in enumerate(stored):
         with located(f"strategy {position}"):
-            population.append(Strategy(each.rows))
-    if not len(population):
-        raise BlottoError("no strategies; expected at least one")
-    entries = (Entry(each.name, tuple(each.rows), each.final_newline) for each in stored.strategies)
-    return Roster(population.game, tuple(entries))
+            strategy = Strategy(each.rows)
+            if population is not None:
+                population.append(strategy)
+        entries.append(Entry(each.name, each.rows, each.final_newline, each.file, each.sample))
+    return tuple(entries)
 
 
-def format_saved(saved: Saved) -> bytes:
-    data = msgspec.json.encode(
+def _roster(stored: _StoredRoster) -> Roster:
+    game = Game(stored.values, stored.units)
+    return Roster(game, _entries(stored.strategies, game))
+
+
+def _restored(stored: _StoredWorkspace) -> Workspace:
+    start = _roster(stored.population)
+    run = Run(start.game, start.entries, parse_operations(stored.operations.split()))
+    if stored.version == 1:
+        # It kept no file names, and a name was its file's stem.
+        run = replace(run, entries=tuple(replace(e, file=f"{e.name}.in") for e in run.entries))
+    if not 0 <= stored.step <= len(run.operations):
+        raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
+    tournament = _roster(stored.tournament) if stored.tournament else None
+    if tournament and not tournament.entries:
+        raise BlottoError("the tournament has no strategies; expected at least one")
+    lesson, slide = None, 0
+    if stored.lesson:
+        lesson, slide = Lesson(stored.lesson.title, stored.lesson.slides), stored.lesson.slide
+        lesson.check(run, slide)
+    spare = _entries(stored.spare)
+    document = Document(run, spare, tournament, stored.set_aside, stored.evolve, lesson)
+    return Workspace(document, stored.step, slide, stored.hide_names)
+
+
+def encode_workspace(workspace: Workspace) -> bytes:
+    """Of any size, for the store."""
+    document, lesson = workspace.document, workspace.document.lesson
+    return msgspec.json.encode(
         _StoredWorkspace(
             format_name(_KIND),
             VERSION,
-            _stored(saved.run),
-            format_operations(saved.run.operations),
-            saved.step,
-            _stored(saved.tournament) if saved.tournament else None,
-            saved.evolve,
-            saved.set_aside,
-            saved.hide_names,
-            saved.lesson,
+            _stored_roster(document.run),
+            format_operations(document.run.operations),
+            workspace.step,
+            _stored_entries(document.spare),
+            _stored_roster(document.tournament) if document.tournament else None,
+            document.evolve,
+            document.set_aside,
+            workspace.hide_names,
+            _StoredLesson(lesson.title, lesson.slides, workspace.slide) if lesson else None,
         )
     )
+
+
+def decode_workspace(data: bytes) -> Workspace:
+    """What `encode_workspace` wrote, in this release or an earlier one."""
+    return _restored(msgspec.json.decode(data, type=_StoredWorkspace))
+
+
+def format_workspace(workspace: Workspace) -> bytes:
+    data = encode_workspace(workspace)
     # A file that could not be opened again must not be written.
     with located("the workspace is too large to save"):
         limits.FILE_BYTES.check(len(data))
     return data
 
 
-def parse_saved(data: bytes | str, source: str) -> Saved:
+def parse_workspace(data: bytes | str, source: str) -> Workspace:
     stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
     with located(source):
-        start = _restored(stored.population)
-        run = Run(start.game, start.entries, parse_operations(stored.operations.split()))
-        if not 0 <= stored.step <= len(run.operations):
-            raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
-        tournament = _restored(stored.tournament) if stored.tournament else None
-        if stored.lesson:
-            stored.lesson.check(run)
-        rest = stored.evolve, stored.set_aside, stored.hide_names, stored.lesson
-        return Saved(run, stored.step, tournament, *rest)
+        return _restored(stored)

@@ -52,7 +52,9 @@ def _over_generations(
 ) -> go.Figure:
     return figure(
         traces,
-        xaxis=whole_axis("generation" * titled, last, showgrid=False, range=[-0.5, last + 0.5]),
+        xaxis=whole_axis(
+            "generation" if titled else "", last, showgrid=False, range=[-0.5, last + 0.5]
+        ),
         yaxis=yaxis,
     )
 
@@ -70,7 +72,7 @@ def fitness_figure(recording: Recording) -> go.Figure:
 def exploitability_figure(recording: Recording) -> go.Figure:
     numbers, records = _sampled(recording)
     gaps = [record.exploitability for record in records if record.exploitability]
-    objective = recording.exploitability.objective if recording.exploitability else ""
+    objective = recording.measured
     traces = _two_lines(numbers, gaps, (f"leader ({objective})", "population"))
     if recording.latest.measure == EXPLOITABILITY:
         line = {"color": LOSS, "width": 2, "dash": "dash"}
@@ -91,7 +93,7 @@ def diversity_figure(recording: Recording) -> go.Figure:
 
 def units_figure(recording: Recording) -> go.Figure:
     numbers, records = _sampled(recording)
-    values = recording.evolution.game.values
+    values = recording.game.values
     cells = {
         "type": "heatmap",
         "x": numbers,

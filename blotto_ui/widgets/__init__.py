@@ -1,1 +1,1 @@
-"""Streamlit pieces that the pages are made of."""
+"""Streamlit pieces that two or more pages share."""

@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from typing import Any, Literal
@@ -12,6 +12,7 @@ import streamlit as st
 
 from blotto_ui.figures.style import CSS_COLOURS, FONT_SIZE
 from blotto_ui.paths import PACKAGE
+from blotto_ui.widgets.session import current_tab
 
 _STYLE = (PACKAGE / "style.css").read_text(encoding="utf-8")
 _PRESENTED_FONT = 20
@@ -20,15 +21,13 @@ _LONG_COMMAND = 200
 
 
 def presenting() -> bool:
-    return bool(st.session_state.get("presenting"))
+    return current_tab().view.presenting
 
 
 def style_page() -> None:
     # Tables that are large already grow less, or they would leave the screen.
-    larger = (
-        f"html {{ font-size: {_PRESENTED_FONT}px !important; --large: 1.08em; }}" * presenting()
-    )
-    st.html(f"<style>{CSS_COLOURS}{_STYLE}{larger}</style>")
+    larger = f"html {{ font-size: {_PRESENTED_FONT}px !important; --large: 1.08em; }}"
+    st.html(f"<style>{CSS_COLOURS}{_STYLE}{larger if presenting() else ''}</style>")
 
 
 def tucked_away(label: str) -> AbstractContextManager[object]:
@@ -67,20 +66,6 @@ def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> N
     )
 
 
-def choice(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
-    """A row of buttons of which one is always down, kept across pages."""
-    return st.segmented_control(
-        label,
-        options,
-        default=default or options[0],
-        required=True,
-        wrap=True,
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-
-
 def command_line(command: str) -> None:
     height: Literal["content"] | int = "content" if len(command) < _LONG_COMMAND else 130
     st.code(command, language=None, wrap_lines=True, height=height)
@@ -91,10 +76,3 @@ def download(label: str, make: Callable[[], str | bytes], file_name: str, **opti
     mime = mimetypes.guess_type(file_name)[0] or "text/plain"
     icon = ":material/download:"
     st.download_button(label, make, file_name, mime, icon=icon, on_click="ignore", **options)
-
-
-def page_of(count: int, size: int, key: str) -> slice:
-    """The items to show, with a pager if they fill more than one page."""
-    pages = -(-count // size)
-    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
-    return slice((page - 1) * size, page * size)

@@ -1,4 +1,4 @@
-"""Messages from callbacks, which run before the page that shows them."""
+"""Intents, which are what widgets send, and the messages that they leave for the page."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,31 +6,39 @@ from typing import ParamSpec
 
 import streamlit as st
 
-from blotto_core.errors import BlottoError
+from blotto_core.errors import BlottoError, counted
 from blotto_ui.widgets.display import literal
+from blotto_ui.widgets.session import Notice, current
 
 P = ParamSpec("P")
 
 _MOST_ERRORS_SHOWN = 8
 
 
-def tell(message: str) -> None:
-    st.session_state.setdefault("messages", []).append(message)
+def notify(message: str, may_name: bool = False) -> None:
+    current().notices.append(Notice(message, may_name=may_name))
 
 
-def complain(message: str) -> None:
-    st.session_state.setdefault("errors", []).append(message)
+def notify_error(message: str, may_name: bool = False) -> None:
+    current().notices.append(Notice(message, is_error=True, may_name=may_name))
 
 
-def reporting(callback: Callable[P, object]) -> Callable[P, None]:
-    """Make a callback's refusal a message on the page."""
+def offer(label: str, action: Callable[[], object]) -> None:
+    """A button under the messages, for the way out of an error."""
+    current().notices.append(Notice("", offer=(label, action)))
+
+
+def intent(callback: Callable[P, object], may_name: bool = False) -> Callable[P, None]:
+    """A callback whose refusal becomes a message. Messages already seen make way for its own."""
 
     @wraps(callback)
     def call(*args: P.args, **kwargs: P.kwargs) -> None:
+        session = current()
+        session.notices = [each for each in session.notices if each.shown_on is None]
         try:
             callback(*args, **kwargs)
         except BlottoError as error:
-            complain(str(error))
+            notify_error(str(error), may_name)
 
     return call
 
@@ -39,11 +47,23 @@ def show_error(error: BlottoError | str) -> None:
     st.error(literal(str(error)))
 
 
-def show_notices() -> None:
-    errors = st.session_state.pop("errors", [])
+def show_notices(page: str) -> None:
+    """They stay until the visitor does something else, or leaves the page."""
+    session = current()
+    session.notices = [each for each in session.notices if each.shown_on in (None, page)]
+    for notice in session.notices:
+        notice.shown_on = page
+    shown = [
+        each for each in session.notices if not (each.may_name and session.tab.view.hide_names)
+    ]
+    if withheld := sum(each.is_error for each in session.notices if each not in shown):
+        st.error(f"{counted(withheld, 'problem')}. To read why, switch off Hide names.")
+    errors = [each.text for each in shown if each.is_error]
     for error in errors[:_MOST_ERRORS_SHOWN]:
         show_error(error)
     if rest := errors[_MOST_ERRORS_SHOWN:]:
         st.expander(f"{len(rest):,} more").text("\n".join(rest))
-    if messages := st.session_state.pop("messages", []):
+    if messages := [each.text for each in shown if each.text and not each.is_error]:
         st.success(literal(" ".join(messages)))
+    for label, action in (each.offer for each in shown if each.offer):
+        st.button(label, on_click=intent(action), type="primary")

@@ -11,6 +11,7 @@ from blotto_core.formats.exports import run_files, zipped
 from blotto_core.genetic.history import ancestry
 from blotto_ui.figures.family import MOST_RELATIVES, family_tree
 from blotto_ui.figures.tables import difference_table
+from blotto_ui.widgets.controls import select
 from blotto_ui.widgets.display import chart, download, title
 
 _MOST_SET_ASIDE = 300
@@ -61,7 +62,7 @@ def show_report(report: Report) -> None:
 
 def catalogue() -> None:
     by_id = {mistake.id: mistake for mistake in MISTAKES}
-    mistake = by_id[st.selectbox("Mistake", list(by_id))]
+    mistake = by_id[select("Mistake", {each: each for each in by_id}, "mistake")]
     st.text(f"{mistake.explanation}\nLook at: {mistake.where}")
     with st.container(horizontal=True):
         for name, text in run_files(mistake.example).items():

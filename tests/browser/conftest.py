@@ -8,7 +8,7 @@ from tests import driver
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     if driver.CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
@@ -16,10 +16,16 @@ def browser():
         yield launched
 
 
-@pytest.fixture(scope="module")
-def url(browser):
-    with driver.dashboard() as (address, _):
-        yield address
+@pytest.fixture(scope="session")
+def server(browser):
+    """Shared, as every page is a new visitor. A test may restart it."""
+    with driver.Server(driver.dashboard_words()) as started:
+        yield started
+
+
+@pytest.fixture
+def url(server):
+    return server.url
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 import re
+from itertools import islice
 
 from playwright.sync_api import expect
 
+from blotto_core import Game, format_population
+from blotto_core.evolve import PRESETS, evolve
 from tests.driver import choose, downloaded, open_page, press, settle, show, start_game, visit
 
 
@@ -11,15 +14,20 @@ def test_run_pause_step_and_send(page, url):
     start_game(page, "1 2 3 4", 10)
     choose(page, "Preset", "unbeatable")
     expect(page.locator(".headline")).to_contain_text("low exploitability")
-    press(page, "Back to generation 0")
+    expect(status).to_contain_text("Generation 50.")
+    press(page, "Start again")
+    expect(page.get_by_role("button", name="One generation")).to_be_enabled()
     press(page, "One generation")
     expect(status).to_contain_text("Generation 1.")
     page.get_by_role("button", name="Run", exact=True).click()
     expect(status).not_to_contain_text("Generation 1.")
     press(page, "Pause")
     expect(page.get_by_role("button", name="One generation")).to_be_enabled()
+    paused = status.inner_text()
     press(page, "Send or export")
-    assert downloaded(page, "Population (text)").count(b"INDIVIDUAL") == 20
+    number = int(re.search(r"\d+", paused)[0])
+    generation = next(islice(evolve(Game([1, 2, 3, 4], 10), PRESETS["unbeatable"]), number, None))
+    assert downloaded(page, "Population (text)").decode() == format_population(generation.members)
     press(page, "Send to the stepper")
     expect(page.locator(".headline")).to_contain_text("starts with 20 strategies")
     page.reload()
@@ -27,8 +35,18 @@ def test_run_pause_step_and_send(page, url):
     settle(page)
     open_page(page, "Evolve")
     expect(page.locator(".headline")).to_contain_text("low exploitability")
-    show(page, "Compare presets")
-    expect(page.get_by_text("the median of 5 seeds")).to_be_visible(timeout=90_000)
+    expect(status).to_have_text(paused)
+
+
+def test_pause_always_pauses(page, url):
+    visit(page, f"{url}/evolve")
+    run = page.get_by_role("button", name="Run", exact=True)
+    for delay in range(0, 650, 50):
+        run.click()
+        expect(page.get_by_role("button", name="One generation")).to_be_disabled()
+        page.wait_for_timeout(delay)
+        page.get_by_role("button", name="Pause").click()
+        expect(run).to_be_visible()
 
 
 def test_the_room_against_the_chaser(page, url):
@@ -44,12 +62,18 @@ def test_the_room_against_the_chaser(page, url):
     box.fill("4")
     box.press("Enter")
     expect(page.get_by_test_id("stMetricValue")).to_have_text("0")
-    press(page, "Play the round")
+    page.get_by_role("button", name="Play the round").dblclick()
     expect(page.get_by_text("Round 1:")).to_be_visible()
+    settle(page)
     press(page, "Play the round")
     expect(page.get_by_text("Round 2: the room loses")).to_be_visible()
+    choose(page, "Opponent", "the learner")
+    expect(page.get_by_text("The opponent has made its choice")).to_be_visible()
     open_page(page, "Archetypes")
+    page.reload()
+    page.wait_for_selector(".headline")
     open_page(page, "Play")
+    choose(page, "Opponent", "the chaser")
     expect(page.get_by_text("Round 2: the room loses")).to_be_visible()
     show(page, "How exploitable were we?")
     expect(page.get_by_text("would have won 100%")).to_be_visible()

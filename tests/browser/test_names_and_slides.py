@@ -4,14 +4,12 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from blotto_core.formats.link import format_link
-from blotto_core.formats.workspace import Saved
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
-from blotto_core.roster import Entry
+from blotto_core.roster import Entry, Roster
 from tests import driver, naive
 from tests.driver import downloaded, open_page, press, show, visit
-from tests.support import GAME, HOSTILE_NAMES
+from tests.support import GAME, HOSTILE_NAMES, link_to
 
 VIEWS = {
     "Set up": [],
@@ -35,7 +33,7 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     plays = naive.all_allocations(4, 10)[100::27]
     entries = tuple(Entry(name, ((a, 1.0),)) for name, a in zip(HOSTILE_NAMES, plays, strict=True))
     run = Run(GAME, entries, parse_operations(["-o", "-x", "6", "-d", "30"]))
-    visit(page, format_link(url, Saved(run, 1, Run(GAME, entries))))
+    visit(page, link_to(url, run, 1, tournament=Roster(GAME, entries)))
     for title, views in VIEWS.items():
         open_page(page, title)
         for view in [None, *views]:

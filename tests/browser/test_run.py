@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import driver
 from tests.driver import click_cell, downloaded, open_page, press, type_into, upload, visit
-from tests.support import CASES, PAGES, ROOT, case_arguments, script
+from tests.support import CASES, PAGES, ROOT, script
 
 
 def test_upload_edit_step_click_and_download(page, url):
@@ -83,12 +83,6 @@ def test_cold_links_under_streamlit_run(page):
             visit(page, f"{address}/{'' if name == 'step_through' else name}")
             assert page.get_by_test_id("stException").count() == 0, name
             assert page.get_by_test_id("stSidebarNav").count() == 0, name
-
-
-def test_open_starts_on_the_given_run(page):
-    with driver.dashboard(*case_arguments("tied_cycle"), cwd=CASES / "tied_cycle") as (address, _):
-        visit(page, address)
-        expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -d 1")
 
 
 def test_fast_presses_all_count(page, url):

@@ -19,7 +19,7 @@ from blotto_core.formats.link import parse_link
 from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.formats.workspace import format_saved, parse_saved
+from blotto_core.formats.workspace import format_workspace, parse_workspace
 from blotto_core.importing.any_file import parse_one_strategy, read_any
 from blotto_core.importing.intake import take_in
 from tests.sheets import TABLE, joined, xls, xlsx, zipped
@@ -69,8 +69,8 @@ def resumed(data):
 
 
 def reopened(data):
-    saved = parse_saved(data, "file")
-    assert parse_saved(format_saved(saved), "file") == saved
+    saved = parse_workspace(data, "file")
+    assert parse_workspace(format_workspace(saved), "file") == saved
     return saved
 
 

@@ -15,7 +15,7 @@ from blotto_core.evolve import PRESETS, Settings, evolve, genes, mutations, sele
 from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.measures import Exploitability
-from blotto_core.evolve.record import Recording, compare_presets
+from blotto_core.evolve.record import begin_recording, compare_presets, record_onward
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.game import Objective
@@ -207,13 +207,14 @@ def test_only_mutation_tries_new_allocations():
     assert classic.allocations_tried[-1] > 4
 
 
-def test_a_recording_gives_back_any_generation():
-    recording = Recording(Evolution(GAME, Settings()))
-    for _ in range(120):
-        recording.advance()
-    assert [recording.generation(n) for n in (0, 37, 110)] == [
-        generations(111, Settings())[n] for n in (0, 37, 110)
+def test_a_recording_holds_the_generations_of_the_plain_loop():
+    *_, recording = islice(record_onward(begin_recording(GAME, Settings())), 310)
+    plain = generations(311, Settings())
+    assert [recording.landmark_before(n) for n in (37, 305, 310)] == [
+        plain[n] for n in (0, 300, 310)
     ]
+    assert [each.fitness[-1] for each in recording.records] == [each.fitness[0] for each in plain]
+    assert len(recording.up_to(plain[37]).records) == 38
 
 
 @pytest.mark.parametrize("fitness", FITNESSES)

@@ -45,17 +45,16 @@ def test_the_ranking_changes_with_the_budget():
 def test_the_opponent_commits_before_seeing_the_move(opponent):
     answers = set()
     for move in naive.all_allocations(4, 10)[::25]:
-        match = Match(GAME, opponent, seed=4)
-        match.play((4, 2, 2, 2))
-        answers.add(match.play(move).battle.other)
+        match = Match(GAME, seed=4).after((4, 2, 2, 2), opponent)
+        answers.add(match.after(move, opponent).rounds[-1].battle.other)
     assert len(answers) == 1
 
 
 @pytest.mark.parametrize("opponent", Adaptive)
 def test_adaptive_opponents_play_a_best_response(opponent):
-    match, moves = Match(GAME, opponent), naive.all_allocations(4, 10)[::40]
+    match, moves = Match(GAME), naive.all_allocations(4, 10)[::40]
     for move in [*moves, moves[0]]:
-        match.play(move)
+        match = match.after(move, opponent)
     studied = dict.fromkeys(moves[-1:] if opponent == Adaptive.CHASER else moves, 1)
     earned = naive.expected(GAME.values, {match.rounds[-1].battle.other: 1}, studied)
     assert earned == naive.HALF + naive.exploitability(GAME.values, studied)

@@ -2,8 +2,11 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from blotto_core.formats.workspace import Saved
-from blotto_ui.workspace import Workspace
+from blotto_core.document import Document, Workspace
+from blotto_ui.state.store import Store
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.visitor import Visitor
+from blotto_ui.widgets.session import Session
 from tests.support import ROOT
 
 
@@ -19,12 +22,24 @@ def validated_figures(monkeypatch):
 
 
 @pytest.fixture
-def app():
-    def start(page, run=None, step=0):
-        test = AppTest.from_file(str(ROOT / "pages" / "_router.py"), default_timeout=120)
+def tab(tmp_path):
+    """A first visit, to a store of its own. Whatever it has running ends with the test."""
+    tab = Tab(Visitor(Store(tmp_path / "data"), "cookie"))
+    yield tab
+    tab.erase()
+
+
+@pytest.fixture
+def app(tab):
+    """Opens a page in a new session of `tab`, first giving it a run and any choices."""
+
+    def start(page, run=None, step=0, choices=None):
         if run:
-            test.session_state.workspace = Workspace(Saved(run, step))
-        test.run().switch_page(f"{page}.py").run()
+            tab.open(Workspace(Document(run), step))
+        tab.look(choices=tab.view.choices | (choices or {}))
+        test = AppTest.from_file(str(ROOT / "pages" / "_router.py"), default_timeout=120)
+        test.session_state.session = Session(tab)
+        test.switch_page(f"{page}.py").run()
         assert not test.exception
         return test
 

@@ -2,25 +2,27 @@ import html
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from blotto_core import Game
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
-from blotto_core.roster import Entry
+from blotto_core.roster import Entry, Roster
 from blotto_ui.samples import lessons
 from tests import naive
 from tests.support import (
-    CASES,
     GAME,
     HOSTILE_NAMES,
     PAGES,
     A,
+    B,
     case_output,
     case_run,
     labelled,
     page_text,
 )
+from tests.ui.screen import click, everything_drawn, figures, finished
 
 
 def pure_run(game, allocations, operations=""):
@@ -43,23 +45,94 @@ RUNS = {
 }
 
 
+RUNS["empty"] = Run(GAME, ())
+# What each page is for: text, or a kind of element, that an error box would not bring.
+MAIN_PICTURES = {
+    "archetypes": "bare majority",
+    "check": "BlottoGA ",
+    "crossover": "<svg",
+    "equilibrium": "exploitability|Working",
+    "evolve": "Best so far|Working",
+    "export": "INDIVIDUAL 0",
+    "lessons": "heatmap",
+    "matchups": "expected wins",
+    "play": "Units left|Working",
+    "save": "?w=",
+    "set_up": "probability",
+    "step_through": "heatmap",
+    "tournament": "podium",
+}
+TOO_LARGE = {("limits", "equilibrium"), ("limits", "play")}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS)
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_draws_every_kind_of_run(app, page, run):
-    text = page_text(app(page, RUNS[run], len(RUNS[run].operations)))
-    assert "headline" in text
-    assert "<img" not in text
+    test = app(page, RUNS[run], len(RUNS[run].operations))
+    drawn = everything_drawn(test.main)
+    assert "headline" in drawn
+    assert "<img" not in page_text(test)
+    if (run, page) not in TOO_LARGE:
+        assert [each.value for each in test.error] == []
+    if run != "empty":
+        assert any(part in drawn for part in MAIN_PICTURES[page].split("|"))
 
 
+def naive_steps(run):
+    start = [naive.strategy(entry.rows) for entry in run.entries]
+    operations = [(each.kind.value, each.count) for each in run.operations]
+    return [naive.run(run.game.values, start, operations[:n]) for n in range(len(operations) + 1)]
+
+
+def named(traces, name):
+    return next(trace for trace in traces if trace.get("name") == name)
+
+
+def test_the_steppers_figures_hold_the_rules_numbers(app):
+    run = RUNS["handout"]
+    steps, test = naive_steps(run), app("step_through", run)
+    tables = [
+        [[float(naive.expected(run.game.values, a, b)) for b in step] for a in step]
+        for step in steps
+    ]
+    rates = [[(sum(row) - 0.5) / (len(row) - 1) for row in table] for table in tables]
+    assert figures(test)[0][0]["x"] == pytest.approx(rates[0])
+    for table in tables:
+        assert np.allclose(figures(test)[1][0]["z"], table, atol=1e-6)
+        click(test, "Next")
+    assert named(figures(test)[2], "best")["y"] == pytest.approx(list(map(max, rates)))
+    variety = figures(app("step_through", choices={"trend": "Variety"}))[2]
+    assert named(variety, "strategies")["y"] == list(map(len, steps))
+    alive = [len({allocation for member in step for allocation in member}) for step in steps]
+    assert named(variety, "distinct allocations")["y"] == alive
+
+
+def test_the_exploitability_figure_holds_the_rules_numbers(app):
+    test = finished(app("step_through", case_run("handout_1"), choices={"trend": "Exploitability"}))
+    both = {allocation: weight for each in (A, B) for allocation, weight in each}
+    gap = naive.exploitability(GAME.values, naive.strategy(both.items()))
+    assert named(figures(test)[2], "leader")["y"] == [0.5]
+    assert named(figures(test)[2], "population")["y"] == pytest.approx([gap])
+
+
+@pytest.mark.slow
+def test_the_comparison_shows_that_crossover_alone_invents_nothing(app):
+    choices = {"evolve-view": "Compare presets", "presets": ["classic", "crossover alone"]}
+    (traces,) = figures(finished(app("evolve", case_run("handout_1"), choices=choices)))
+    alone, classic = (named(traces, name)["y"] for name in ("crossover alone", "classic"))
+    assert set(alone) == {classic[0]}
+    assert classic[-1] > classic[0]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["handout", "crowd", "alone"])
 @pytest.mark.parametrize("view", ["Fitness", "Variety", "Family"])
 def test_every_view_of_every_step(app, run, view):
-    test = app("step_through", RUNS[run])
-    test.session_state.trend = view
+    test = app("step_through", RUNS[run], choices={"trend": view})
     for step in range(1, len(RUNS[run].operations) + 1):
-        labelled(test.button, "Next").click().run()
-        assert f"Step {step} of" in page_text(test)
-        assert len(test.get("plotly_chart")) == 3
+        assert f"Step {step} of" in page_text(click(test, "Next"))
+        assert len(figures(test)) == 3
 
 
 def test_an_edit_marks_a_later_operation_and_undo_mends_it(app):
@@ -81,32 +154,18 @@ def test_operations_by_button(app):
 
 
 @pytest.mark.parametrize("values", ["4 3 2", "4 3 2 x", "4 3 2 0", ""])
-def test_bad_values_lose_nothing(app, values):
+def test_bad_values_lose_nothing(app, tab, values):
     test = app("set_up", case_run("handout_1"))
     labelled(test.text_input, "Battlefield values").set_value(values).run()
     assert "expected" in test.error[0].value
-    assert test.session_state.workspace.run == case_run("handout_1")
+    assert tab.run == case_run("handout_1")
 
 
-def test_a_pasted_command_finds_samples_by_base_name(app):
-    test = app("set_up")
-    test.text_input("command").set_value("./BlottoGA 4 3 2 1 /tests/a.in b.in -x 2 -o")
-    labelled(test.button, "Load command").click().run()
-    assert test.session_state.workspace.run == case_run("all_parents")
-
-
-def test_a_pasted_command_opens_no_path(app):
-    test = app("set_up")
-    test.text_input("command").set_value(f"4 3 2 1 {CASES}/messy/accepted/crlf.in")
-    labelled(test.button, "Load command").click().run()
-    assert "upload it first" in test.error[0].value
-
-
-def test_exported_text_loads_again(app):
+def test_exported_text_loads_again(app, tab):
     test = app("set_up")
     test.file_uploader[0].set_value([("out.txt", case_output("handout_1").encode(), "text/plain")])
     assert "three decimals" in test.run().success[0].value
-    assert test.session_state.workspace.run.entries[0].strategy == A
+    assert tab.run.entries[0].strategy == A
 
 
 def test_uploads_say_which_values_they_were_given(app):
@@ -115,61 +174,55 @@ def test_uploads_say_which_values_they_were_given(app):
     assert "10 9 8 7 6 5 4 3 2 1 stand in" in test.success[0].value
 
 
-def test_reorder_and_remove(app):
+def test_reorder_and_remove(app, tab):
     run = case_run("tied_cycle")
-    test = app("set_up", run)
-    test.button("Down-0").click().run()
-    test.button("Remove-2").click().run()
-    assert test.session_state.workspace.run == replace(run, entries=run.entries[1::-1])
+    test = click(app("set_up", run), "Down")
+    [button for button in test.button if button.label == "Remove"][2].click().run()
+    assert tab.run == replace(run, entries=run.entries[1::-1])
 
 
-@pytest.mark.parametrize("run", RUNS)
-def test_every_view_of_a_tournament(app, run):
+@pytest.mark.slow
+@pytest.mark.parametrize("run", [name for name in RUNS if name != "empty"])
+def test_every_view_of_a_tournament(app, tab, run):
+    tab.edit(lambda document: document.with_tournament(Roster(RUNS[run].game, RUNS[run].entries)))
     test = app("tournament")
-    test.session_state.workspace.set_tournament(RUNS[run])
     for view in ["Leaderboard", "Units", "Matchups", "Challenge", "Cycles", "Nash", "Import"]:
-        test.session_state["tournament-view"] = view
+        tab.choose("tournament-view", view)
         assert "<img" not in page_text(test.run())
+        assert not test.error or (run, view) == ("limits", "Units")
 
 
-def test_a_bad_saved_file_leaves_the_work_alone(app):
+def test_a_bad_saved_file_leaves_the_work_alone(app, tab):
     test = app("save", case_run("handout_1"))
     test.file_uploader[0].set_value(("w.json", b'{"format": "blotto', "text/plain")).run()
     assert "damaged" in test.error[0].value
-    assert test.session_state.workspace.run == case_run("handout_1")
+    assert tab.run == case_run("handout_1")
 
 
 @pytest.mark.parametrize("number", range(4))
-def test_every_slide_of_every_lesson(app, number):
+def test_every_slide_of_every_lesson(app, tab, number):
     test, lesson = app("lessons"), lessons()[number].lesson
     labelled(test.button, lesson.title).click().run()
     for slide in lesson.slides:
         assert html.escape(slide.sentence) in page_text(test)
         assert not test.error
         labelled(test.button, "Next").click().run()
-    test.session_state.workspace.set_operations([])
+    tab.edit(lambda document: document.with_operations(parse_operations(["-o"] * 9)))
     assert "Pick one" in page_text(test.run())
 
 
 def test_the_lessons_tell_the_truth():
-    def steps(saved):
-        start = [naive.strategy(entry.rows) for entry in saved.run.entries]
-        operations = [(each.kind.value, each.count) for each in saved.run.operations]
-        return [
-            naive.run(saved.run.game.values, start, operations[:n])
-            for n in range(len(operations) + 1)
-        ]
-
-    stalling, safety = steps(lessons()[2]), steps(lessons()[3])
+    stalling, safety = naive_steps(lessons()[2].run), naive_steps(lessons()[3].run)
     assert [len({a for member in stalling[n] for a in member}) for n in (0, 4, 7)] == [8, 5, 2]
     assert naive.exploitability([4, 3, 2, 1], stalling[-1][0]) == naive.HALF
     assert [6 * naive.exploitability([1, 1, 1], member) for member in safety[0][:3]] == [3, 1, 0]
     assert safety[1][0] == safety[0][3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_presents(app, page):
-    test = app(page).toggle("presenting").set_value(True).run()
+    test = labelled(app(page).toggle, "Present").set_value(True).run()
     assert "headline" in page_text(test)
     assert '"size":20' in "".join(
         chart.proto.spec for chart in test.get("plotly_chart")

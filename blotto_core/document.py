@@ -1,0 +1,120 @@
+"""All that a visitor has set up, as one immutable value. Every change returns another."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError, counted
+from blotto_core.evolve.settings import Settings
+from blotto_core.game import Game
+from blotto_core.genetic.operations import Operation
+from blotto_core.genetic.run import Run
+from blotto_core.lesson import Lesson
+from blotto_core.roster import Entry, Roster
+
+
+@dataclass(frozen=True)
+class EvolveSetup:
+    settings: Settings
+    start: Literal["random", "population"] = "random"
+    field: Literal["archetypes", "population", "class", "equilibrium"] = "archetypes"
+    objective_chosen: bool = True
+    """Until it is, the objective follows the size of the game."""
+
+
+class Target(NamedTuple):
+    """An entry and where it was seen, so that a repeated change cannot hit its neighbour."""
+
+    position: int
+    entry: Entry
+
+    def splice(self, entries: Sequence[Entry], *new: Entry) -> tuple[Entry, ...]:
+        if tuple(entries[self.position : self.position + 1]) != (self.entry,):
+            raise BlottoError("that strategy has been moved or changed since; nothing was done")
+        return (*entries[: self.position], *new, *entries[self.position + 1 :])
+
+
+def _file_key(entry: Entry) -> tuple[str | None, int]:
+    return entry.file, len(entry.rows[0][0])
+
+
+@dataclass(frozen=True)
+class Document:
+    run: Run
+    """It has no entries in a new game."""
+    spare: tuple[Entry, ...] = ()
+    """The visitor's own files that the run leaves out. A command can still name them."""
+    tournament: Roster | None = None
+    set_aside: tuple[str, ...] = ()
+    evolve: EvolveSetup | None = None
+    lesson: Lesson | None = None
+
+    @property
+    def own_entries(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.run.entries if not entry.is_sample)
+
+    def _with(self, run: Run, spare: Iterable[Entry]) -> "Document":
+        in_run = set(map(_file_key, (entry for entry in run.entries if not entry.is_sample)))
+        spare = tuple(entry for entry in spare if _file_key(entry) not in in_run)
+        limits.STRATEGIES.check(len(spare))
+        limits.STARTING_ROWS.check(run.row_count + sum(len(entry.rows) for entry in spare))
+        _ = run.population  # Refuses what does not fit the game or its limits.
+        # A lesson's sentences would no longer be true of another run.
+        return replace(self, run=run, spare=spare, lesson=self.lesson if run == self.run else None)
+
+    def with_run(self, run: Run) -> "Document":
+        """Another run. The visitor's files that it leaves out become spare."""
+        leaving = [entry for entry in dict.fromkeys(self.own_entries) if entry.file]
+        newer = set(map(_file_key, leaving))
+        return self._with(run, [*(e for e in self.spare if _file_key(e) not in newer), *leaving])
+
+    def with_lesson(self, run: Run, lesson: Lesson | None) -> "Document":
+        return replace(self.with_run(run), lesson=lesson)
+
+    def with_values(self, values: Sequence[int]) -> "Document":
+        """Values for another number of battlefields start a new game, in place of a sample."""
+        game = Game(values, self.run.game.units)
+        if game.battlefields == self.run.game.battlefields:
+            return self._with(replace(self.run, game=game), self.spare)
+        if self.own_entries:
+            raise BlottoError(
+                f"{counted(len(values), 'value')}; expected {self.run.game.battlefields}, as many "
+                "as your strategies have battlefields. For another number, start a new game."
+            )
+        return self.with_run(Run(game, ()))
+
+    def with_operations(self, operations: Iterable[Operation]) -> "Document":
+        return self._with(replace(self.run, operations=tuple(operations)), self.spare)
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Document":
+        return self._with(replace(self.run, entries=tuple(entries)), self.spare)
+
+    def adding(self, entries: Iterable[Entry]) -> "Document":
+        """With these at the end, but for any that are there already."""
+        present = set(self.run.entries)
+        return self.with_entries([*self.run.entries, *(e for e in entries if e not in present)])
+
+    def replacing(self, target: Target, *entries: Entry) -> "Document":
+        """With these entries, or none, in the place of one."""
+        return self.with_entries(target.splice(self.run.entries, *entries))
+
+    def moving(self, target: Target, position: int) -> "Document":
+        others = target.splice(self.run.entries)
+        return self.with_entries([*others[:position], target.entry, *others[position:]])
+
+    def without_spare(self, target: Target) -> "Document":
+        return replace(self, spare=target.splice(self.spare))
+
+    def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
+        return replace(self, tournament=roster, set_aside=tuple(set_aside))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A document with the part of a view that files and links carry."""
+
+    document: Document
+    step: int = 0
+    slide: int = 0
+    hide_names: bool = False

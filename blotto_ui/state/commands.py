@@ -1,0 +1,120 @@
+"""Finding a pasted command's files among the visitor's strategies. No path is ever opened."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from blotto_core import limits
+from blotto_core.errors import BlottoError, counted, located
+from blotto_core.formats.command import Command
+from blotto_core.formats.exports import file_names
+from blotto_core.formats.text import base_name
+from blotto_core.game import Game
+from blotto_core.genetic.operations import plan_sizes
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
+from blotto_ui.state.tab import Tab
+
+_MOST_NAMED = 8
+
+Folder = dict[str, Entry]
+
+
+def _folder(entries: Sequence[Entry]) -> Folder:
+    """Each entry under its own file's name if it is alone there, else under Export's."""
+    holders: dict[str | None, set[Entry]] = {}
+    for entry in entries:
+        holders.setdefault(entry.file, set()).add(entry)
+    return {
+        entry.file if entry.file and len(holders[entry.file]) == 1 else exported: entry
+        for entry, exported in zip(entries, file_names([e.name for e in entries]), strict=True)
+    }
+
+
+def _exported(names: Sequence[str], entries: Iterable[Entry]) -> Folder:
+    return dict(zip(file_names(names), entries, strict=True))
+
+
+def _find(path: str, folder: Folder) -> Entry | None:
+    """By as much of the path as it takes."""
+    if path in folder:
+        return folder[path]
+    wanted = path.replace("\\", "/")
+    alike = {file: entry for file, entry in folder.items() if base_name(file) == base_name(path)}
+    exact = {
+        e for f, e in alike.items() if f"/{wanted}".endswith(f"/{f}") or f.endswith(f"/{wanted}")
+    }
+    if len(found := exact or set(alike.values())) > 1:
+        raise BlottoError(f"{path} could be any of {', '.join(alike)}; give its folder")
+    return found.pop() if found else None
+
+
+def _expanded(paths: Iterable[str], folder: Folder) -> list[str]:
+    """With patterns such as *.in filled in, in alphabetical order."""
+    files = []
+    for path in paths:
+        pattern = base_name(path)
+        if path in folder or not set(pattern) & set("*?["):
+            files.append(path)
+        elif matches := sorted(name for name in folder if fnmatchcase(base_name(name), pattern)):
+            files += matches
+        else:
+            raise BlottoError(f"{path}: none of your strategies matches; upload the files first")
+        limits.STRATEGIES.check(len(files))
+    return files
+
+
+def _listed(files: Iterable[str]) -> str:
+    names = list(dict.fromkeys(files))
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def resolve(tab: Tab, command: Command) -> tuple[Run, str]:
+    """The command's run, and a sentence on whose files it took."""
+    document, battlefields = tab.document, len(command.values)
+    entries = document.run.entries
+    spare = _folder([each for each in document.spare if each.strategy.battlefields == battlefields])
+    own, sample = _folder(document.own_entries), _folder([e for e in entries if e.is_sample])
+    born = [Entry(each.name, each.strategy.rows) for each in tab.members if each.parents]
+    exported = _exported(tab.run.names, entries) | _exported([e.name for e in born], born)
+    if document.run.game.battlefields == battlefields:
+        folders = [own, spare, sample, exported]
+        everything = spare | own if spare else sample | own
+    else:
+        folders, everything = [spare, own], spare or own
+
+    files = _expanded(command.files, everything)
+    found: dict[str, Entry] = {}
+    for path in dict.fromkeys(files):
+        if not (entry := next(filter(None, (_find(path, each) for each in folders)), None)):
+            raise BlottoError(f"{path}: not among your strategies; upload it first")
+        found[path] = entry
+    paths: dict[Entry, str] = {}
+    for path, entry in found.items():
+        first = paths.setdefault(entry, path)
+        if base_name(first) == base_name(path) and first.removeprefix("./") != path.removeprefix(
+            "./"
+        ):
+            raise BlottoError(f"{first} and {path} share a base name; rename one of them")
+    samples = [path for path, entry in found.items() if entry.is_sample]
+    if samples and not set(found.values()).isdisjoint(spare.values()):
+        raise BlottoError(f"{samples[0]}: only the sample has this file; upload yours first")
+
+    game = Game(command.values, found[files[0]].strategy.units)
+    for path, entry in found.items():
+        with located(path):
+            game.check(entry.rows[0][0])
+    plan_sizes(len(files), command.operations)
+    yours = [path for path in found if path not in samples]
+    sources = [f"your {_listed(yours)}"] if yours else []
+    sources += [f"the sample's {_listed(samples)}"] if samples else []
+    advice = " Upload your own files to use those." if samples else ""
+    run = Run(game, tuple(found[path] for path in files), command.operations)
+    return run, f"Loaded {counted(len(files), 'file')}: {' and '.join(sources)}.{advice}"
+
+
+def load_command(tab: Tab, command: Command) -> str:
+    tab.catch_up()
+    run, sentence = resolve(tab, command)
+    tab.edit(lambda document: document.with_run(run), len(run.operations))
+    return sentence

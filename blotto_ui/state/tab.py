@@ -1,0 +1,173 @@
+"""A browser tab: the one way to read a visitor's document, to change it, and to look at it.
+
+Pages draw from `run`, `history` and `tournament`, which obey Hide names. `document` never does.
+"""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from blotto_core.document import Document, Workspace
+from blotto_core.game import Game
+from blotto_core.genetic.history import History, Individual, Step
+from blotto_core.genetic.operations import Operation
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Roster
+from blotto_ui.samples import generated_class, opening_sample
+from blotto_ui.state.activities import Activities
+from blotto_ui.state.cache import Cache
+from blotto_ui.state.histories import history_of
+from blotto_ui.state.visitor import View, Visitor
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Roster)
+
+
+class Tab:
+    def __init__(self, visitor: Visitor, earlier_id: str = "") -> None:
+        self.visitor, self.cache = visitor, Cache()
+        self.activities = Activities(visitor, self.cache)
+        # Always a new one, so that a duplicated tab looks its own way.
+        self.id = secrets.token_hex(4)
+        self.view = visitor.view(earlier_id)
+        visitor.keep_view(self.id, self.view)
+        self.document, self.revision = Document(opening_sample()), 0
+        self.can_undo = False
+        self._latest: tuple[Run, History] | None = None
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Take the document as it now is in the store, where other tabs change it too."""
+        while (revisions := self.visitor.revisions()) and revisions[0] != self.revision:
+            if document := self.visitor.document(revisions[0]):
+                self.document, self.revision = document, revisions[0]
+        if self.revision and not revisions:
+            held, self.document, self.revision = self.document, Document(opening_sample()), 0
+            if self.visitor.store.problem:
+                # The store's file was lost, and this is the last copy of the work.
+                self.visitor.push(held, self.document, 0)
+                return self.catch_up()
+        self.can_undo = len(revisions) > 1
+        return None
+
+    def edit(self, change: Callable[[Document], Document], step: int | None = None) -> None:
+        """Apply a change to the latest document, as one step of the undo list."""
+        while True:
+            self.catch_up()
+            changed = change(self.document)
+            if changed == self.document:
+                break
+            if changed.run.entries:
+                self._history_of(self._shown(changed.run))  # Refuses before anything is stored.
+            if revision := self.visitor.push(changed, self.document, self.revision):
+                self.document, self.revision, self.can_undo = changed, revision, True
+                break
+        if step is not None:
+            self.go_to(step)
+
+    def undo(self, revision: int) -> None:
+        self.visitor.undo(revision)
+        self.catch_up()
+
+    def open(self, workspace: Workspace) -> None:
+        # Opening must not put names back on a projector.
+        self.look(hide_names=self.view.hide_names or workspace.hide_names)
+        self.edit(lambda _: workspace.document, workspace.step)
+        self.look(slide=workspace.slide)
+
+    def erase(self) -> None:
+        self.visitor.erase()
+        self.document, self.revision, self.can_undo = Document(opening_sample()), 0, False
+        self.view = View(hide_names=self.view.hide_names)
+
+    def set_operations(self, change: Callable[[Run], Sequence[Operation]]) -> None:
+        """Change the operations, and go to the first that changed."""
+        before = self.document.run.operations
+        self.edit(lambda document: document.with_operations(change(document.run)))
+        if (after := self.document.run.operations) != before:
+            pairs = enumerate(zip(before, after, strict=False))
+            self.go_to(1 + next((n for n, (old, new) in pairs if old != new), len(before)))
+
+    @property
+    def workspace(self) -> Workspace:
+        return Workspace(self.document, self.step_number, self.slide_number, self.view.hide_names)
+
+    def look(self, **changes: Any) -> None:
+        if (view := replace(self.view, **changes)) != self.view:
+            self.view = view
+            self.visitor.keep_view(self.id, view)
+
+    def chosen(self, name: str, default: T) -> T:
+        choice: T = self.view.choices.get(name, default)
+        return choice
+
+    def choose(self, name: str, choice: object) -> None:
+        """None forgets the choice."""
+        others = {key: value for key, value in self.view.choices.items() if key != name}
+        self.look(choices=others if choice is None else others | {name: choice})
+
+    @property
+    def last_step(self) -> int:
+        return len(self.document.run.operations)
+
+    @property
+    def step_number(self) -> int:
+        return min(self.view.step, self.last_step)
+
+    def go_to(self, step: int) -> None:
+        self.look(step=min(max(step, 0), self.last_step))
+
+    def move(self, steps: int) -> None:
+        self.go_to(self.step_number + steps)
+
+    @property
+    def slide_number(self) -> int:
+        lesson = self.document.lesson
+        return min(self.view.slide, len(lesson.slides) - 1) if lesson else 0
+
+    def turn_slides(self, by: int) -> None:
+        if lesson := self.document.lesson:
+            slide = min(max(self.slide_number + by, 0), len(lesson.slides) - 1)
+            self.look(slide=slide, step=lesson.slides[slide].step)
+
+    def _shown(self, roster: R) -> R:
+        if not self.view.hide_names:
+            return roster
+        return self.cache.get(f"anonymous {type(roster).__name__}", roster, roster.anonymous)
+
+    @property
+    def game(self) -> Game:
+        return self.document.run.game
+
+    @property
+    def run(self) -> Run:
+        return self._shown(self.document.run)
+
+    @property
+    def tournament(self) -> Roster:
+        return self._shown(self.document.tournament or generated_class())
+
+    def _history_of(self, run: Run) -> History:
+        if self._latest is None or self._latest[0] is not run:
+            old, earlier = self._latest or (None, None)
+            same_start = old and (old.game, old.entries) == (run.game, run.entries)
+            self._latest = run, history_of(run, earlier if same_start else None)
+        return self._latest[1]
+
+    @property
+    def history(self) -> History:
+        return self._history_of(self.run)
+
+    @property
+    def step(self) -> Step:
+        return self.history.steps[self.step_number]
+
+    @property
+    def members(self) -> tuple[Individual, ...]:
+        """The population at the present step, which in a new game is nobody."""
+        return self.step.members if self.document.run.entries else ()
+
+    def run_to(self, step: int) -> Run:
+        """The run that ends at a step, less skipped operations."""
+        return replace(self.run, operations=tuple(self.history.operations_run(step)))

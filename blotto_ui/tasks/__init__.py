@@ -1,0 +1,1 @@
+"""Slow work in a child process: a typed input, progress, and a typed result."""

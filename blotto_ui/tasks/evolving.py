@@ -1,0 +1,113 @@
+"""Tasks for the full genetic algorithm."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from blotto_core.evolve.loop import Evolution, Generation
+from blotto_core.evolve.record import (
+    Recording,
+    Trial,
+    begin_recording,
+    compare_presets,
+    record_onward,
+)
+from blotto_core.evolve.settings import Settings
+from blotto_core.game import Game
+from blotto_core.strategy import Strategy
+from blotto_ui.tasks.task import Task
+
+SEEDS = 5
+_COMPARED_GENERATIONS = 150
+_SECONDS_A_GENERATION = 0.04
+_QUICK_ROWS = 1_000
+
+
+def _title(game: Game, settings: Settings) -> str:
+    return f"An evolution by {settings.fitness} fitness for {settings.objective}, {game}"
+
+
+@dataclass(frozen=True)
+class BeginEvolution(Task[Recording]):
+    game: Game
+    settings: Settings
+    start: tuple[Strategy, ...]
+    field: Strategy | None
+    generations: int
+
+    @property
+    def title(self) -> str:
+        return _title(self.game, self.settings)
+
+    def results(self) -> Iterator[Recording]:
+        yield (first := begin_recording(self.game, self.settings, self.start, self.field))
+        yield from islice(record_onward(first), self.generations)
+
+
+@dataclass(frozen=True)
+class Evolve(Task[Recording]):
+    so_far: Recording
+    generations: int | None = None
+    """None goes on until it is stopped, slowly enough to watch."""
+
+    @property
+    def is_quick(self) -> bool:
+        rows = sum(map(len, self.so_far.latest.members))
+        is_light = rows <= _QUICK_ROWS and self.so_far.settings.fitness != "exploitability"
+        return self.generations == 1 and is_light
+
+    @property
+    def is_reusable(self) -> bool:
+        return False
+
+    @property
+    def title(self) -> str:
+        return _title(self.so_far.game, self.so_far.settings)
+
+    def results(self) -> Iterator[Recording]:
+        yield self.so_far
+        due = time.monotonic()
+        for recording in islice(record_onward(self.so_far), self.generations):
+            time.sleep(max(0, due - time.monotonic()))
+            due = time.monotonic() + _SECONDS_A_GENERATION
+            yield recording
+
+
+@dataclass(frozen=True)
+class ReplayGeneration(Task[Generation]):
+    game: Game
+    settings: Settings
+    field: Strategy | None
+    landmark: Generation
+    number: int
+
+    @property
+    def is_quick(self) -> bool:
+        return self.landmark.number == self.number
+
+    def results(self) -> Iterator[Generation]:
+        onward = Evolution(self.game, self.settings, self.field).onward(self.landmark)
+        yield from islice(onward, self.number - self.landmark.number + 1)
+
+
+@dataclass(frozen=True)
+class ComparePresets(Task[tuple[Trial, ...]]):
+    game: Game
+    presets: tuple[str, ...]
+    objective: str
+    seed: int
+    start: tuple[Strategy, ...]
+    field: Strategy | None
+
+    @property
+    def title(self) -> str:
+        return f"A comparison of {', '.join(self.presets)} for {self.objective}, {self.game}"
+
+    def results(self) -> Iterator[tuple[Trial, ...]]:
+        base = Settings(objective=self.objective, seed=self.seed)
+        trials: tuple[Trial, ...] = ()
+        for trial in compare_presets(
+            self.game, base, self.presets, SEEDS, _COMPARED_GENERATIONS, self.start, self.field
+        ):
+            yield (trials := (*trials, trial))

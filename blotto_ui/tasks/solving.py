@@ -1,0 +1,138 @@
+"""Tasks for the solvers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from blotto_core.arena.match import Player, Round, duel
+from blotto_core.arena.nash import NashRating, nash_rating
+from blotto_core.game import Game, Objective
+from blotto_core.genetic.run import Run
+from blotto_core.solve.equilibrium import (
+    DEFAULT_TOLERANCE,
+    Equilibrium,
+    equilibrium_steps,
+    is_quick,
+)
+from blotto_core.solve.progress import StepExploitability, run_exploitability
+from blotto_core.solve.response import QUICKLY_LISTED_WORK, Response, best_response, listing_work
+from blotto_core.solve.verification import Verification, verify
+from blotto_core.strategy import Strategy
+from blotto_ui.tasks.task import Task
+
+_QUICK_ROWS = 2_000
+_QUICK_NASH = 150
+_QUICK_ROUNDS = 500
+
+
+@dataclass(frozen=True)
+class Solving:
+    gaps: tuple[float, ...]
+    """The exploitability of each estimate so far."""
+    found: Equilibrium | None = None
+
+
+@dataclass(frozen=True)
+class FindEquilibrium(Task[Solving]):
+    game: Game
+    objective: Objective
+
+    @property
+    def is_quick(self) -> bool:
+        return is_quick(self.game, self.objective)
+
+    @property
+    def title(self) -> str:
+        return f"The equilibrium for {self.objective}, {self.game}"
+
+    def results(self) -> Iterator[Solving]:
+        gaps: tuple[float, ...] = ()
+        for step in equilibrium_steps(self.game, self.objective):
+            if isinstance(step, Equilibrium):
+                yield Solving(gaps, step)
+            else:
+                yield Solving(gaps := (*gaps, float(step)))
+
+
+@dataclass(frozen=True)
+class Verify(Task[Verification]):
+    game: Game
+    strategy: Strategy
+    objective: Objective
+
+    @property
+    def is_quick(self) -> bool:
+        return is_quick(self.game, self.objective) and len(self.strategy) <= _QUICK_ROWS
+
+    def results(self) -> Iterator[Verification]:
+        yield verify(self.game, self.strategy, self.objective, DEFAULT_TOLERANCE)
+
+
+@dataclass(frozen=True)
+class Respond(Task[Response]):
+    game: Game
+    opponent: Strategy
+    objective: Objective = Objective.WIN
+
+    @property
+    def is_quick(self) -> bool:
+        return listing_work(self.game, len(self.opponent)) <= QUICKLY_LISTED_WORK
+
+    def results(self) -> Iterator[Response]:
+        yield best_response(self.game, self.opponent, self.objective)
+
+
+@dataclass(frozen=True)
+class Track:
+    points: tuple[StepExploitability, ...] = ()
+    floor: float | None = None
+
+
+@dataclass(frozen=True)
+class TrackExploitability(Task[Track]):
+    run: Run
+    first_step: int
+    objective: Objective
+
+    def results(self) -> Iterator[Track]:
+        steps, track = range(self.first_step, len(self.run.operations) + 1), Track()
+        for each in run_exploitability(self.run, steps, self.objective):
+            if isinstance(each, StepExploitability):
+                yield (track := Track((*track.points, each)))
+            else:
+                yield Track(track.points, each)
+
+
+@dataclass(frozen=True)
+class RateByNash(Task[NashRating]):
+    game: Game
+    strategies: tuple[Strategy, ...]
+
+    @property
+    def is_quick(self) -> bool:
+        return len(self.strategies) <= _QUICK_NASH
+
+    def results(self) -> Iterator[NashRating]:
+        yield nash_rating(self.game, self.strategies)
+
+
+@dataclass(frozen=True)
+class Duel(Task[tuple[Round, ...]]):
+    game: Game
+    first: Player
+    second: Player
+    rounds: int
+    seed: int
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether neither side adapts."""
+        return isinstance(self.first, Strategy) and isinstance(self.second, Strategy)
+
+    @property
+    def is_quick(self) -> bool:
+        return self.is_settled and self.rounds <= _QUICK_ROUNDS
+
+    def results(self) -> Iterator[tuple[Round, ...]]:
+        played: tuple[Round, ...] = ()
+        for each in duel(self.game, self.first, self.second, self.rounds, self.seed):
+            yield (played := (*played, each))

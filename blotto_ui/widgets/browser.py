@@ -1,0 +1,37 @@
+"""What only the browser can tell us: key presses, files picked, and a server that came back."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.components.v2 import component
+
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.session import Session, widget_value
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_KEY = "browser"
+
+
+def files_picked(uploader_key: str) -> list[tuple[str, int]]:
+    """The name and size of each file last given to that uploader, whether or not it arrived."""
+    picked = (widget_value(_KEY) or {}).get("picked") or {}
+    return picked["files"] if f"st-key-{uploader_key}" in picked.get("uploader", "") else []
+
+
+def listen_to_browser(session: Session) -> None:
+    def catch_up() -> None:
+        # A button's shortcut would lose presses that arrive during a rerun, so these are totals.
+        presses = widget_value(_KEY).get("presses")
+        if presses and presses["session"] == session.token and session.move:
+            moves = presses["total"] - session.presses.get(presses["listener"], 0)
+            session.presses[presses["listener"]] = presses["total"]
+            intent(session.move)(moves)
+
+    with st.container(key="unseen"):
+        component(_KEY, js=_SCRIPT)(
+            key=_KEY,
+            data=session.token,
+            on_presses_change=catch_up,
+            on_picked_change=lambda: None,
+            on_woken_change=lambda: None,
+        )

@@ -1,0 +1,147 @@
+"""Widgets that show a tab's state and send an intent. None holds the only copy of anything.
+
+A widget keeps its key for as long as it agrees with the state. When the state changes by another
+way, such as Undo, a refusal or a restart, the widget gets a new key, so that a value which the
+browser still holds can neither be shown nor sent.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from blotto_core.errors import BlottoError
+from blotto_ui.widgets.display import literal
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.session import current, current_tab, widget_value
+
+T = TypeVar("T")
+
+_LONGEST_DRAFT = 100_000
+
+
+def key_for(name: str, shown: object = None) -> str:
+    widgets = current().widgets
+    if name not in widgets or widgets[name][1] != shown:
+        widgets[name] = f"{name}-{secrets.token_hex(4)}", shown
+    return widgets[name][0]
+
+
+def retire_key(name: str) -> None:
+    """The only way to empty some widgets, uploaders above all."""
+    current().widgets.pop(name, None)
+
+
+def bound(
+    name: str, value: T, change: Callable[[T], object], options: object = None
+) -> dict[str, Any]:
+    """The keywords for a widget that shows `value`, and sends any other to `change`."""
+    session, key = current(), key_for(name, (value, options))
+
+    def send() -> None:
+        session.widgets[name] = key, (new := widget_value(key), options)
+        change(new)
+
+    return {"key": key, "on_change": intent(send)}
+
+
+def bound_to_view(name: str, value: T, options: object = None) -> dict[str, Any]:
+    tab = current_tab()
+    return bound(name, value, lambda new: tab.choose(name, new), options)
+
+
+def chosen_among(name: str, options: Sequence[T], default: T | None = None) -> T:
+    """The tab's choice while it is on offer. It is remembered even while it is not."""
+    fallback = options[0] if default is None else default
+    choice = current_tab().chosen(name, fallback)
+    return choice if choice in options else fallback
+
+
+def choice(label: str, options: Sequence[str], name: str, default: str | None = None) -> str:
+    """A row of buttons of which one is always down."""
+    chosen = chosen_among(name, options, default)
+    st.segmented_control(
+        label,
+        options,
+        default=chosen,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        **bound_to_view(name, chosen, tuple(options)),
+    )
+    return chosen
+
+
+def select(
+    label: str, labels: Mapping[T, str], name: str, default: T | None = None, **look: Any
+) -> T:
+    """The keys of `labels` are numbers or text that say what was chosen, not where it stood."""
+    options = list(labels)
+    chosen = chosen_among(name, options, default)
+    binding = bound_to_view(name, chosen, dict(labels))
+    st.selectbox(label, options, options.index(chosen), labels.__getitem__, **look, **binding)
+    return chosen
+
+
+def whole_number(label: str, name: str, default: int, **settings: Any) -> int:
+    value = current_tab().chosen(name, default)
+    st.number_input(label, value=value, **settings, **bound_to_view(name, value))
+    return value
+
+
+def switch(label: str, name: str) -> bool:
+    is_on = current_tab().chosen(name, False)
+    st.toggle(label, is_on, **bound_to_view(name, is_on))
+    return is_on
+
+
+def document_text(
+    label: str, name: str, in_force: str, apply: Callable[[str], object], **look: Any
+) -> None:
+    """A box for part of the document. Refused text stays in it, with the reason under it."""
+    tab = current_tab()
+    over, typed, reason = tab.chosen(f"draft of {name}", (None, "", ""))
+    is_refused = over == in_force
+
+    def send(text: str) -> None:
+        try:
+            apply(text)
+            tab.choose(f"draft of {name}", None)
+        except BlottoError as error:
+            tab.choose(f"draft of {name}", (in_force, text[:_LONGEST_DRAFT], str(error)))
+
+    shown = typed if is_refused else in_force
+    with st.container(gap="xxsmall"):
+        st.text_input(label, shown, **look, **bound(name, shown, send))
+        if is_refused:
+            still = in_force[:80] + ("..." if in_force[80:] else "")
+            st.error(literal(f"Not applied: {reason}. Still in force: {still or 'none'}"))
+
+
+def kept_text(name: str, default: str = "") -> str:
+    """Text that a visitor typed or pasted, which is theirs on every page and tab."""
+    text = current_tab().activities.get(f"text {name}", str)
+    return default if text is None else text
+
+
+def keep_text(name: str, title: str, text: str) -> None:
+    current_tab().activities.keep(f"text {name}", title, text)
+
+
+def text_box(
+    widget: Callable[..., object], label: str, name: str, title: str, default: str = "", **look: Any
+) -> str:
+    """`widget` is st.text_input or st.text_area. `title` lists the text among the activities."""
+    text = kept_text(name, default)
+    widget(label, text, **look, **bound(name, text, lambda new: keep_text(name, title, new)))
+    return text
+
+
+def page_of(count: int, size: int, name: str) -> slice:
+    """The items to show, with a pager if they fill more than one page."""
+    pages = -(-count // size)
+    page = max(1, min(current_tab().chosen(name, 1), pages))
+    if pages > 1:
+        st.pagination(pages, default=page, **bound_to_view(name, page, pages))
+    return slice((page - 1) * size, page * size)

@@ -1,0 +1,61 @@
+"""A task on a page: its progress, Cancel, Retry and its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from blotto_ui.state.activities import task_name
+from blotto_ui.tasks.jobs import MOST_AT_ONCE
+from blotto_ui.tasks.task import Progress, Result, Status, Task
+from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.widgets.session import current_tab
+
+REFRESH_SECONDS = 0.5
+
+
+def working_caption(progress: Progress[Any]) -> None:
+    is_waiting = progress.status == Status.WAITING
+    state = f"Waiting: {MOST_AT_ONCE} tasks are running." if is_waiting else "Working..."
+    st.caption(f"{state} {progress.note}")
+
+
+def show_failure(progress: Progress[Any]) -> None:
+    show_error(f"Not finished: {progress.note.removesuffix('.')}.")
+
+
+@st.fragment(run_every=REFRESH_SECONDS)
+def _watch(task: Task[Result], draw: Callable[[Result], None] | None) -> None:
+    activities, name = current_tab().activities, task_name(task)
+    progress = activities.follow(task)
+    if not progress.status.is_live:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Cancel", key=f"cancel-{name}", on_click=activities.stop, args=(name,))
+        working_caption(progress)
+    if draw and progress.result is not None:
+        draw(progress.result)
+
+
+def result_of(task: Task[Result], draw: Callable[[Result], None] | None = None) -> Result | None:
+    """The answer, or None with the task's progress or failure on show.
+
+    `draw` shows the result so far. The task goes on whether or not the page stays open.
+    """
+    activities = current_tab().activities
+    progress = activities.follow(task)
+    if progress.status == Status.DONE:
+        return progress.result
+    if progress.status.is_live:
+        _watch(task, draw)
+        return None
+    name = task_name(task)
+    if progress.status == Status.FAILED:
+        show_failure(progress)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Retry", key=f"retry-{name}", on_click=intent(activities.start), args=(name, task)
+        )
+        if progress.status == Status.STOPPED:
+            st.caption(progress.note or "Cancelled.")
+    return None

@@ -1,0 +1,93 @@
+"""One connection from a browser: its tab, and the little that need not outlast a refresh."""
+
+import asyncio
+import contextlib
+import gc
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from blotto_ui.cookie import COOKIE
+from blotto_ui.state.store import shared_store
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.visitor import Visitor
+
+TAB_PARAMETER = "tab"
+_SECONDS_TO_RECONNECT = 5
+
+
+@dataclass
+class Notice:
+    text: str
+    is_error: bool = False
+    may_name: bool = False
+    """Whether it can hold a student's name, as a file's name can."""
+    offer: tuple[str, Callable[[], object]] | None = None
+    shown_on: str | None = None
+
+
+@dataclass
+class Session:
+    tab: Tab
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+    notices: list[Notice] = field(default_factory=list)
+    widgets: dict[str, tuple[str, object]] = field(default_factory=dict)
+    """By name, each widget's key and what it is showing."""
+    move: Callable[[int], None] | None = None
+    """What the arrow keys do."""
+    presses: dict[float, int] = field(default_factory=dict)
+    next_step_due: float | None = None
+
+
+def widget_value(key: str) -> Any:
+    # Reading st.session_state by key lets a newer click end this run, and lose a change halfway.
+    return st.session_state.to_dict().get(key)
+
+
+def current() -> Session:
+    session: Session = widget_value("session")
+    return session
+
+
+def current_tab() -> Tab:
+    return current().tab
+
+
+def _close_unless_back(session_id: str) -> None:
+    if not runtime.get_instance().is_active_session(session_id):
+        runtime.get_instance().close_session(session_id)
+        # A session's callbacks refer to each other, and to whatever its last page drew.
+        asyncio.get_running_loop().call_later(1, gc.collect)
+
+
+def _close_soon(session_id: str) -> None:
+    with contextlib.suppress(RuntimeError):  # Off the server's loop, it is closing already.
+        asyncio.get_running_loop().call_later(_SECONDS_TO_RECONNECT, _close_unless_back, session_id)
+
+
+@st.cache_resource(scope="session", on_release=_close_soon, show_spinner=False)
+def _close_after_disconnecting(session_id: str) -> str:
+    """Streamlit would keep a closed tab's session until some later visitor pushed it out."""
+    return session_id
+
+
+def connect() -> Session:
+    """Before every page: find the visitor's work in the store, as it is now."""
+    if "session" not in st.session_state:
+        cookie = st.context.cookies.get(COOKIE)
+        # A browser without the cookie can never come back, so nothing is written for it.
+        store = shared_store(on_disk=isinstance(cookie, str))
+        visitor = Visitor(store, cookie if isinstance(cookie, str) else secrets.token_hex(16))
+        st.session_state.session = Session(Tab(visitor, st.query_params.get(TAB_PARAMETER, "")))
+    if context := get_script_run_ctx():
+        _close_after_disconnecting(context.session_id)
+    session = current()
+    session.tab.catch_up()
+    if st.query_params.get(TAB_PARAMETER) != session.tab.id:
+        st.query_params[TAB_PARAMETER] = session.tab.id
+    return session

@@ -1,0 +1,49 @@
+"""Moving back and forth, by button or key, and what there is to say about a step."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_core.genetic.operations import label
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.display import literal
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.session import current
+
+
+def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
+    """The arrow keys and a presenter's PageUp and PageDown do the same as these."""
+    current().move = move
+    st.button("Back", icon=":material/arrow_back:", key="back", on_click=intent(move), args=(-1,))
+    st.button(
+        forward,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        key="next",
+        on_click=intent(move),
+        args=(1,),
+        type="primary",
+    )
+
+
+def step_chooser(tab: Tab) -> None:
+    """For pages that look at one step."""
+    if tab.last_step:
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            st.text(f"Step {tab.step_number} of {tab.last_step}")
+            back_and_next(tab.move)
+
+
+def operation_remarks(tab: Tab) -> None:
+    steps, now = tab.history.steps, tab.step_number
+    if skipped := tab.history.skipped:
+        first = steps[skipped[0]]
+        assert first.operation is not None
+        text = f"Kept but skipped: {label(skipped[0], first.operation)}, as {first.refusal}."
+        if later := len(skipped) - 1:
+            text += f" {counted(later, 'later one is', 'later ones are')} skipped too."
+        st.warning(literal(text))
+    operation = steps[now].operation
+    if operation and steps[now].kind and (note := operation.note(len(steps[now - 1].members))):
+        st.caption(literal(f"Note: {note}."))

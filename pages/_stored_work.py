@@ -1,0 +1,51 @@
+"""What the store holds for this visitor, and ending or erasing it."""
+
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_ui.figures.style import clipped
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.visitor import MOST_DAYS
+from blotto_ui.tasks.task import Status
+from blotto_ui.widgets.controls import key_for, page_of, retire_key
+from blotto_ui.widgets.display import title
+from blotto_ui.widgets.notices import intent, notify
+
+_ACTIVITIES_A_PAGE = 6
+
+
+def _erase(tab: Tab) -> None:
+    tab.erase()
+    retire_key("erase")
+    notify("Erased all that this server kept for you. You are back at the opening sample.")
+
+
+def _where_it_is_kept(tab: Tab) -> str:
+    store = tab.visitor.store
+    if store.path is None:
+        return "This browser sent no cookie, so a refresh will lose your work. Save it as a file."
+    if store.problem:
+        return "Your work outlasts a refresh, but not a restart of the server."
+    return (
+        "Your work outlasts a refresh, a closed browser and a restart. It is kept for this "
+        f"browser, for up to {MOST_DAYS} days after your last visit."
+    )
+
+
+def stored_work(tab: Tab) -> None:
+    title("Kept for you on this server")
+    st.caption(_where_it_is_kept(tab))
+    undoable = max(len(tab.visitor.revisions()) - 1, 0)
+    with st.container(border=True):
+        st.text(f"The workspace, with {counted(undoable, 'change')} to undo")
+    listed = tab.activities.listed()
+    for name, about, status in listed[page_of(len(listed), _ACTIVITIES_A_PAGE, "activities")]:
+        with st.container(
+            horizontal=True, vertical_alignment="center", wrap=False, key=f"kept-{name}"
+        ):
+            state = "" if status == Status.DONE else f" ({status})"
+            st.text(clipped(about, 110) + state, width="stretch")
+            st.button("End", key=f"end-{name}", on_click=intent(tab.activities.end), args=(name,))
+    with st.popover("Erase my work", icon=":material/delete:", key=key_for("erase")):
+        st.text("This erases the workspace, its undo list and all of the above, for good.")
+        st.button("Erase it all", on_click=intent(_erase), args=(tab,), type="primary")

@@ -1,0 +1,70 @@
+"""The stepper's controls: buttons, playing by itself, and the timeline."""
+
+import time
+
+import streamlit as st
+
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.controls import bound
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.session import Session, current
+from blotto_ui.widgets.stepping import back_and_next
+
+_SECONDS_A_STEP = 1.6
+
+
+def _play(session: Session) -> None:
+    if session.tab.step_number == session.tab.last_step:
+        session.tab.go_to(0)
+    session.next_step_due = time.monotonic() + _SECONDS_A_STEP
+
+
+def _pause(session: Session) -> None:
+    session.next_step_due = None
+
+
+@st.fragment(run_every=_SECONDS_A_STEP / 4)
+def _step_when_due(session: Session) -> None:
+    if session.next_step_due is not None and time.monotonic() >= session.next_step_due:
+        session.tab.move(1)
+        session.next_step_due = time.monotonic() + _SECONDS_A_STEP
+        st.rerun()
+
+
+def _timeline(tab: Tab) -> None:
+    drawn_at = tab.step_number
+
+    def jump(step: int) -> None:
+        # A slider that keys have left behind can still report, with the step it was drawn at.
+        if step != drawn_at:
+            tab.go_to(step)
+
+    st.slider(
+        "Step",
+        0,
+        max(tab.last_step, 1),
+        drawn_at,
+        format="step %d",
+        disabled=not tab.last_step,
+        label_visibility="collapsed",
+        **bound("timeline", drawn_at, jump, tab.last_step),
+    )
+
+
+def transport(tab: Tab) -> None:
+    """For a horizontal container."""
+    session = current()
+    if tab.step_number == tab.last_step:
+        _pause(session)
+    is_playing = session.next_step_due is not None
+    st.button("First", on_click=intent(tab.go_to), args=(0,))
+    back_and_next(tab.move)
+    st.button("Last", on_click=intent(tab.go_to), args=(tab.last_step,))
+    if is_playing:
+        st.button("Pause", icon=":material/pause:", on_click=intent(_pause), args=(session,))
+    else:
+        st.button("Play", icon=":material/play_arrow:", on_click=intent(_play), args=(session,))
+    _timeline(tab)
+    if is_playing:
+        with st.container(width=1):
+            _step_when_due(session)

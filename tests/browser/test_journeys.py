@@ -1,0 +1,159 @@
+"""What happens between the happy steps: a refresh, a restart, a double click, a second tab."""
+
+import sys
+import urllib.request
+
+from playwright.sync_api import expect
+
+from blotto_core.formats.workspace import parse_workspace
+from blotto_core.genetic.operations import parse_operations
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
+from tests import driver, naive
+from tests.driver import downloaded, open_page, press, settle, type_into, upload, visit
+from tests.support import CASES, GAME, case_arguments, case_run, command, link_to
+
+
+def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tmp_path):
+    files = {"a.in": "2 9 1 0 0\n1 10 0 0 0\n1.5 0 4 4 2\n", "b.in": "1 1 2 3 4\n3 3 3 2 2\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    headline = page.locator(".headline")
+    visit(page, f"{server.url}/set_up")
+    upload(page, *(tmp_path / name for name in files))
+    expect(headline).to_contain_text("2 strategies spend 10 units")
+    type_into(page, "Battlefield values", "4 3 2 2")
+    page.reload()
+    expect(page.get_by_role("textbox", name="Battlefield values")).to_have_value("4 3 2 2")
+    driver.await_browser(page)
+    server.restart(page)
+
+    arguments = "4 3 2 2 a.in b.in -x 2 -o -d 1"
+    type_into(page, "Paste a command", f"./BlottoGA {arguments}")
+    expect(page.get_by_text("your a.in, b.in")).to_be_visible()
+    open_page(page, "Step through")
+    press(page, "First")
+    for step in (1, 2, 3):
+        page.keyboard.press("PageDown")
+        expect(headline).to_contain_text(f"Step {step} of 3")
+    open_page(page, "Export")
+    assert downloaded(page, "Text") == command("BlottoGA", *arguments.split(), cwd=tmp_path).stdout
+
+    # As when the browser is closed: only cookies with a lifetime are left.
+    lasting = [each for each in page.context.cookies() if each["expires"] > 0]
+    later = driver.new_page(page.context.browser, storage_state={"cookies": lasting})
+    visit(later, server.url)
+    expect(later.locator(".headline")).to_contain_text("Step 3 of 3")
+    press(later, "Undo")
+    expect(later.locator(".headline")).to_contain_text("Step 0 of 0")
+    later.context.close()
+
+
+def test_open_tabs_carry_on_after_a_restart(page, server):
+    visit(page, f"{server.url}/lessons")
+    press(page, "Why 7/12")
+    driver.await_keys(page)
+    for slide in (2, 3):
+        page.keyboard.press("PageDown")
+        expect(page.get_by_text(f"{slide} of 6")).to_be_visible()
+    second = page.context.new_page()
+    visit(second, f"{server.url}/save")
+    driver.await_browser(second)
+    server.restart(page, second)
+
+    page.keyboard.press("PageDown")
+    expect(page.get_by_text("4 of 6")).to_be_visible()
+    saved = parse_workspace(downloaded(second, "Save the workspace"), "saved")
+    assert (saved.document.lesson.title, saved.slide) == ("Why 7/12", 2)
+    press(second, "Erase my work")
+    press(second, "Erase it all")
+    page.reload()
+    expect(page.locator(".headline")).to_contain_text("Pick one")
+
+
+def test_a_double_click_is_one_action_however_slow(page, url):
+    visit(page, f"{url}/set_up")
+    for left, pause in ((4, 0), (3, 150), (2, 300)):
+        box = page.get_by_role("button", name="Remove").first.bounding_box()
+        page.mouse.move(box["x"] + 5, box["y"] + 10)
+        for count in (1, 2):
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            page.wait_for_timeout(pause)
+        expect(page.locator(".headline")).to_contain_text(f"{left} strategies")
+        settle(page)
+        expect(page.get_by_role("button", name="Remove")).to_have_count(left)
+
+
+def test_files_that_never_arrive_are_named(page, url, tmp_path):
+    def cut_off(route):
+        route.abort() if b"cut.in" in (route.request.post_data_buffer or b"") else route.continue_()
+
+    visit(page, f"{url}/set_up")
+    driver.await_browser(page)
+    page.route("**/upload_file/**", cut_off)
+    sent = {"a.in": b"1 5 5\n", "big.in": b"1 5 5\n" * 2_000_000, "cut.in": b"1 4 6\n"}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in sent.items()]
+    )
+    expect(page.get_by_text("big.in: past the limit of 10,485,760 bytes")).to_be_visible()
+    expect(page.get_by_text("cut.in: the upload was cut off")).to_be_visible()
+    expect(page.locator(".headline")).to_contain_text("1 strategy spends")
+
+
+def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
+    operations = page.get_by_role("textbox", name="All operations")
+    words = [*driver.dashboard_words(), "--data", tmp_path]
+    with driver.Server(words, CASES / "tied_cycle") as first:
+        visit(page, link_to(first.url, case_run("all_parents")))
+        opening = [*words, "open", "--", *case_arguments("tied_cycle")]
+        with driver.Server(opening, CASES / "tied_cycle") as second:
+            visit(page, second.url)
+            expect(operations).to_have_value("-o -d 1")
+            type_into(page, "All operations", "-o")
+            page.reload()
+            expect(operations).to_have_value("-o")
+        visit(page, first.url)
+        for before in ("-o -d 1", "-x 2 -o"):
+            press(page, "Undo")
+            expect(operations).to_have_value(before)
+    assert (tmp_path / "store.sqlite3").is_file()
+
+
+ROOM_FOR_ONE = """
+from blotto_ui import launch
+from blotto_ui.state import histories
+histories.MOST_BYTES = 10 * 2**20
+launch.main()
+"""
+
+
+def test_a_closed_tab_makes_room_for_the_next_visitor(browser, page):
+    def large(name):
+        rows = tuple((allocation, 1.0) for allocation in naive.all_allocations(4, 10))
+        return Run(GAME, (Entry(name, rows),) * 18, parse_operations(["-x", "18"]))
+
+    with driver.Server(
+        [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]]
+    ) as server:
+        first = driver.new_page(browser)
+        visit(first, link_to(f"{server.url}/export", large("first")))
+        link = link_to(server.url, large("second"))
+        visit(page, link)
+        expect(page.get_by_text("the server is busy")).to_be_visible()
+        first.context.close()
+        for _ in range(10):
+            page.wait_for_timeout(3000)
+            visit(page, link)
+            if not page.get_by_text("the server is busy").count():
+                break
+        expect(page.locator(".headline")).to_contain_text("starts with 18 strategies")
+
+
+def test_the_cookie_is_set_on_pages_that_no_cache_may_keep_and_nowhere_else(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for path in ("", "set_up", "favicon.png", "manifest.json", "_stcore/health"):
+        with direct.open(f"{url}/{path}") as response:
+            is_set = "blotto_lab" in str(response.headers.get_all("set-cookie"))
+            is_private = "no-store" in response.headers["cache-control"]
+            assert is_set == is_private == (path in ("", "set_up")), path

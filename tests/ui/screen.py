@@ -1,0 +1,49 @@
+"""Reading what a page shows under AppTest."""
+
+import json
+import time
+
+from tests.support import labelled
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if result := condition():
+            return result
+        time.sleep(0.05)
+    raise AssertionError("it never happened")
+
+
+def finished(test):
+    """The page once none of its tasks is running."""
+
+    def is_idle():
+        assert not test.exception
+        return not {"Cancel", "Pause"} & {button.label for button in test.button} or not test.run()
+
+    eventually(is_idle)
+    return test
+
+
+def click(test, label):
+    labelled(test.button, label).click().run()
+    assert not test.exception
+    return test
+
+
+def send_files(test, files):
+    test.file_uploader[0].set_value([(name, data, "text/plain") for name, data in files]).run()
+    assert not test.exception
+    return test
+
+
+def figures(test):
+    """Each chart's traces, in the page's order."""
+    return [json.loads(chart.proto.spec)["data"] for chart in test.get("plotly_chart")]
+
+
+def everything_drawn(node):
+    """All that is sent to the browser, tables and charts included."""
+    if hasattr(node, "children"):
+        return " ".join([str(node.proto), *map(everything_drawn, node.children.values())])
+    return str(node.proto)

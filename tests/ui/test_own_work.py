@@ -1,0 +1,219 @@
+"""A visitor's work is never lost, and nothing else is ever run in its place."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from blotto_core import Game
+from blotto_core.document import Document, Workspace
+from blotto_core.formats.exports import command_of, run_files, zipped
+from blotto_core.formats.workspace import format_workspace
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry, Roster
+from blotto_ui.samples import samples
+from blotto_ui.state.tab import Tab
+from tests.support import CASES, GAME, PAGES, A, B, case_output, case_run, labelled, page_text
+from tests.ui.screen import click, everything_drawn, finished, send_files
+
+HANDOUT = [(name, (CASES / "handout_1" / name).read_bytes()) for name in ("a.in", "b.in")]
+MINE = [("a.in", b"1 10 0 0 0\n2 0 10 0 0\n"), ("b.in", b"1 0 0 0 10\n")]
+
+
+def paste(test, command):
+    labelled(test.text_input, "Paste a command").set_value(command)
+    return click(test, "Load command")
+
+
+def first_rows(tab):
+    return [entry.rows[0][0] for entry in tab.run.entries]
+
+
+def test_own_files_win_over_a_sample_that_has_the_same_names(app, tab):
+    test = send_files(app("set_up"), MINE)
+    labelled(test.selectbox, "Sample").set_value("handout_1").run()
+    paste(test, "./BlottoGA 4 3 2 1 a.in b.in -x 2")
+    assert "your a.in, b.in" in test.success[0].value
+    assert first_rows(tab) == [(10, 0, 0, 0), (0, 0, 0, 10)]
+
+
+def test_a_sample_never_fills_a_gap(app, tab):
+    test = paste(app("set_up"), "4 3 2 1 a.in b.in")
+    assert "a.in: not among your strategies" in test.error[0].value
+    send_files(test, MINE[:1])
+    assert "b.in: not among your strategies" in paste(test, "4 3 2 1 a.in b.in").error[0].value
+    labelled(test.selectbox, "Sample").set_value("handout_1").run()
+    assert "b.in: only the sample has" in paste(test, "4 3 2 1 a.in b.in").error[0].value
+    assert tab.run == samples()["handout_1"].run
+
+
+def test_a_command_opens_no_path(app):
+    test = paste(app("set_up"), f"4 3 2 1 {CASES}/messy/accepted/crlf.in")
+    assert "upload it first" in test.error[0].value
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_exports_own_command_names_the_strategies_on_screen(app, tab, hidden):
+    entries = (
+        Entry("team one", A.rows),
+        Entry("team one", B.rows),
+        Entry("x", B.rows, file="x.txt"),
+    )
+    tab.look(hide_names=hidden)
+    test = app("set_up", Run(GAME, entries))
+    paste(test, f"{command_of(tab.run)} -o")
+    assert (tab.document.run.entries, tab.last_step) == (entries, 1)
+
+
+def test_a_command_may_name_the_children_on_screen(app, tab):
+    paste(app("set_up", case_run("all_parents"), 2), "4 3 2 1 child_1.in a.in")
+    assert tab.run.entries[0].rows == (((4, 2, 2, 2), 4), ((5, 0, 4, 1), 3))
+
+
+def test_exports_zip_loads_with_its_command(app, tab):
+    files = run_files(case_run("handout_2"))
+    test = paste(send_files(app("set_up"), [("run.zip", zipped(files))]), files["command.txt"])
+    assert "your a.in" in test.success[0].value
+    assert app("export").code[0].value == case_output("handout_2").strip()
+
+
+def test_files_that_only_their_folders_tell_apart(app, tab):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as writer:
+        for folder, (_, data) in zip(("ann", "bo"), MINE, strict=True):
+            writer.writestr(f"{folder}/a.in", data)
+    test = send_files(app("set_up"), [("class.zip", archive.getvalue())])
+    assert "could be any of ann/a.in, bo/a.in" in paste(test, "4 3 2 1 a.in").error[0].value
+    paste(test, "4 3 2 1 bo/a.in ./ann/a.in")
+    assert first_rows(tab) == [(0, 0, 0, 10), (10, 0, 0, 0)]
+
+
+def test_uploads_add_up_even_when_they_equal_a_sample(app, tab):
+    test = app("set_up")
+    for file in (*HANDOUT, ("c.in", MINE[1][1])):
+        send_files(test, [file])
+    assert (tab.run.names, tab.last_step) == (["a", "b", "c"], 0)
+
+
+@pytest.mark.parametrize("broken", [b"1 5 5 O 0\n", b"1 5 5 0 1\n", b""])
+def test_a_broken_file_leaves_the_good_one_and_a_mended_one_replaces_it(app, tab, broken):
+    test = send_files(app("set_up"), [("bob.in", MINE[1][1]), MINE[0]])
+    assert "bob.in" in send_files(test, [("bob.in", broken)]).error[0].value
+    paste(test, "4 3 2 1 bob.in a.in")
+    assert first_rows(tab) == [(0, 0, 0, 10), (10, 0, 0, 0)]
+    send_files(test, [("bob.in", b"1 5 5 0 0\n")])
+    assert (tab.run.names, first_rows(tab)[0]) == (["bob", "a"], (5, 5, 0, 0))
+
+
+def test_files_for_another_game_are_one_click_from_a_run(app, tab):
+    test = send_files(send_files(app("set_up"), MINE), [("x.in", b"1 2 2 2\n")])
+    assert (tab.run.names, "x.in" in test.error[0].value) == (["a", "b"], True)
+    click(test, "Start a new game with the upload")
+    assert (tab.run.names, tab.game) == (["x"], Game([3, 2, 1], 6))
+    paste(test, "4 3 2 1 b.in a.in")
+    assert first_rows(tab) == [(0, 0, 0, 10), (10, 0, 0, 0)]
+
+
+def test_values_first_and_then_files(app, tab):
+    test = app("set_up")
+    labelled(test.text_input, "Battlefield values").set_value("1 1 2 9").run()
+    send_files(test, MINE)
+    assert (tab.game, tab.run.names, tab.last_step) == (Game([1, 1, 2, 9], 10), ["a", "b"], 0)
+
+
+def test_a_new_game_is_empty(app, tab):
+    click(app("set_up"), "Start")
+    assert tab.run == Run(Game([1, 2, 3, 4], 10), ())
+    assert "has no strategies yet" in page_text(app("step_through"))
+
+
+def test_refused_operations_stay_marked_until_they_are_mended(app, tab):
+    test = app("step_through")
+    labelled(test.text_input, "All operations").set_value("-o -x -d 2").run()
+    for page in (click(test, "Next"), app("step_through")):
+        assert labelled(page.text_input, "All operations").value == "-o -x -d 2"
+        assert "Not applied: operation 2" in page.error[0].value
+        assert "Step 2 of 7" in page_text(page)
+    labelled(test.text_input, "All operations").set_value("-o -x 2").run()
+    assert (len(test.error), tab.last_step) == (0, 2)
+
+
+def test_undo_after_a_lesson_and_a_refresh(app, tab):
+    click(app("lessons", case_run("tied_cycle")), "Why 7/12")
+    again = Tab(tab.visitor, tab.id)
+    again.undo(again.revision)
+    assert again.document == Document(case_run("tied_cycle"))
+
+
+def test_typed_text_outlasts_the_page(app):
+    test = app("equilibrium", case_run("handout_1"), choices={"equilibrium-task": "Verify"})
+    labelled(test.selectbox, "Strategy").set_value(-1).run()
+    test.text_area[0].set_value("0 0 0 10").run()
+    test = app("tournament", choices={"tournament-view": "Challenge"})
+    labelled(test.text_input, "**Try mine").set_value("10 " * 10).run()
+    assert "gains 0.5" in app("equilibrium").warning[0].value
+    assert labelled(app("tournament").text_input, "**Try mine").value == "10 " * 10
+
+
+def test_the_objective_follows_the_game_until_it_is_chosen(app, tab):
+    def set_game(case):
+        tab.edit(lambda document: document.with_run(case_run(case)))
+
+    assert "too large to solve for wins" in app("equilibrium").caption[-1].value
+    labelled(app("evolve").number_input, "Seed").set_value(3).run()
+    set_game("handout_1")
+    assert "on games won" in page_text(app("equilibrium"))
+    assert labelled(app("evolve").selectbox, "Objective").value == "win"
+    labelled(app("equilibrium").button_group, "Objective").set_value("Lottery").run()
+    for case in ("handout_2", "handout_1"):
+        set_game(case)
+        assert "on lottery points" in page_text(app("equilibrium"))
+
+
+def test_a_comparison_disables_the_settings_that_it_ignores(app):
+    test = app("evolve", choices={"evolve-view": "Compare presets", "presets": []})
+    widgets = [*test.selectbox, *test.number_input, *test.multiselect, *test.toggle]
+    usable = {each.label for each in widgets if not each.disabled}
+    others = {"Presets", "Units", "Hide names", "Present"}
+    assert usable - others == {"Start", "Field", "Objective", "Seed"}
+
+
+@pytest.mark.slow
+def test_an_evolution_outlasts_other_settings_and_its_own_hand_over(app, tab):
+    test = app("evolve", case_run("handout_1"))
+    labelled(test.selectbox, "Start").set_value("population").run()
+    click(finished(test), "One generation")
+    status = page_text(finished(test))
+    assert "Generation 51." in status
+    for seed in (1, 2, 3, 4, 0):
+        labelled(test.number_input, "Seed").set_value(seed).run()
+    assert page_text(test) == status
+    test.slider[0].set_value(7).run()
+    click(finished(test), "Send to the stepper")
+    assert tab.run.names[0] == "g7 #0"
+    test = finished(app("evolve"))
+    assert ("Generation 7." in page_text(test), test.slider[0].max) == (True, 51)
+
+
+def test_hidden_names_reach_no_page(app, tab):
+    plays = [(5, 5, 0, 0), (4, 2, 2, 2), (1, 2, 4, 3), (5, 0, 4, 1)]
+    entries = tuple(Entry(f"Zoe{n}", ((a, 1.0),), file=f"Zoe{n}.in") for n, a in enumerate(plays))
+    run = replace(case_run("all_parents"), entries=entries[:3])
+    document = Document(run, entries[3:], Roster(GAME, entries), ("row 2 ('Zoe9'): over budget",))
+    test = click(app("tournament"), "Make this")
+    labelled(test.toggle, "Hide names").set_value(True).run()
+    test = app("save")
+    test.file_uploader[0].set_value(("Zoe.json", format_workspace(Workspace(document, 2)), "x/y"))
+    drawn = [everything_drawn(test.run().main), *(everything_drawn(app(p).main) for p in PAGES)]
+    for view in ("Units", "Matchups", "Challenge", "Cycles", "Nash", "Import"):
+        test = app("tournament", choices={"tournament-view": view})
+        drawn.append(everything_drawn(test.main))
+    sheet = b"Zoe5,5,5,0,0\nZoe6,4,2,2,2\nZoe7,1,2,4,3\nZoe8,1,2,4,4\n"
+    drawn.append(everything_drawn(send_files(test, [("Zoe.csv", sheet)]).main))
+    test = send_files(app("set_up"), [("Zoe1.in", b"1 x\n"), ("Zoe2.in", MINE[1][1])])
+    drawn.append(everything_drawn(test.main))
+    assert ["Zoe" in each for each in drawn] == [False] * len(drawn)
+    assert "entry 1" in drawn[-1]
+
+    labelled(test.toggle, "Hide names").set_value(False).run()
+    assert ("Zoe1.in, line 1" in test.error[0].value, "Zoe0" in page_text(test)) == (True, True)
