@@ -28,14 +28,25 @@ def url(server):
     return server.url
 
 
+@pytest.fixture(scope="session")
+def context(browser):
+    """Shared for its cache, without which a first page takes three times as long."""
+    return browser.new_context(viewport={"width": 1280, "height": 720})
+
+
 @pytest.fixture
-def page(browser):
+def page(context):
     """A new visitor, who must meet no traceback and send nothing off this machine."""
-    page = driver.new_page(browser)
+    context.clear_cookies()
+    page = context.new_page()
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     yield page
+    for other in context.pages:
+        if other is not page:
+            other.close()
+    context.set_offline(False)
     assert page.get_by_test_id("stException").count() == 0
     local = ("http://127.0.0.1:", "blob:", "data:", "file:")
     assert [address for address in requests if not address.startswith(local)] == []
-    page.context.close()
+    page.close()

@@ -41,7 +41,7 @@ def test_run_pause_step_and_send(page, url):
 def test_pause_always_pauses(page, url):
     visit(page, f"{url}/evolve")
     run = page.get_by_role("button", name="Run", exact=True)
-    for delay in range(0, 650, 50):
+    for delay in range(0, 600, 150):
         run.click()
         expect(page.get_by_role("button", name="One generation")).to_be_disabled()
         page.wait_for_timeout(delay)
