@@ -77,12 +77,13 @@ async def step_along(url: str, number: int, tally: Tally, named: bool) -> None:
     run = case_run("handout_2")
     entries = tuple(replace(entry, name=f"v{number}v{entry.name}") for entry in run.entries)
     run = Run(run.game, entries, parse_operations(["-o", "-x", "3", "-o", "-d", "6"] * 8))
+    page = "step_through" if named else ""
     await asyncio.sleep(PAUSE * number / VISITORS)
     async with connected(url) as socket:
-        _, button = await rerun(socket, tally, carrying(run))
+        _, button = await rerun(socket, tally, carrying(run), page)
         for step in range(1, STEPS + 1):
             began = time.perf_counter()
-            shown, button = await rerun(socket, tally, press=button)
+            shown, button = await rerun(socket, tally, page=page, press=button)
             tally.waits.append(time.perf_counter() - began)
             tally.errors += f"Step {step} of" not in shown
             owners = set(re.findall(r"v(\d+)v[a-e]", shown))

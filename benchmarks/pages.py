@@ -24,7 +24,7 @@ AWAIT_PAINT = """([step, charts]) => {
       const done = document.querySelector(".headline").innerText.includes(`Step ${step} of`)
         && plots.length === charts
         && plots.every((plot) => plot.querySelector(".xtick"))
-        && plots.at(-1)._fullLayout.shapes[0].x0 === step;
+        && plots.every((plot) => plot._fullLayout.meta === step);
       if (done) setTimeout(() => resolve(performance.now() - timeStamp));
       else requestAnimationFrame(look);
     };
@@ -66,7 +66,7 @@ def stepping(
         page, bare, ours, theirs = opened(browser, url), opened(browser, bare_url), [], []
         for turn in range(3):
             driver.press(page, "First")
-            ours += presses(page, 0, 3)
+            ours += presses(page, 0, 2)
             theirs += presses(bare, turn * PRESSES, 2)
         page.context.close()
         bare.context.close()
@@ -79,12 +79,12 @@ def long_run(browser: Browser) -> Row:
         page, starts, ends = opened(browser, url), [], []
         for _ in range(3):
             driver.press(page, "First")
-            starts += presses(page, 0, 3)
+            starts += presses(page, 0, 2)
             driver.press(page, "Last")
             for _ in range(PRESSES):
                 page.keyboard.press("ArrowLeft")
             page.wait_for_timeout(1000)
-            ends += presses(page, 1000 - PRESSES, 3)
+            ends += presses(page, 1000 - PRESSES, 2)
         page.context.close()
     start, end = median(starts), median(ends)
     measured = f"{end:.3f} s: {end / start:.2f}x"
@@ -100,13 +100,12 @@ def long_run(browser: Browser) -> Row:
 def upload_to_leaderboard(browser: Browser, url: str, path: Path, sentence: str) -> float:
     page = driver.new_page(browser)
     driver.visit(page, f"{url}/tournament")
-    driver.show(page, "Import")
     page.wait_for_timeout(1000)
     began = time.perf_counter()
     driver.upload(page, path)
     page.get_by_role("button", name="Start the tournament").click()
     page.wait_for_function(
-        f"document.body.innerText.includes('{sentence}') && document.querySelector('.podium')"
+        f"document.body.innerText.includes('{sentence}') && document.querySelector('svg.drawing')"
     )
     page.wait_for_selector("[data-testid=data-grid-canvas] td:text-is('1')", state="attached")
     seconds = time.perf_counter() - began
@@ -146,7 +145,7 @@ def rows() -> Iterator[Row]:
                     "key to painted step, handout_2",
                     case_arguments("handout_2"),
                     CASES / "handout_2",
-                    1.5,
+                    1.25,
                 ),
                 ("key to painted step, 200 strategies", crowd, Path(name), 2.5),
             ):

@@ -1,6 +1,6 @@
 """All that a visitor has set up, as one immutable value. Every change returns another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -49,6 +49,9 @@ class Document:
     set_aside: tuple[str, ...] = ()
     evolve: EvolveSetup | None = None
     lesson: Lesson | None = None
+    """A ready lesson, or someone else's, that is being shown."""
+    own_lesson: Lesson | None = None
+    """The one that the visitor is putting together, of snapshots."""
 
     @property
     def own_entries(self) -> tuple[Entry, ...]:
@@ -61,7 +64,8 @@ class Document:
         limits.STARTING_ROWS.check(run.row_count + sum(len(entry.rows) for entry in spare))
         _ = run.population  # Refuses what does not fit the game or its limits.
         # A lesson's sentences would no longer be true of another run.
-        return replace(self, run=run, spare=spare, lesson=self.lesson if run == self.run else None)
+        is_outdated = self.lesson and self.lesson.needs_run and run != self.run
+        return replace(self, run=run, spare=spare, lesson=None if is_outdated else self.lesson)
 
     def with_run(self, run: Run) -> "Document":
         """Another run. The visitor's files that it leaves out become spare."""
@@ -72,10 +76,12 @@ class Document:
     def with_lesson(self, run: Run, lesson: Lesson | None) -> "Document":
         return replace(self.with_run(run), lesson=lesson)
 
-    def with_values(self, values: Sequence[int]) -> "Document":
+    def with_values(self, values: Sequence[int], names: Sequence[str] | None = None) -> "Document":
         """Values for another number of battlefields start a new game, in place of a sample."""
-        game = Game(values, self.run.game.units)
-        if game.battlefields == self.run.game.battlefields:
+        present = self.run.game
+        fits = len(values) == present.battlefields
+        game = Game(values, present.units, present.names if fits and names is None else names or ())
+        if fits:
             return self._with(replace(self.run, game=game), self.spare)
         if self.own_entries:
             raise BlottoError(
@@ -105,6 +111,10 @@ class Document:
 
     def without_spare(self, target: Target) -> "Document":
         return replace(self, spare=target.splice(self.spare))
+
+    def with_own_lesson(self, change: Callable[[Lesson], Lesson]) -> "Document":
+        changed = change(self.own_lesson or Lesson("My lesson", ()))
+        return replace(self, own_lesson=changed if changed.slides else None)
 
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
         return replace(self, tournament=roster, set_aside=tuple(set_aside))

@@ -64,6 +64,14 @@ def checked_allocation(
     return allocation
 
 
+def _checked_names(names: Iterable[str], battlefields: int) -> tuple[str, ...]:
+    tidied = tuple(" ".join(name.split()) for name in names)
+    if tidied and len(tidied) != battlefields:
+        raise BlottoError(f"{counted(len(tidied), 'name')}; expected {battlefields}, one a value")
+    limits.NAME_CHARACTERS.check(max(map(len, tidied), default=0))
+    return tidied if any(tidied) else ()
+
+
 def format_allocation(allocation: Allocation) -> str:
     return str(list(allocation))
 
@@ -74,14 +82,28 @@ class Game:
 
     values: tuple[int, ...]
     units: int
+    names: tuple[str, ...] = ()
+    """None, or one for each battlefield. They are only for show."""
 
-    def __init__(self, values: Iterable[int], units: int) -> None:
+    def __init__(self, values: Iterable[int], units: int, names: Iterable[str] = ()) -> None:
         (units,) = whole_numbers([units], "units")
         if units < 0:
             raise BlottoError(f"{units} units; expected 0 or more")
         limits.UNITS.check(units)
         object.__setattr__(self, "values", checked_values(values))
         object.__setattr__(self, "units", units)
+        object.__setattr__(self, "names", _checked_names(names, len(self.values)))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Each battlefield's name, or its number."""
+        names = self.names or ("",) * self.battlefields
+        return tuple(name or f"#{number}" for number, name in enumerate(names, 1))
+
+    @property
+    def unnamed(self) -> "Game":
+        """The game as far as results depend on it."""
+        return Game(self.values, self.units)
 
     def __str__(self) -> str:
         return f"{counted(self.units, 'unit')} on values {' '.join(map(str, self.values))}"

@@ -1,5 +1,7 @@
-"""A run as one HTML file that steps through its pictures with no server and no network."""
+"""Scenes as one HTML file that steps through them with no server and no network."""
 
+from collections.abc import Iterable
+from html import escape
 from string import Template
 
 from plotly.io.json import to_json_plotly
@@ -9,26 +11,41 @@ from blotto_core.genetic.history import History
 from blotto_core.genetic.narration import narrate
 from blotto_ui.figures.heatmap import step_heatmap
 from blotto_ui.figures.movement import step_picture
-from blotto_ui.figures.timeline import fitness_lines
+from blotto_ui.figures.scene import Picture, Scene
+from blotto_ui.figures.style import CSS_COLOURS, enlarged
 from blotto_ui.paths import PACKAGE
 
 MOST_STEPS = 200
 
 
+def _slide(title: str, sentence: str, *pictures: Picture) -> dict[str, object]:
+    drawn = [each if isinstance(each, str) else enlarged(each).to_dict() for each in pictures]
+    return {"title": title, "sentence": sentence, "pictures": drawn}
+
+
+def _page(title: str, slides: list[dict[str, object]]) -> str:
+    page, *styles = (
+        (PACKAGE / name).read_text(encoding="utf-8")
+        for name in ("offline.html", "style.css", "drawing.css")
+    )
+    # Plotly's JSON escapes < and /, so no name can close the script.
+    parts = {"plotly": get_plotlyjs(), "slides": to_json_plotly(slides), "title": escape(title)}
+    return Template(page).substitute(parts, styles="".join([CSS_COLOURS, *styles]))
+
+
+def offline_lesson(title: str, scenes: Iterable[Scene]) -> str:
+    return _page(title, [_slide(*scene) for scene in scenes])
+
+
 def offline_run(history: History) -> str:
     """The start and the first MOST_STEPS operations."""
-    steps = [
-        {
-            "title": f"Step {number}" + (f" ({step.operation})" if step.operation else ""),
-            "sentence": narrate(history, number),
-            "figures": [
-                step_picture(history.steps[max(number - 1, 0)], step).to_dict(),
-                step_heatmap(step).to_dict(),
-                fitness_lines(history, number).to_dict(),
-            ],
-        }
+    slides = [
+        _slide(
+            f"Step {number}" + (f" ({step.operation})" if step.operation else ""),
+            narrate(history, number),
+            step_picture(history.steps[max(number - 1, 0)], step),
+            step_heatmap(step),
+        )
         for number, step in enumerate(history.steps[: MOST_STEPS + 1])
     ]
-    # Plotly's JSON escapes < and /, so no name can close the script.
-    page = Template((PACKAGE / "offline.html").read_text(encoding="utf-8"))
-    return page.substitute(plotly=get_plotlyjs(), steps=to_json_plotly(steps))
+    return _page("A Blotto Lab run", slides)

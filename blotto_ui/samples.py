@@ -1,12 +1,14 @@
 """The sample runs, class and lessons. Their entries are marked, so that none passes for work."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from blotto_core.document import Document
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.workspace import parse_workspace
+from blotto_core.game import Game
 from blotto_core.genetic.run import Run
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.intake import take_in
@@ -20,6 +22,7 @@ class Sample:
     title: str
     about: str
     command: str
+    battlefields: Sequence[str] = ()
 
     @cached_property
     def files(self) -> dict[str, bytes]:
@@ -27,7 +30,8 @@ class Sample:
 
     @cached_property
     def run(self) -> Run:
-        return parse_typed_command(self.command).load(self.files.__getitem__).as_sample()
+        run = parse_typed_command(self.command).load(self.files.__getitem__).as_sample()
+        return replace(run, game=Game(run.game.values, run.game.units, self.battlefields))
 
 
 @cache
@@ -44,7 +48,7 @@ def opening_sample() -> Run:
 @cache
 def generated_class() -> Roster:
     path = SAMPLES / "generated_class.csv"
-    return take_in(read_any(path.read_bytes(), path.name)).roster(range(1, 11))
+    return take_in(read_any(path.read_bytes(), path.name)).roster(range(1, 11)).as_sample()
 
 
 @cache

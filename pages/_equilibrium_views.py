@@ -15,8 +15,9 @@ from blotto_core.strategy import Strategy
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.figures.units import TRIANGLE_STEPS, gap_figure, spread_figure, triangle
 from blotto_ui.tasks.solving import Solving, Verify
-from blotto_ui.widgets.display import chart, download, title
+from blotto_ui.widgets.display import download, presenting, title
 from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import add_to_population, solved_equilibrium
 
@@ -29,20 +30,26 @@ def _add_button(label: str, name: str, strategy: Strategy) -> None:
 
 
 def _draw_gaps(solving: Solving) -> None:
-    chart(gap_figure(solving.gaps, DEFAULT_TOLERANCE), "gap", 400)
+    picture(
+        gap_figure(solving.gaps, DEFAULT_TOLERANCE),
+        "gap",
+        400,
+        "Still solving: each estimate's exploitability.",
+    )
 
 
 def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, Strategy]]) -> None:
     if not (found := solved_equilibrium(game, objective, _draw_gaps)):
         return
-    picture, details = st.columns([3, 2], gap="medium")
-    with picture:
-        chart(
+    shown, details = st.columns([3, 2], gap="medium")
+    with shown:
+        picture(
             spread_figure(game, [*beside, ("equilibrium", found.strategy)]),
             "spread",
             _PICTURE_HEIGHT,
+            f"An equilibrium for {objective}. The longer a bar, the more often that "
+            "battlefield gets that many units.",
         )
-        st.caption("The longer a bar, the more often that battlefield gets that many units.")
     with details:
         size, gap = counted(len(found.strategy), "allocation"), format_gain(found.exploitability, 2)
         title(f"{size}, exploitability {gap}")
@@ -56,10 +63,10 @@ def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, S
 
 
 def show_verification(game: Game, objective: Objective, name: str, strategy: Strategy) -> None:
-    if not (check := result_of(Verify(game, strategy, objective))):
+    if not (check := result_of(Verify(game.unnamed, strategy, objective))):
         return
     response = check.response
-    picture, details = st.columns([3, 2], gap="medium")
+    shown, details = st.columns([3, 2], gap="medium")
     with details:
         (st.success if check.passed else st.warning)(check.reason)
         st.text(f"Exploitability: {describe_exploitability(response)}")
@@ -70,15 +77,14 @@ def show_verification(game: Game, objective: Objective, name: str, strategy: Str
             st.html(strategy_table(game, strategy, 6, weights=False))
     marked = {} if check.passed else {"beats it": response.allocation}
     if game.battlefields == 3:
-        with picture:
-            chart(triangle(game, strategy, objective), "triangle", _PICTURE_HEIGHT)
-            shown = "Every allocation" if game.units <= TRIANGLE_STEPS else "An even sample"
-            st.caption(
-                f"{shown}, coloured by its result against the chosen strategy. Blue beats it."
-            )
-    with details if game.battlefields == 3 else picture:
-        chart(
+        with shown:
+            which = "Every allocation" if game.units <= TRIANGLE_STEPS else "An even sample"
+            sentence = f"{which}, coloured by its result against {name}. Blue beats it."
+            picture(triangle(game, strategy, objective), "triangle", _PICTURE_HEIGHT, sentence)
+    with details if game.battlefields == 3 else shown:
+        picture(
             spread_figure(game, [(name, strategy)], marked),
             "beaten",
             280 if game.battlefields == 3 else _PICTURE_HEIGHT,
+            check.reason if presenting() else "",
         )

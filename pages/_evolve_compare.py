@@ -12,7 +12,7 @@ from blotto_ui.figures.evolution import comparison_figure
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import SEEDS, ComparePresets
 from blotto_ui.widgets.controls import bound_to_view, choice
-from blotto_ui.widgets.display import chart
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages._evolve_setup import chosen_field, chosen_start
 
@@ -44,13 +44,15 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
             name: [getattr(each, measure) for each in trials if each.preset == name]
             for name in presets
         }
-        chart(comparison_figure(curves, label), "comparison", 420)
+        sentence = (
+            f"The {label}: the median of {SEEDS} seeds, in a band from lowest to "
+            f"highest. The objective is {objective}."
+        )
+        picture(comparison_figure(curves, label), "comparison", 440, sentence)
 
     inputs = chosen_start(tab, setup), chosen_field(tab, setup)
-    task = ComparePresets(game, tuple(presets), objective.value, setup.settings.seed, *inputs)
+    task = ComparePresets(
+        game.unnamed, tuple(presets), objective.value, setup.settings.seed, *inputs
+    )
     if presets and (trials := result_of(task, draw)):
         draw(trials)
-        st.caption(
-            f"Each line is the median of {SEEDS} seeds, in a band from the lowest to the highest. "
-            f"The objective is {objective}."
-        )

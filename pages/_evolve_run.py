@@ -1,5 +1,7 @@
 """One evolution: running it, pausing it, looking back, and taking a generation away."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -15,16 +17,26 @@ from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
 from blotto_ui.tasks.task import Progress, Status
-from blotto_ui.widgets.controls import bound
-from blotto_ui.widgets.display import chart, download, title
+from blotto_ui.widgets.controls import bound, choice
+from blotto_ui.widgets.display import download, presenting, title
 from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of, show_failure, working_caption
 from blotto_ui.widgets.run_sources import load_run
+from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.stage import on_stage, refresh_stage
+from pages._evolve_birth import one_birth
 from pages._evolve_setup import chosen_field, chosen_start
 
 _REFRESH_SECONDS = 0.6
 _OPENING_GENERATIONS = 50
-_CHART_HEIGHT = 228
+_CHART_HEIGHT = 410
+_CHARTS = (
+    (figures.fitness_figure, "Fitness picks the parents. The band spans everyone."),
+    (figures.exploitability_figure, "What the best single allocation gains. Lower is safer."),
+    (figures.diversity_figure, "How many different allocations and strategies are alive."),
+    (figures.units_figure, "Where the population puts its units, on average."),
+)
 _LOOKING_BACK = "generation on show"
 
 
@@ -35,25 +47,25 @@ def _charts(recording: Recording) -> None:
     best = f"{latest.measure} {latest.best_result:.4g}"
     setting = f"objective {settings.objective}, {recording.game}"
     title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
-    left, right = st.columns(2, gap="medium")
-    with left:
-        chart(figures.fitness_figure(recording), "evolve-fitness", _CHART_HEIGHT)
-        chart(figures.diversity_figure(recording), "evolve-diversity", _CHART_HEIGHT)
-    with right:
-        if recording.measured:
-            chart(figures.exploitability_figure(recording), "evolve-gap", _CHART_HEIGHT)
-        else:
-            st.info("This game is too large for an exact exploitability in every generation.")
-        chart(figures.units_figure(recording), "evolve-units", _CHART_HEIGHT)
+    first = 2 if current_tab().chosen("evolve-charts", "") == "Variety" else 0
+    charts = _CHARTS if presenting() else _CHARTS[first : first + 2]
+    for cell, (draw, meaning) in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
+        with cell:
+            if draw is figures.exploitability_figure and not recording.measured:
+                st.info("This game is too large for an exact exploitability in every generation.")
+            else:
+                sentence = f"Generation {latest.number:,}. {meaning}" if presenting() else meaning
+                picture(draw(recording), draw.__name__, _CHART_HEIGHT, sentence)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
 def _live_charts(tab: Tab, name: str) -> None:
+    refresh_stage()
     progress = tab.activities.progress(name, Recording)
     if progress is None or not progress.status.is_live:
         st.rerun()
     if progress.result:
-        _charts(progress.result)
+        _charts(replace(progress.result, game=tab.game))
     if not progress.result or progress.status == Status.WAITING:
         working_caption(progress)
 
@@ -63,7 +75,9 @@ class _Evolution:
 
     def __init__(self, tab: Tab, setup: EvolveSetup) -> None:
         self.tab, self.setup = tab, setup
-        self.name = f"evolution:{digest(tab.game, setup.settings, setup.start, setup.field)}"
+        self.name = (
+            f"evolution:{digest(tab.game.unnamed, setup.settings, setup.start, setup.field)}"
+        )
 
     def progress(self) -> Progress[Recording] | None:
         return self.tab.activities.progress(self.name, Recording)
@@ -80,6 +94,9 @@ class _Evolution:
             self.tab.activities.start(
                 self.name, Evolve(progress.result, generations), progress.result
             )
+
+    def look_at(self, number: int) -> None:
+        self.tab.choose(_LOOKING_BACK, (self.name, number))
 
     def start_again(self) -> None:
         self.tab.choose(_LOOKING_BACK, None)
@@ -113,13 +130,13 @@ def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
     st.button(label, on_click=intent(evolution.start_again), help="Discards this evolution")
 
 
-def _take_away(tab: Tab, recording: Recording, generation: Generation) -> None:
+def _take_away(tab: Tab, generation: Generation) -> None:
     number = generation.number
 
     def send() -> None:
         members = enumerate(generation.members)
         entries = tuple(Entry(f"g{number} #{place}", member.rows) for place, member in members)
-        load_run(tab, Run(recording.game, entries))
+        load_run(tab, Run(tab.game, entries))
         notify(f"Generation {number} is now the starting population. Undo goes back.")
 
     with st.popover("Send or export"):
@@ -131,14 +148,16 @@ def _take_away(tab: Tab, recording: Recording, generation: Generation) -> None:
         download("Best so far (.in)", lambda: format_strategy(generation.best), "best.in")
 
 
+def _generation_on_show(evolution: _Evolution, recording: Recording) -> Generation | None:
+    number = evolution.number_on_show(recording)
+    inputs = recording.game, recording.settings, recording.field
+    return result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number))
+
+
 def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
-    tab, number, last = evolution.tab, evolution.number_on_show(recording), recording.latest.number
-
-    def look_at(chosen: int) -> None:
-        tab.choose(_LOOKING_BACK, (evolution.name, chosen))
-
-    if last:
-        binding = bound("generation", number, look_at, last)
+    number, last = evolution.number_on_show(recording), recording.latest.number
+    if last and not presenting():
+        binding = bound("generation", number, evolution.look_at, last)
         controls.slider(
             "Generation",
             0,
@@ -148,22 +167,38 @@ def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerato
             label_visibility="collapsed",
             **binding,
         )
-    inputs = recording.game, recording.settings, recording.field
-    if shown := result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number)):
-        with controls:
-            _take_away(tab, recording, shown)
-        _charts(recording.up_to(shown))
+    if shown := _generation_on_show(evolution, recording):
+        if not presenting():
+            with controls:
+                _take_away(evolution.tab, shown)
+        _charts(replace(recording.up_to(shown), game=evolution.tab.game))
 
 
-def one_run(tab: Tab, setup: EvolveSetup) -> None:
+def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) -> None:
+    def next_generation() -> None:
+        if (number := evolution.number_on_show(recording)) < recording.latest.number:
+            evolution.look_at(number + 1)
+        else:
+            evolution.go_on(1)
+
+    if shown := _generation_on_show(evolution, recording):
+        one_birth(evolution.tab, recording, shown, next_generation, top)
+
+
+def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None) -> None:
+    """With a place for its headline, the run is slowed down to one birth."""
     evolution = _Evolution(tab, setup)
     if (progress := evolution.progress()) is None:
-        progress = evolution.begin(
-            0 if tab.chosen("evolve afresh", False) else _OPENING_GENERATIONS
-        )
+        is_afresh = birth_headline or tab.chosen("evolve afresh", False)
+        progress = evolution.begin(0 if is_afresh else _OPENING_GENERATIONS)
         tab.choose("evolve afresh", None)
-    with (controls := st.container(horizontal=True, vertical_alignment="center")):
+    if birth_headline and progress.result and not progress.status.is_live:
+        _slowed(evolution, progress.result, birth_headline)
+        return
+    with (controls := on_stage()):
         _buttons(evolution, progress)
+        if not presenting():
+            choice("Charts", ["Progress", "Variety"], "evolve-charts")
     if progress.status.is_live:
         _live_charts(tab, evolution.name)
         return

@@ -172,7 +172,9 @@ def chosen_field(tab: Tab, setup: EvolveSetup) -> Strategy | None:
     if setup.field == "population":
         return mixture(_population(tab))
     if setup.field == "class":
-        if tab.tournament.game != tab.game:
+        if tab.document.tournament is None:
+            raise BlottoError("there is no class yet; import one on the Tournament page")
+        if tab.tournament.game.unnamed != tab.game.unnamed:
             raise BlottoError(
                 "the tournament's class plays another game. On the Tournament page make it the "
                 "GA's population, or choose another field under Settings."

@@ -9,7 +9,7 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import bound
 from blotto_ui.widgets.display import literal
 from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.session import Session, current
 
 
 def _open(tab: Tab, workspace: Workspace, what: str) -> None:
@@ -19,14 +19,22 @@ def _open(tab: Tab, workspace: Workspace, what: str) -> None:
         notify(f"Opened {what}. Undo brings back what was here.")
 
 
-def open_what_was_asked(tab: Tab) -> None:
-    """The run given to `blotto-lab open`, once for each visitor, and then any link."""
-    if (run := opening.run) and tab.visitor.first_meets(opening.LAUNCH):
-        workspace = Workspace(Document(run), step=1)
-        intent(_open)(tab, workspace, "the run that the server was started with")
+def open_what_was_asked(session: Session) -> str | None:
+    """The run given to `blotto-lab open`, once for each visitor, and then any link.
+
+    Returns the page that shows it, for a visitor who has just arrived.
+    """
+    tab, is_asked = session.tab, session.is_new and opening.run is not None
+    if (run := opening.run) and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
+        intent(_open)(tab, Workspace(Document(run), 1), "the run that the server was started with")
     if (token := st.query_params.get(link.PARAMETER)) is not None:
         intent(lambda: _open(tab, link.parse_link(token), "your own copy of the link's work"))()
         del st.query_params[link.PARAMETER]
+        is_asked = True
+    session.is_new = False
+    if not is_asked:
+        return None
+    return "lessons.py" if tab.document.lesson else "step_through.py"
 
 
 def header_controls(tab: Tab) -> None:

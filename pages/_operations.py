@@ -36,9 +36,9 @@ def operation_controls(tab: Tab) -> None:
 
     with st.container(horizontal=True, vertical_alignment="top", key="operations"):
         for text, kind in (
-            ("Order (-o)", Kind.ORDER),
-            ("Drop (-d N)", Kind.DROP),
-            ("Cross (-x N)", Kind.CROSS),
+            ("Order by fitness (-o)", Kind.ORDER),
+            ("Drop last N (-d)", Kind.DROP),
+            ("Cross first N (-x)", Kind.CROSS),
         ):
             st.button(
                 text,

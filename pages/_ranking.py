@@ -9,6 +9,7 @@ from blotto_core.formats.leaderboard import leaderboard_rows
 from blotto_core.genetic.history import History, Step
 from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy, mixture
+from blotto_ui.figures.leaders import Place
 from blotto_ui.state.cache import Cache
 
 
@@ -40,6 +41,13 @@ class Ranking:
     @cached_property
     def rows(self) -> list[tuple[object, ...]]:
         return leaderboard_rows(self.names, self.roster.strategies, self.standings, self.by_score)
+
+    def places(self, most: int) -> list[Place]:
+        entries = self.roster.entries
+        return [
+            Place(rank, entries[n].name, self.result(n), entries[n].strategy)
+            for rank, n in self.ranked[:most]
+        ]
 
     def result(self, entry: int) -> str:
         if self.by_score:

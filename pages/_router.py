@@ -8,49 +8,55 @@ from blotto_ui.widgets.browser import listen_to_browser
 from blotto_ui.widgets.display import headline, style_page
 from blotto_ui.widgets.notices import show_error, show_notices
 from blotto_ui.widgets.session import connect
+from blotto_ui.widgets.stage import staged
 from pages._frame import header_controls, open_what_was_asked, store_notice
 
 st.set_page_config(page_title="Blotto Lab", page_icon="🏰", layout="wide")
+start = st.Page("start.py", title="Start", default=True)
 page = st.navigation(
     {
-        "": [st.Page("lessons.py", title="Lessons")],
-        "1 Run": [
+        "": [
+            start,
+            # Addresses that people may have kept.
+            st.Page("export.py", visibility="hidden"),
+            st.Page("archetypes.py", visibility="hidden"),
+        ],
+        "Run": [
             st.Page("set_up.py", title="Set up"),
-            st.Page("step_through.py", title="Step through", default=True),
+            st.Page("step_through.py", title="Step through"),
             st.Page("matchups.py", title="Matchups"),
+            st.Page("save.py", title="Save and export"),
         ],
-        "2 Debug": [
-            st.Page("crossover.py", title="Crossover"),
+        "Debug": [
             st.Page("check.py", title="Check"),
+            st.Page("crossover.py", title="Crossover"),
         ],
-        "3 Compete": [
+        "Teach": [
+            st.Page("lessons.py", title="Lessons"),
             st.Page("tournament.py", title="Tournament"),
-            st.Page("archetypes.py", title="Archetypes"),
             st.Page("play.py", title="Play"),
         ],
-        "4 Improve": [
+        "Explore": [
             st.Page("evolve.py", title="Evolve"),
             st.Page("equilibrium.py", title="Equilibrium"),
-        ],
-        "5 Keep": [
-            st.Page("export.py", title="Export"),
-            st.Page("save.py", title="Save and share"),
         ],
     },
     position="top",
 )
 session = connect()
 listen_to_browser(session)
-open_what_was_asked(session.tab)
+if (destination := open_what_was_asked(session)) and page.title == start.title:
+    st.switch_page(destination)
 header_controls(session.tab)
 style_page()
-with st.container():
+with st.container(key="notices"):
     store_notice(session.tab)
     show_notices(page.title)
-try:
-    page.run()
-except NoStrategies:
-    headline(page.title, f"This game of {session.tab.game} has no strategies yet.")
-    st.page_link("set_up.py", label="Upload or type some under Set up", icon=":material/add:")
-except BlottoError as error:
-    show_error(error)
+with staged(session, page.title):
+    try:
+        page.run()
+    except NoStrategies:
+        headline(page.title, f"This game of {session.tab.game} has no strategies yet.")
+        st.page_link("set_up.py", label="Upload or type some under Set up", icon=":material/add:")
+    except BlottoError as error:
+        show_error(error)

@@ -1,118 +1,130 @@
-"""Ready lessons: the list, and the picture on each slide."""
+"""The list of lessons, and showing one."""
+
+from dataclasses import replace
 
 import streamlit as st
 
 from blotto_core.document import Document
-from blotto_core.errors import BlottoError
-from blotto_core.game import Objective
-from blotto_core.genetic.crossover import trace_crossover
-from blotto_core.genetic.history import History, Individual
-from blotto_core.lesson import Slide
-from blotto_core.matchup import format_expected_wins, format_fraction, terms
-from blotto_core.solve.response import describe_exploitability
-from blotto_ui.figures.birth import MOST_ROWS, birth_picture
-from blotto_ui.figures.heatmap import step_heatmap
-from blotto_ui.figures.movement import step_picture
-from blotto_ui.figures.tables import matchup_table, strategy_table
-from blotto_ui.figures.timeline import variety
-from blotto_ui.figures.units import spread_figure, triangle
+from blotto_core.errors import counted
+from blotto_core.lesson import Lesson, Slide, Snapshot
+from blotto_ui.figures.scene import Scene
+from blotto_ui.figures.slides import slide_picture
+from blotto_ui.figures.snapshots import take_snapshot
 from blotto_ui.samples import lessons
 from blotto_ui.state.histories import history_of
 from blotto_ui.state.tab import Tab
-from blotto_ui.tasks.solving import Respond
-from blotto_ui.widgets.display import chart, svg, title
+from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent
-from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.pictures import draw, picture
+from blotto_ui.widgets.stage import on_stage
+from blotto_ui.widgets.stepping import back_and_next
+from pages._lesson_sharing import share_lesson
 
-_HEIGHT = 450
-_MOST_CARDS, _MOST_TERMS = 4, 12
+WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
+_ACROSS = 3
+
+
+def is_withheld(tab: Tab, slide: Slide) -> bool:
+    return tab.view.hide_names and isinstance(slide.picture, Snapshot) and slide.picture.shows_names
 
 
 def _begin(tab: Tab, ready: Document) -> None:
     """The class and the settings stay."""
     tab.edit(lambda document: document.with_lesson(ready.run, ready.lesson))
-    tab.turn_slides(-tab.slide_number)
+    tab.show_lesson(own=False)
+
+
+def _edit(tab: Tab) -> None:
+    tab.choose("editing the lesson", True)
+    tab.choose("showing own lesson", None)
+
+
+def _leave(tab: Tab) -> None:
+    if not tab.chosen("showing own lesson", False):
+        tab.edit(lambda document: replace(document, lesson=None))
+    tab.choose("showing own lesson", None)
+    tab.choose("editing the lesson", None)
+
+
+def _copy_to_own(tab: Tab, lesson: Lesson) -> None:
+    """As snapshots, which need no run."""
+    may_name = bool(tab.document.own_entries) and not tab.view.hide_names
+    slides = [
+        slide
+        if isinstance(slide.picture, Snapshot)
+        else Slide(
+            slide.sentence, take_snapshot(slide_picture(slide, lambda: tab.history), may_name)
+        )
+        for slide in lesson.slides
+    ]
+
+    def add(own: Lesson) -> Lesson:
+        return (own if own.slides else replace(own, title=lesson.title)).adding(slides)
+
+    tab.edit(lambda document: replace(document.with_own_lesson(add), lesson=None))
+    _edit(tab)
+
+
+def _cover(lesson: Lesson) -> Slide:
+    """A drawing if there is one, as it shrinks to a card and stays whole."""
+    drawn = [each for each in lesson.slides if each.picture in ("birth", "sum", "crossover")]
+    return drawn[len(drawn) // 3] if drawn else lesson.slides[0]
+
+
+def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
+    assert ready.lesson is not None
+    st.button(
+        ready.lesson.title,
+        on_click=intent(_begin),
+        args=(tab, ready),
+        type="primary",
+        width="stretch",
+    )
+    with st.container(key=f"cover-{number}"):
+        cover = slide_picture(_cover(ready.lesson), lambda: history_of(ready.run))
+        draw(cover, f"cover-picture-{number}", 145)
+    st.caption(ready.lesson.slides[0].sentence)
 
 
 def lesson_list(tab: Tab) -> None:
-    for number, (column, ready) in enumerate(
-        zip(st.columns(len(lessons())), lessons(), strict=True)
-    ):
-        assert ready.lesson is not None
-        with column.container(border=True, height="stretch"):
+    headline("Lessons", "Each is a few slides, a sentence at a time. Pick one to begin.")
+    count = len(lessons()) + 1
+    cards = [each for _ in range(0, count, _ACROSS) for each in st.columns(_ACROSS)]
+    for number, ready in enumerate(lessons()):
+        with cards[number].container(border=True, height="stretch", gap="xsmall"):
+            _ready_lesson(tab, number, ready)
+    with cards[count - 1].container(border=True, height="stretch"):
+        if own := tab.document.own_lesson:
+            st.text(f"{own.title}: {counted(len(own.slides), 'slide')}")
             st.button(
-                ready.lesson.title,
-                on_click=intent(_begin),
-                args=(tab, ready),
-                type="primary",
-                width="stretch",
+                "Show my lesson", on_click=intent(tab.show_lesson), args=(True,), type="primary"
             )
-            last = history_of(ready.run).steps[-1]
-            chart(step_heatmap(last, keyed=False), f"lesson-{number}", 270)
-            st.text(ready.lesson.slides[0].sentence)
-    st.caption(
-        "A lesson replaces your run, and every page then works on it. Undo brings yours back."
-    )
-
-
-def _sum(history: History, slide: Slide, own: Individual, other: Individual) -> None:
-    game, count = history.game, len(own.strategy) * len(other.strategy)
-    shown = terms(
-        game, own.strategy, other.strategy, slice(max(1, min(slide.terms or count, _MOST_TERMS)))
-    )
-    total = format_expected_wins(game, own.strategy, other.strategy)
-    if len(shown) < count:
-        total = f"so far: {format_fraction(sum((term.wins for term in shown[1:]), shown[0].wins))}"
-    st.html(f'<div class="large">{matchup_table(game, shown, (own.name, other.name), total)}</div>')
-
-
-def _response(history: History, member: Individual) -> None:
-    game = history.game
-    if response := result_of(Respond(game, member.strategy)):
-        picture, details = st.columns([3, 2], gap="medium")
-        with picture:
-            marked = {"best response": response.allocation}
-            three = game.battlefields == 3
-            figure = (
-                triangle(game, member.strategy, Objective.WIN)
-                if three
-                else spread_figure(game, [(member.name, member.strategy)], marked)
+            st.button("Edit my lesson", on_click=intent(_edit), args=(tab,))
+        else:
+            st.markdown(
+                "**Your own**\n\nPress *Add to lesson* under any picture, on "
+                "any page, to make a slide."
             )
-            chart(figure, "lesson-response", _HEIGHT)
-        with details:
-            title(member.name)
-            st.html(strategy_table(game, member.strategy, 9))
-            st.text(f"Exploitability: {describe_exploitability(response)}")
+        st.caption(
+            "A ready lesson replaces your run, for every page to work on. Undo brings yours back."
+        )
 
 
-def slide_picture(history: History, slide: Slide) -> None:
-    step = history.steps[slide.step]
-    if not all(0 <= position < len(step.members) for position in slide.members):
-        raise BlottoError(f"this slide names a member that step {slide.step} does not have")
-    members = [step.members[position] for position in slide.members] or list(step.members)
-    own, other = members[0], members[min(1, len(members) - 1)]
-    if slide.picture == "strategies":
-        columns = st.columns(2)
-        for number, member in enumerate(members[:_MOST_CARDS]):
-            with columns[number % 2].container(border=True):
-                title(member.name)
-                st.html(
-                    f'<div class="large">{strategy_table(history.game, member.strategy, 3)}</div>'
-                )
-    elif slide.picture == "sum":
-        _sum(history, slide, own, other)
-    elif slide.picture == "step":
-        left, right = st.columns(2, gap="large")
-        with left:
-            chart(step_picture(history.steps[max(slide.step - 1, 0)], step), "lesson-step", _HEIGHT)
-        with right:
-            chart(step_heatmap(step, 10), "lesson-heatmap", _HEIGHT)
-    elif slide.picture == "crossover":
-        birth = trace_crossover(own.strategy, other.strategy)
-        if len(birth.order) > MOST_ROWS:
-            raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
-        svg(birth_picture(birth, (own.name, other.name), len(birth.order) + 1))
-    elif slide.picture == "variety":
-        chart(variety(history, slide.step), "lesson-variety", _HEIGHT)
-    else:
-        _response(history, own)
+def slide_show(tab: Tab, lesson: Lesson) -> None:
+    slide, is_own = lesson.slides[tab.slide_number], lesson is tab.document.own_lesson
+    with on_stage():
+        back_and_next(tab.turn_slides)
+        st.text(f"{tab.slide_number + 1} of {len(lesson.slides)}", width="stretch")
+        if not tab.view.presenting:
+            share_lesson(tab, lesson)
+            if is_own:
+                st.button("Edit", on_click=intent(_edit), args=(tab,))
+            else:
+                st.button("Copy into my lesson", on_click=intent(_copy_to_own), args=(tab, lesson))
+        st.button("All lessons", on_click=intent(_leave), args=(tab,))
+    if is_withheld(tab, slide):
+        headline(lesson.title, WITHHELD)
+        return
+    scene = Scene(lesson.title, slide.sentence, slide_picture(slide, lambda: tab.history))
+    headline(scene.title, scene.sentence)
+    picture(scene.picture, "slide", 470)

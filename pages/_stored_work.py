@@ -8,7 +8,6 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import MOST_DAYS
 from blotto_ui.tasks.task import Status
 from blotto_ui.widgets.controls import key_for, page_of, retire_key
-from blotto_ui.widgets.display import title
 from blotto_ui.widgets.notices import intent, notify
 
 _ACTIVITIES_A_PAGE = 6
@@ -33,7 +32,6 @@ def _where_it_is_kept(tab: Tab) -> str:
 
 
 def stored_work(tab: Tab) -> None:
-    title("Kept for you on this server")
     st.caption(_where_it_is_kept(tab))
     undoable = max(len(tab.visitor.revisions()) - 1, 0)
     with st.container(border=True):

@@ -59,9 +59,16 @@ def _editor(tab: Tab, target: Target | None, key: str) -> None:
         f"Values are in brackets. Each row spends {game.units:,} units. Click below to add one."
     )
     columns = ["weight", *(f"#{n} ({value})" for n, value in enumerate(game.values, 1))]
+    headings = {
+        c: f"{n} ({v})" for c, n, v in zip(columns[1:], game.labels, game.values, strict=True)
+    }
     cells = [[format_number(weight), *map(str, counts)] for counts, weight in entry.rows]
     table = st.data_editor(
-        pd.DataFrame(cells, columns=columns), num_rows="dynamic", key=key, hide_index=True
+        pd.DataFrame(cells, columns=columns),
+        num_rows="dynamic",
+        key=key,
+        hide_index=True,
+        column_config=headings,
     )
     if st.button("Save", type="primary", on_click=intent(lambda: None)):
         try:

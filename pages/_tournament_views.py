@@ -1,4 +1,6 @@
-"""The views of the Tournament page."""
+"""The views of a ranked class."""
+
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -13,143 +15,145 @@ from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy
+from blotto_ui.figures.battle import battle_picture, battle_sentence
+from blotto_ui.figures.leaders import leaders_picture, podium_picture
 from blotto_ui.figures.ratings import cycle_figure, nash_figure
-from blotto_ui.figures.tables import allocations_table, battle_table, podium
 from blotto_ui.figures.units import spread_figure
 from blotto_ui.state.packing import digest
 from blotto_ui.tasks.solving import RateByNash, Respond
-from blotto_ui.widgets.controls import (
-    bound_to_view,
-    select,
-    text_box,
-)
-from blotto_ui.widgets.display import chart, download, title
+from blotto_ui.widgets.controls import bound_to_view, page_of, select, text_box
+from blotto_ui.widgets.display import download, presenting, title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
+from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.widgets.stage import on_stage
 from pages._ranking import Ranking
 
 _HEIGHT = 450
+_LEADERS = 10
 
 
-def _likeliest(strategy: Strategy) -> Allocation:
-    return max(strategy, key=lambda row: row[1])[0]
+def _table(ranking: Ranking) -> None:
+    with st.container(horizontal=True):
+        # What was typed to find a student is that student's name.
+        search = "search without names" if current_tab().view.hide_names else "search"
+        query = current_tab().chosen(search, "")
+        st.text_input(
+            "Search",
+            query,
+            placeholder="Search names and allocations",
+            label_visibility="collapsed",
+            live=True,
+            **bound_to_view(search, query),
+        )
+        download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
+    found = [row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()]
+    columns = {
+        "rank": st.column_config.NumberColumn("#", width=45),
+        "name": st.column_config.TextColumn(width=200),
+        "allocation": st.column_config.TextColumn(width=250),
+        **{
+            each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
+            for each in HEADINGS[3:6]
+        },
+        "win_rate": st.column_config.NumberColumn("win rate", format="%.1f%%", width=75),
+        "mean_score": st.column_config.NumberColumn("points", format="%.2f", width=62),
+    }
+    table = pd.DataFrame(found, columns=HEADINGS)
+    # An ordinary space is too narrow to tell the counts apart from the back row.
+    table["allocation"] = [str(row[2]).replace(" ", "\u2002") for row in found]
+    # Rounded here, as the browser would take a half the other way from every sentence.
+    table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
+    table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
+    st.dataframe(table, hide_index=True, height=_HEIGHT - 30, column_config=columns)
 
 
 def leaderboard(ranking: Ranking) -> None:
-    steps, board = st.columns([1, 2], gap="medium")
+    steps, board = st.columns([1, 2], gap="medium", vertical_alignment="center")
+    places = ranking.places(_LEADERS)
     with steps:
-        top = [(rank, ranking.names[n], ranking.result(n)) for rank, n in ranking.ranked[:3]]
-        st.html(podium(top))
-        pure = [
-            (m.name, m.strategy[0][0]) for m in ranking.in_order.members[:3] if len(m.strategy) == 1
-        ]
-        if pure:
-            st.html(allocations_table(ranking.roster.game, pure))
+        picture(podium_picture(places), "podium", _HEIGHT)
+    present_too(
+        [(leaders_picture(ranking.roster.game, places), f"What the top {len(places)} played.")]
+    )
     with board:
-        with st.container(horizontal=True):
-            # What was typed to find a student is that student's name.
-            search = "search without names" if current_tab().view.hide_names else "search"
-            query = current_tab().chosen(search, "")
-            st.text_input(
-                "Search",
-                query,
-                placeholder="Search names and allocations",
-                label_visibility="collapsed",
-                live=True,
-                **bound_to_view(search, query),
-            )
-            download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
-        found = [
-            row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()
-        ]
-        columns = {
-            "rank": st.column_config.NumberColumn("#", width=45),
-            "name": st.column_config.TextColumn(width=200),
-            "allocation": st.column_config.TextColumn(width=250),
-            **{
-                each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
-                for each in HEADINGS[3:6]
-            },
-            "win_rate": st.column_config.NumberColumn("win rate", format="percent", width=75),
-            "mean_score": st.column_config.NumberColumn("points", format="%.2f", width=62),
-        }
-        table = pd.DataFrame(found, columns=HEADINGS)
-        # An ordinary space is too narrow to tell the counts apart from the back row.
-        table["allocation"] = [str(row[2]).replace(" ", "\u2002") for row in found]
-        st.dataframe(
-            table,
-            hide_index=True,
-            height=_HEIGHT - 30,
-            column_config=columns,
-        )
+        _table(ranking)
 
 
 def units(ranking: Ranking) -> None:
     game, winner = ranking.roster.game, ranking.in_order.members[0]
-    picture, objective = st.container(), likely_objective(game)
+    place, objective = st.container(), likely_objective(game)
     shown = [("the class", ranking.crowd)]
     if found := solved_equilibrium(game, objective):
         shown.append((f"equilibrium ({objective})", found.strategy))
     label = "the winner" if len(winner.strategy) == 1 else "the winner's likeliest row"
-    with picture:
-        chart(
-            spread_figure(game, shown, {label: _likeliest(winner.strategy)}), "class-units", _HEIGHT
-        )
-        st.caption("The longer a bar, the more often that battlefield gets that many units.")
+    likeliest = max(winner.strategy, key=lambda row: row[1])[0]
+    with place:
+        sentence = "The longer a bar, the more often that battlefield gets that many units."
+        picture(spread_figure(game, shown, {label: likeliest}), "class-units", _HEIGHT, sentence)
 
 
 def matchups(ranking: Ranking) -> None:
     step = ranking.in_order
-    picture, workings = st.columns([2, 3], gap="medium")
-    with picture:
-        clickable_heatmap(step.pool, step.members, "class-matchup", _HEIGHT - 20)
+    matrix, workings = st.columns([2, 3], gap="medium")
+    with matrix:
+        clickable_heatmap(step.pool, step.members, step.names, "class-matchup", _HEIGHT - 20)
     with workings:
         with st.container(horizontal=True):
-            own, other = pair_chooser(step.members, "class-matchup")
+            own, other = pair_chooser(step.members, "class-matchup", labels=step.names)
         matchup_sum(ranking.roster.game, own, other)
 
 
-def _placed(ranking: Ranking, name: str, allocation: Allocation) -> None:
+def _placed(ranking: Ranking, name: str, allocation: Allocation, what: str) -> None:
     roster, by_score = ranking.roster, ranking.by_score
     rank, standings = current_tab().cache.get(
         name,
         (roster, allocation, by_score),
         lambda: placing(roster.game, roster.strategies, Strategy.pure(allocation), by_score),
     )
+    place, result = (
+        f"{rank:,} of {len(roster.entries) + 1:,}",
+        replace(ranking, standings=standings).result(-1),
+    )
     with st.container(horizontal=True):
-        st.metric("Place", f"{rank:,} of {len(roster.entries) + 1:,}")
-        st.metric("Win rate", f"{standings.win_rates[-1]:.1%}")
+        st.metric("Place", place)
+        st.metric("Mean score" if by_score else "Win rate", result)
         st.metric("Wins-losses-ties", standings.record(-1))
-    chart(spread_figure(roster.game, [("the class", ranking.crowd)], {name: allocation}), name, 290)
+    sentence = f"{what} would place {place}, with {result}."
+    figure = spread_figure(roster.game, [("the class", ranking.crowd)], {name: allocation})
+    picture(figure, name, 280, sentence if presenting() else "")
 
 
 def challenge(ranking: Ranking) -> None:
     game = ranking.roster.game
     mine, best = st.columns(2, gap="large")
     with mine:
-        text = text_box(
-            st.text_input,
-            f"**Try mine**: spend {game.units:,} units",
-            f"challenge-{digest(game)}",
-            f"The allocation tried against the class, {game}",
-            " ".join(map(str, share_out(game.units, game.values))),
-        )
+        with on_stage():
+            text = text_box(
+                st.text_input,
+                f"**Try mine**: spend {game.units:,} units",
+                f"challenge-{digest(game.unnamed)}",
+                f"The allocation tried against the class, {game}",
+                " ".join(map(str, share_out(game.units, game.values))),
+            )
         try:
-            _placed(ranking, "mine", parse_allocation(text, game))
+            allocation = parse_allocation(text, game)
+            _placed(ranking, "mine", allocation, format_allocation(allocation))
         except BlottoError as error:
-            show_error(error)
+            with on_stage():
+                show_error(error)
     with best:
         objective = Objective.SCORE if ranking.by_score else Objective.WIN
-        if response := result_of(Respond(game, ranking.crowd, objective)):
+        if response := result_of(Respond(game.unnamed, ranking.crowd, objective)):
             kind = (
                 "the best there is" if response.exact else "the best found; a better one may exist"
             )
             st.markdown(f"**Beat the class**: {kind}")
-            title(format_allocation(response.allocation))
-            _placed(ranking, "response", response.allocation)
+            title(played := format_allocation(response.allocation))
+            _placed(ranking, "response", response.allocation, f"{played} ({kind})")
 
 
 def cycles(ranking: Ranking) -> None:
@@ -157,39 +161,45 @@ def cycles(ranking: Ranking) -> None:
     found = current_tab().cache.get("cycles", step, lambda: find_cycles(game, step.strategies))
     among = "" if found.among == len(step.members) else f" among the top {found.among:,}"
     triples = counted(found.triples, "triple")
-    title(f"{found.count:,} of the {triples} of entries{among} beat each other in a circle.")
+    sentence = f"{found.count:,} of the {triples} of entries{among} beat each other in a circle."
     if not found.examples:
+        title(sentence)
         return
-    picture, details = st.columns([2, 3], gap="medium")
-    with details:
+    circle, details = st.columns([2, 3], gap="medium")
+    with details, st.container(horizontal=True, vertical_alignment="bottom"):
         names = (" → ".join(step.members[n].name for n in cycle) for cycle in found.examples)
         chosen = select("Cycles nearest the top", dict(enumerate(names)), "cycle")
-        members = [step.members[n] for n in found.examples[chosen]]
-        for own, other in zip(members, [*members[1:], members[0]], strict=True):
-            if len(own.strategy) == len(other.strategy) == 1:
-                st.html(
-                    battle_table(
-                        Battle(game, own.strategy[0][0], other.strategy[0][0]),
-                        (own.name, other.name),
-                    )
+        shown = page_of(3, 1, "cycle-battle")
+    members = [step.members[n] for n in found.examples[chosen]]
+    with circle:
+        picture(cycle_figure([member.name for member in members]), "cycle", 420, sentence)
+    pairs = list(zip(members, [*members[1:], members[0]], strict=True))
+    for own, other in pairs if presenting() else pairs[shown]:
+        if len(own.strategy) == len(other.strategy) == 1:
+            battle, sides = (
+                Battle(game, own.strategy[0][0], other.strategy[0][0]),
+                (own.name, other.name),
+            )
+            with details:
+                picture(
+                    battle_picture(battle, sides), "battle", 350, battle_sentence(battle, sides)
                 )
-            else:
-                wins = format_expected_wins(game, own.strategy, other.strategy)
-                st.text(f"{own.name} against {other.name} {wins}")
-    with picture:
-        chart(cycle_figure([member.name for member in members]), "cycle", 380)
+        else:
+            wins = format_expected_wins(game, own.strategy, other.strategy)
+            details.text(f"{own.name} against {other.name} {wins}")
 
 
 def nash(ranking: Ranking) -> None:
     roster = ranking.roster
-    if rating := result_of(RateByNash(roster.game, roster.strategies)):
-        picture, listing = st.columns([3, 2], gap="medium")
-        with picture:
-            chart(
-                nash_figure(ranking.names, ranking.standings.win_rates, rating),
-                "nash",
-                _HEIGHT - 20,
+    if rating := result_of(RateByNash(roster.game.unnamed, roster.strategies)):
+        plot, listing = st.columns([3, 2], gap="medium")
+        with plot:
+            sentence = (
+                "The Nash mixture is the most even blend of entries that no entry "
+                "beats. Copies cannot sway it."
             )
+            figure = nash_figure(ranking.names, ranking.standings.win_rates, rating)
+            picture(figure, "nash", _HEIGHT - 20, sentence)
         table = pd.DataFrame(
             {"name": ranking.names, "share": rating.shares, "result": rating.results}
         )
@@ -199,10 +209,6 @@ def nash(ranking: Ranking) -> None:
             hide_index=True,
             height=_HEIGHT - 20,
             column_config={"share": percent, "result": percent},
-        )
-        st.caption(
-            "The Nash mixture is the most even blend of entries that no entry beats. "
-            "Results against it do not change when someone enters copies."
         )
 
 

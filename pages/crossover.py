@@ -10,8 +10,9 @@ from blotto_core.genetic.narration import narrate_row
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.tables import difference_table
 from blotto_ui.state.packing import digest
-from blotto_ui.widgets.display import headline, svg
+from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.reports import show_diagnosis
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
@@ -69,12 +70,12 @@ with top:
     headline("Crossover", sentence)
 
 if len(birth.order) + sum(len(each.theirs) for each in marked) <= MOST_ROWS:
-    picture = birth_picture(birth, parents.names, stage, marked)
+    shown = birth_picture(birth, parents.names, stage, marked)
     with st.container(horizontal=True, vertical_alignment="center"):
         back_and_next(move, "Row by row" if stage == last_stage else "Next row")
         st.button("Show all", on_click=intent(tab.choose), args=("reveal", None))
         st.caption("Each row shows its number, its allocation, its weight and its probability.")
-    svg(picture)
+    picture(shown, "birth", 480)
 else:
     st.info(f"More than {MOST_ROWS} rows are too many to draw, so here are the children as text.")
     st.code(format_population(birth.children), language=None, height=300)

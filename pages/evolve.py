@@ -1,9 +1,7 @@
 import streamlit as st
 
 from blotto_core.evolve.settings import POINTS
-from blotto_ui.widgets.controls import (
-    choice,
-)
+from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
@@ -14,13 +12,19 @@ from pages._evolve_setup import current_setup, preset_of, setup_controls
 tab = current_tab()
 setup = current_setup(tab)
 
-top = st.container()
+top = st.empty()
 with st.container(horizontal=True, vertical_alignment="center"):
-    comparing = choice("View", ["One run", "Compare presets"], "evolve-view") != "One run"
-    setup_controls(tab, comparing)
+    view = choice("View", ["One run", "One birth", "Compare presets"], "evolve-view")
+    setup_controls(tab, view == "Compare presets")
     new_game(tab)
-with top:
-    point = POINTS.get(preset_of(setup.settings) or "", "A run with your own settings.")
-    headline("Evolve", "What each part of a genetic algorithm adds." if comparing else point)
 
-(comparison if comparing else one_run)(tab, setup)
+if view == "Compare presets":
+    with top:
+        headline("Evolve", "What each part of a genetic algorithm adds.")
+    comparison(tab, setup)
+else:
+    with top:
+        headline(
+            "Evolve", POINTS.get(preset_of(setup.settings) or "", "A run with your own settings.")
+        )
+    one_run(tab, setup, top if view == "One birth" else None)

@@ -1,9 +1,7 @@
 import streamlit as st
 
 from blotto_core.matchup import format_expected_wins
-from blotto_ui.widgets.controls import (
-    choice,
-)
+from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.matchups import chosen_pair, clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.session import current_tab
@@ -18,11 +16,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     headline("Matchups", f"Expected wins of {own.name} against {other.name} {wins}")
     step_chooser(tab)
 
-picture, workings = st.columns([2, 3], gap="medium")
-with picture:
-    order = choice("Order", ["Population order", "Rank order"], "matchup-order")
-    members = [step.members[p] for p in step.ranking] if order == "Rank order" else step.members
-    clickable_heatmap(step.pool, members, "matchup", 470)
+matrix, workings = st.columns([2, 3], gap="medium")
+with matrix:
+    is_ranked = choice("Order", ["Population order", "Best first"], "matchup-order") == "Best first"
+    order, labels = step.ranking if is_ranked else range(len(step.members)), step.labels
+    members = [step.members[position] for position in order]
+    clickable_heatmap(step.pool, members, [labels[position] for position in order], "matchup", 440)
+    st.page_link("step_through.py", label="Back to the stepper", icon=":material/arrow_back:")
 with workings:
     with st.container(horizontal=True):
         pair_chooser(step.members, "matchup")

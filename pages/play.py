@@ -38,4 +38,4 @@ players = ready(game, [each.player for each in chosen])
 if room:
     room_match(tab, chosen[0], players[0], seed)
 else:
-    machine_match(Duel(game, players[0], players[1], rounds, seed))
+    machine_match(Duel(game.unnamed, players[0], players[1], rounds, seed))

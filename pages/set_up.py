@@ -1,23 +1,21 @@
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.formats.text import parse_values
 from blotto_ui.samples import samples
-from blotto_ui.widgets.controls import bound, document_text
+from blotto_ui.widgets.controls import bound
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import notify
 from blotto_ui.widgets.run_sources import command_input, load_run, new_game, strategy_uploader
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import operation_remarks
+from blotto_ui.widgets.strategies import present_strategies
+from pages._archetypes import archetype_adder
+from pages._battlefields import battlefield_controls
 from pages._strategy_cards import spare_files, strategy_cards
 from pages._strategy_editor import open_editor
 
 tab = current_tab()
 game, size = tab.game, len(tab.run.entries)
-
-
-def set_values(text: str) -> None:
-    tab.edit(lambda document: document.with_values(parse_values(text)))
 
 
 def load_sample(folder: str | None) -> None:
@@ -37,11 +35,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     if st.button("Type a strategy", icon=":material/add:"):
         open_editor(tab, None)
+    archetype_adder(tab)
     new_game(tab)
 
 inputs, population = st.columns([1, 3])
 with inputs:
-    document_text("Battlefield values", "values", " ".join(map(str, game.values)), set_values)
+    battlefield_controls(tab)
     loaded = next((folder for folder, each in samples().items() if each.run == tab.run), None)
     st.selectbox(
         "Sample",
@@ -57,6 +56,7 @@ with population:
     if size:
         operation_remarks(tab)
         strategy_cards(tab)
+        present_strategies(game, tab.history.steps[0].labels, tab.run.strategies)
     else:
         st.info(
             f"No strategies yet. Upload your files, or type one that spends "

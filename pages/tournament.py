@@ -5,22 +5,32 @@ import streamlit as st
 from blotto_core.errors import counted
 from blotto_core.genetic.run import Run
 from blotto_ui.samples import generated_class
-from blotto_ui.widgets.controls import (
-    choice,
-)
-from blotto_ui.widgets.display import headline, tucked_away
+from blotto_ui.widgets.controls import choice
+from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.run_sources import load_run
-from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.session import current, current_tab
+from blotto_ui.widgets.stage import views
+from pages._archetypes import archetype_ranks
 from pages._importer import importer
 from pages._ranking import ranking_of
 from pages._tournament_views import VIEWS
 
 tab = current_tab()
+roster = tab.document.tournament
+
+
+def show_leaderboard() -> None:
+    tab.choose("tournament-view", "Leaderboard")
+
+
+def try_generated_class() -> None:
+    tab.edit(lambda document: document.with_tournament(generated_class()))
+    show_leaderboard()
 
 
 def breed() -> None:
-    roster = tab.document.tournament or generated_class()
+    assert roster is not None
     # With no file, as the class itself stays in the document and needs no spare copy.
     load_run(tab, Run(roster.game, tuple(replace(entry, file=None) for entry in roster.entries)))
     size = counted(len(roster.entries), "entry", "entries")
@@ -30,16 +40,32 @@ def breed() -> None:
 
 
 top = st.container(horizontal=True, vertical_alignment="center")
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    view = choice("View", [*VIEWS, "Import"], "tournament-view")
-    with tucked_away("Ranking"):
-        by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
-ranking = ranking_of(tab.cache, tab.tournament, by_score)
-with top:
-    headline("Tournament" if tab.document.tournament else "A generated class", ranking.sentence)
-    st.button("Make this the GA's population", on_click=intent(breed))
+with (choices := st.container(horizontal=True, vertical_alignment="center", gap="medium")):
+    options = [*(VIEWS if roster else ()), "Import", "Archetypes"]
+    view = views("View", options, "tournament-view", ["Import"])
 
-if view == "Import":
-    importer(tab, lambda: tab.choose("tournament-view", "Leaderboard"))
+if view == "Archetypes":
+    with top:
+        headline(
+            "Archetypes", "Familiar plans. Which one wins depends on how scarce the units are."
+        )
+    archetype_ranks(tab)
+elif roster is None:
+    with top:
+        headline("Tournament", "Bring in your class's entries, and everyone plays everyone else.")
+        st.button("Try a generated class", on_click=intent(try_generated_class))
+    importer(tab, show_leaderboard)
 else:
-    VIEWS[view](ranking)
+    with choices:
+        by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
+    ranking = ranking_of(tab.cache, tab.tournament, by_score)
+    current().stage.may_name = not roster.entries[0].is_sample
+    with top:
+        headline(
+            "Tournament" if current().stage.may_name else "A generated class", ranking.sentence
+        )
+        st.button("Make this the GA's population", on_click=intent(breed))
+    if view == "Import":
+        importer(tab, show_leaderboard)
+    else:
+        VIEWS[view](ranking)

@@ -11,13 +11,15 @@ from blotto_core.formats.exports import entry_files
 from blotto_core.formats.link import format_link
 from blotto_core.genetic.operations import format_operations
 from blotto_core.roster import Entry, Roster
+from tests import naive
 from tests.student import Student
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 RIDDLER = ROOT.parent / "shared" / "data" / "riddler"
 RUN_CASES = sorted(path.parent.name for path in CASES.glob("*/args"))
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
+OLD_ADDRESSES = {"export": "save", "archetypes": "tournament"}
+PAGES = sorted({path.stem for path in (ROOT / "pages").glob("[a-z]*.py")} - set(OLD_ADDRESSES))
 
 GAME = Game([4, 3, 2, 1], 10)
 A = Strategy([((4, 2, 2, 2), 4), ((5, 5, 0, 0), 2)])
@@ -61,6 +63,12 @@ def command(name, *arguments, cwd=None, stdin=b""):
     )
 
 
+def naive_steps(run):
+    start = [naive.strategy(entry.rows) for entry in run.entries]
+    operations = [(each.kind.value, each.count) for each in run.operations]
+    return [naive.run(run.game.values, start, operations[:n]) for n in range(len(operations) + 1)]
+
+
 def link_to(address, run, step=0, **parts):
     return format_link(address, Workspace(Document(run, **parts), step))
 
@@ -71,7 +79,8 @@ def labelled(widgets, label):
 
 def page_text(test):
     assert not test.exception
-    return " ".join(element.proto.body for element in test.main.get("html"))
+    bodies = (element.proto.body for element in test.main.get("html"))
+    return " ".join(body for body in bodies if not body.startswith("<style>"))
 
 
 def student_output(run, *bugs):

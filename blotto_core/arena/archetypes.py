@@ -54,8 +54,8 @@ def _spoiler(game: Game, crowd: Strategy) -> Allocation:
     return tuple(bid + extra for bid, extra in zip(bids, spare, strict=True))
 
 
-def archetypes(game: Game, crowd: Strategy | None = None, seed: int = 0) -> list[Archetype]:
-    """The spoiler outbids `crowd` or, without one, the other archetypes."""
+def archetypes(game: Game, seed: int = 0) -> list[Archetype]:
+    """The crowd that the spoiler outbids is the other archetypes."""
     rng, pure = random.Random(seed), Strategy.pure
     dearest_first = sorted(range(game.battlefields), key=lambda n: -game.values[n])
     each, spare = divmod(game.units, game.battlefields)
@@ -97,11 +97,11 @@ def archetypes(game: Game, crowd: Strategy | None = None, seed: int = 0) -> list
             Strategy((random_allocation(game, rng), 1) for _ in range(_RANDOM_ROWS)),
         ),
     ]
-    outbid = _spoiler(game, crowd or mixture([plan.strategy for plan in plans]))
+    outbid = _spoiler(game, mixture([plan.strategy for plan in plans]))
     spoiler = Archetype(
         "spoiler",
-        "Wins battlefields by one unit over the crowd.",
-        "Only as good as its guess of the crowd.",
+        "Wins battlefields by one unit over the other plans.",
+        "Only as good as its guess of what others play.",
         pure(outbid),
     )
     return [*plans[:-1], spoiler, plans[-1]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from blotto_core.evolve.breeding import Breeding, Child, Mating
 from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.genes import within_bounds
 from blotto_core.evolve.judge import Judge, Ladder
@@ -51,17 +52,19 @@ class Evolution:
         )
         return self._judged(members, None)
 
-    def after(self, last: Generation) -> Generation:
+    def breed(self, last: Generation) -> Breeding:
         settings, rng = self.settings, self._dice(last.number + 1)
         if self._restarts_after(last):
-            return self._judged(self._newcomers(settings.size, rng), last)
-        members = list(last.members[: settings.elite])
-        if settings.shake:
-            members.append(shake(self.game, last.members[0], rng))
-        members += self._newcomers(settings.newcomers, rng)
-        while len(members) < settings.size:
-            members += self._children(last.members, rng)
-        return self._judged(members[: settings.size], last)
+            return Breeding((), tuple(self._newcomers(settings.size, rng)), (), settings.size)
+        elite = last.members[: settings.elite]
+        others = [shake(self.game, last.members[0], rng)] if settings.shake else []
+        others += self._newcomers(settings.newcomers, rng)
+        places = range(len(elite) + len(others), settings.size, 2)
+        matings = tuple(self._mating(last.members, rng) for _ in places)
+        return Breeding(elite, tuple(others), matings, settings.size)
+
+    def after(self, last: Generation) -> Generation:
+        return self._judged(self.breed(last).members, last)
 
     def onward(self, generation: Generation) -> Iterator[Generation]:
         while True:
@@ -71,19 +74,24 @@ class Evolution:
     def _restarts_after(self, last: Generation) -> bool:
         return 0 < self.settings.restart_after <= last._stalled
 
-    def _children(self, ranked: Sequence[Strategy], rng: Random) -> Iterator[Strategy]:
+    def _mating(self, ranked: Sequence[Strategy], rng: Random) -> Mating:
         settings = self.settings
-        pair = [ranked[SELECTIONS[settings.selection](len(ranked), rng)] for _ in range(2)]
-        if rng.random() < settings.crossover_rate:
+        first, second = (SELECTIONS[settings.selection](len(ranked), rng) for _ in range(2))
+        pair = [ranked[first], ranked[second]]
+        if is_crossed := rng.random() < settings.crossover_rate:
             pair = recombine(pair[0], pair[1], CROSSOVERS[settings.crossover], rng)
-        for child in pair:
-            chance = settings.mutation_rate if settings.mutations else 0
-            while rng.random() < chance:
-                child = MUTATIONS[rng.choice(settings.mutations)](self.game, child, rng)
-                chance = _ANOTHER_MUTATION
-            if len(child) > MOST_ROWS:
-                child = from_legal_rows(sorted(child.rows, key=lambda row: -row[1])[:MOST_ROWS])
-            yield within_bounds(child)
+        return Mating((first, second), is_crossed, tuple(self._mutated(each, rng) for each in pair))
+
+    def _mutated(self, dealt: Strategy, rng: Random) -> Child:
+        settings, child, mutations = self.settings, dealt, []
+        chance = settings.mutation_rate if settings.mutations else 0
+        while rng.random() < chance:
+            mutations.append(rng.choice(settings.mutations))
+            child = MUTATIONS[mutations[-1]](self.game, child, rng)
+            chance = _ANOTHER_MUTATION
+        if len(child) > MOST_ROWS:
+            child = from_legal_rows(sorted(child.rows, key=lambda row: -row[1])[:MOST_ROWS])
+        return Child(dealt, tuple(mutations), within_bounds(child))
 
     def _judged(self, members: Sequence[Strategy], last: Generation | None) -> Generation:
         ladder = (

@@ -7,9 +7,13 @@ _TRUNCATED_SHARE = 0.25
 _TOURNAMENT_SIZE = 3
 
 
+def _eligible(size: int) -> int:
+    return max(min(2, size), int(size * _TRUNCATED_SHARE))
+
+
 def truncation(size: int, rng: Random) -> int:
     """Any of the top quarter."""
-    return rng.randrange(max(min(2, size), int(size * _TRUNCATED_SHARE)))
+    return rng.randrange(_eligible(size))
 
 
 def tournament(size: int, rng: Random) -> int:
@@ -27,3 +31,14 @@ SELECTIONS: dict[str, Callable[[int, Random], int]] = {
     "tournament": tournament,
     "roulette": roulette,
 }
+
+
+def selection_chances(selection: str, size: int) -> list[float]:
+    """Each rank's chance of being chosen as a parent."""
+    from_the_end = range(size, 0, -1)
+    weights = {
+        "truncation": [int(rank < _eligible(size)) for rank in range(size)],
+        "tournament": [n**_TOURNAMENT_SIZE - (n - 1) ** _TOURNAMENT_SIZE for n in from_the_end],
+        "roulette": list(from_the_end),
+    }[selection]
+    return [weight / sum(weights) for weight in weights]

@@ -14,8 +14,10 @@ _SOURCE = "the link"
 
 
 def format_link(address: str, workspace: Workspace) -> str:
-    # Its readers have no use for the files that the run leaves out.
-    data = format_workspace(replace(workspace, document=replace(workspace.document, spare=())))
+    # Its readers have no use for spare files, and the own lesson has a link of its own.
+    data = format_workspace(
+        replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))
+    )
     token = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     link = f"{address}?{PARAMETER}={token}"
     if len(link) > limits.LINK_CHARACTERS.most:

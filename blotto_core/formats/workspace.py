@@ -17,7 +17,7 @@ from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
 
-VERSION = 2
+VERSION = 3
 _KIND = "workspace"
 
 
@@ -29,10 +29,11 @@ class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tru
     sample: bool = False
 
 
-class _StoredRoster(msgspec.Struct, forbid_unknown_fields=True):
+class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     values: tuple[int, ...]
     units: int
     strategies: tuple[_StoredEntry, ...]
+    names: tuple[str, ...] = ()
 
 
 class _StoredLesson(msgspec.Struct):
@@ -51,6 +52,7 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     set_aside: tuple[str, ...] = ()
     hide_names: bool = False
     lesson: _StoredLesson | None = None
+    own_lesson: Lesson | None = None
 
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
@@ -60,7 +62,8 @@ def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
 
 
 def _stored_roster(roster: Roster) -> _StoredRoster:
-    return _StoredRoster(roster.game.values, roster.game.units, _stored_entries(roster.entries))
+    game = roster.game
+    return _StoredRoster(game.values, game.units, _stored_entries(roster.entries), game.names)
 
 
 def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
@@ -75,7 +78,7 @@ def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[
 
 
 def _roster(stored: _StoredRoster) -> Roster:
-    game = Game(stored.values, stored.units)
+    game = Game(stored.values, stored.units, stored.names)
     return Roster(game, _entries(stored.strategies, game))
 
 
@@ -94,8 +97,10 @@ def _restored(stored: _StoredWorkspace) -> Workspace:
     if stored.lesson:
         lesson, slide = Lesson(stored.lesson.title, stored.lesson.slides), stored.lesson.slide
         lesson.check(run, slide)
+    if (own := stored.own_lesson) and (own.needs_run or not own.slides):
+        raise BlottoError("own_lesson must have slides, and only snapshots")
     spare = _entries(stored.spare)
-    document = Document(run, spare, tournament, stored.set_aside, stored.evolve, lesson)
+    document = Document(run, spare, tournament, stored.set_aside, stored.evolve, lesson, own)
     return Workspace(document, stored.step, slide, stored.hide_names)
 
 
@@ -115,6 +120,7 @@ def encode_workspace(workspace: Workspace) -> bytes:
             document.set_aside,
             workspace.hide_names,
             _StoredLesson(lesson.title, lesson.slides, workspace.slide) if lesson else None,
+            document.own_lesson,
         )
     )
 

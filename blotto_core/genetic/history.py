@@ -60,6 +60,14 @@ class Step:
     def names(self) -> list[str]:
         return [member.name for member in self.members]
 
+    @property
+    def labels(self) -> list[str]:
+        """Each name after the number that BlottoGA prints for it at this step."""
+        return [f"{number} · {name}" for number, name in enumerate(self.names)]
+
+    def describe(self, member: Individual) -> str:
+        return f"{member.name} (individual {self.members.index(member)})"
+
     @cached_property
     def fitness(self) -> Floats:
         return self.pool.fitness(self.strategies)

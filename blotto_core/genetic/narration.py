@@ -36,14 +36,18 @@ def narrate(history: History, number: int) -> str:
     born = step.members[len(before.members) :]
     pairing = "" if len(parents) == 2 else " in every pair"
     joint = "and" if len(born) == 2 else "to"
-    return f"Crossed {_listed(parents)}{pairing}, adding {born[0].name} {joint} {born[-1].name}."
+    places = f"individuals {len(before.members)} {joint} {len(step.members) - 1}"
+    return (
+        f"Crossed {_listed(parents)}{pairing}, adding {born[0].name} {joint} "
+        f"{born[-1].name} as {places}."
+    )
 
 
 def _narrate_order(before: Step, step: Step) -> str:
     moved = sum(old is not new for old, new in zip(before.members, step.members, strict=True))
     movement = f"{moved:,} of {len(step.members):,} moved" if moved else "nobody moved"
     return (
-        f"Ordered by fitness: {movement}, and {step.members[0].name} is first "
+        f"Ordered by fitness: {movement}, and {step.members[0].name} is now individual 0, "
         f"with a win rate of {step.win_rates[0]:.1%}."
     )
 

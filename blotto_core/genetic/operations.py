@@ -28,6 +28,16 @@ class Operation:
     def __str__(self) -> str:
         return " ".join(self.words)
 
+    @property
+    def meaning(self) -> str:
+        """Such as "Drop the last 2 (-d 2)"."""
+        what = {
+            Kind.ORDER: "Order by fitness",
+            Kind.DROP: f"Drop the last {self.count}",
+            Kind.CROSS: f"Cross the first {self.count}",
+        }
+        return f"{what[self.kind]} ({self})"
+
     def size_after(self, size: int) -> int:
         """The population's size afterwards. Raises BlottoError if the operation is refused."""
         if self.kind == Kind.ORDER:

@@ -21,6 +21,7 @@ from blotto_ui.figures.style import (
     band,
     figure,
     scatter,
+    short_labels,
     whole_axis,
 )
 
@@ -47,14 +48,10 @@ def _two_lines(
     ]
 
 
-def _over_generations(
-    traces: Sequence[Trace], last: int, yaxis: dict[str, Any], titled: bool = True
-) -> go.Figure:
+def _over_generations(traces: Sequence[Trace], last: int, yaxis: dict[str, Any]) -> go.Figure:
     return figure(
         traces,
-        xaxis=whole_axis(
-            "generation" if titled else "", last, showgrid=False, range=[-0.5, last + 0.5]
-        ),
+        xaxis=whole_axis("generation", last, showgrid=False, range=[-0.5, last + 0.5]),
         yaxis=yaxis,
     )
 
@@ -66,7 +63,7 @@ def fitness_figure(recording: Recording) -> go.Figure:
         band(numbers, worst, best, FAINT),
         *_two_lines(numbers, [*zip(best, median, strict=True)], ("best", "median")),
     ]
-    return _over_generations(traces, numbers[-1], axis("fitness"), titled=False)
+    return _over_generations(traces, numbers[-1], axis("fitness"))
 
 
 def exploitability_figure(recording: Recording) -> go.Figure:
@@ -79,9 +76,7 @@ def exploitability_figure(recording: Recording) -> go.Figure:
         traces.append(
             scatter(numbers, (r.best_result for r in records), line=line, name="best so far")
         )
-    return _over_generations(
-        traces, numbers[-1], axis("exploitability", rangemode="tozero"), titled=False
-    )
+    return _over_generations(traces, numbers[-1], axis("exploitability", rangemode="tozero"))
 
 
 def diversity_figure(recording: Recording) -> go.Figure:
@@ -94,6 +89,9 @@ def diversity_figure(recording: Recording) -> go.Figure:
 def units_figure(recording: Recording) -> go.Figure:
     numbers, records = _sampled(recording)
     values = recording.game.values
+    labels = (
+        short_labels(recording.game.labels, 12) if recording.game.names else [*map(str, values)]
+    )
     cells = {
         "type": "heatmap",
         "x": numbers,
@@ -110,10 +108,11 @@ def units_figure(recording: Recording) -> go.Figure:
     battlefields = range(0, len(values), -(-len(values) // _MOST_BATTLEFIELD_TICKS))
     ticks = {
         "tickvals": list(battlefields),
-        "ticktext": [str(values[n]) for n in battlefields],
-        "tickfont": {"size": 12},
+        "ticktext": [labels[n] for n in battlefields],
     }
-    return _over_generations([cells], numbers[-1], axis("worth", **ticks))
+    return _over_generations(
+        [cells], numbers[-1], axis(None if recording.game.names else "battlefield's value", **ticks)
+    )
 
 
 def comparison_figure(curves: dict[str, list[Floats]], measure: str) -> go.Figure:

@@ -17,7 +17,7 @@ from blotto_ui.figures.style import (
     paths,
     plain,
     scatter,
-    short,
+    short_labels,
 )
 
 MOST_RELATIVES = 28
@@ -30,8 +30,12 @@ def _hover(individual: Individual) -> str:
 
 
 def family_tree(
-    relatives: Sequence[Individual], marked: Collection[Individual], meaning: str = "alive"
+    relatives: Sequence[Individual],
+    marked: Collection[Individual],
+    meaning: str = "alive",
+    present: Sequence[Individual] = (),
 ) -> go.Figure:
+    """Those in the `present` population get their number in it."""
     by_age = sorted(relatives, key=lambda each: each.id)
     columns = {born: list(group) for born, group in groupby(by_age, lambda each: each.born)}
     places = {
@@ -52,6 +56,9 @@ def family_tree(
         )
         for side in (0, 1)
     ]
+    names = short_labels([each.name for each in by_age])
+    numbers = {each: f"{number} · " for number, each in enumerate(present)}
+    labels = {e: numbers.get(e, "") + name for e, name in zip(by_age, names, strict=True)}
     for is_marked, marker in (
         (False, {"size": 10, "color": GREY, "symbol": "circle-open", "line": {"width": 2}}),
         (True, {"size": 13, "color": WIN}),
@@ -64,7 +71,7 @@ def family_tree(
                 (places[each][1] for each in group),
                 "markers+text",
                 marker=marker,
-                text=[short(e.name) if fits else "" for e, fits in zip(group, roomy, strict=True)],
+                text=[labels[e] if fits else "" for e, fits in zip(group, roomy, strict=True)],
                 textposition="top center",
                 hovertext=[_hover(each) for each in group],
                 name=meaning,

@@ -15,7 +15,7 @@ from blotto_ui.figures.style import (
     plain,
     room_for,
     scatter,
-    short,
+    short_labels,
 )
 
 MOST_CLICKABLE = 40
@@ -24,13 +24,13 @@ _MOST_TICKS = 16
 
 
 def _labels(names: Sequence[str], bins: Sequence[range]) -> list[str]:
-    return [names[b.start] if len(b) == 1 else f"places {b.start + 1}–{b.stop}" for b in bins]
+    return [names[b.start] if len(b) == 1 else f"{names[b.start]} to {names[b[-1]]}" for b in bins]
 
 
 def _ticks(names: Sequence[str], bins: Sequence[range]) -> dict[str, Any]:
     binned = len(bins[0]) > 1
     kept = range(0, len(bins), -(-len(bins) // (_MOST_TICKS // 2 if binned else _MOST_TICKS)))
-    text = [str(bins[i].start + 1) if binned else short(names[bins[i].start], 12) for i in kept]
+    text = short_labels([names[bins[i].start] for i in kept], 14)
     return {"tickvals": list(kept), "ticktext": text, "showgrid": False}
 
 
@@ -88,6 +88,9 @@ def heatmap(
         corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
         shapes.append({"type": "rect", "line": {"width": 4, "color": "#111"}, **corners})
     across, down = _ticks(names, grid.columns), _ticks(names, grid.rows)
+    if grid.rows == grid.columns:
+        # The rows spell out who has each number.
+        across["ticktext"] = [label.partition(" · ")[0] for label in across["ticktext"]]
     label_width = room_for(across["ticktext"])
     upright = label_width * len(across["ticktext"]) <= 36 * most_with_figures
     bottom = 30 if upright or not keyed else label_width + 6
@@ -109,4 +112,4 @@ def heatmap(
 def step_heatmap(step: Step, most_with_figures: int = 7, keyed: bool = True) -> go.Figure:
     everyone = range(len(step.members))
     grid = step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
-    return heatmap(grid, step.names, most_with_figures, keyed=keyed)
+    return heatmap(grid, step.labels, most_with_figures, keyed=keyed)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import plotly.graph_objects as go
 
@@ -19,9 +20,10 @@ from blotto_ui.figures.style import (
     fixed_margins,
     named_axis,
     paths,
+    plain,
     room_for,
     scatter,
-    short,
+    short_labels,
 )
 
 MOST_SHOWN = 14
@@ -46,7 +48,8 @@ def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual
 
 
 def _labels(step: Step, members: Sequence[Individual]) -> list[str]:
-    return [f" {step.members.index(each)} · {short(each.name, 12)} " for each in members]
+    pairs = zip(members, short_labels([each.name for each in members], 12), strict=True)
+    return [f" {step.members.index(each)} · {name} " for each, name in pairs]
 
 
 def _links(
@@ -88,8 +91,15 @@ def movement(before: Step, after: Step) -> go.Figure:
         )
     rows = {"range": [max(len(left), len(right)) - 0.5, -0.5]}
     dot = {"size": 9, "color": GREY}
+    born: dict[str, Any] = {}
+    if after.kind == Kind.CROSS:
+        # A click on a child reports its id.
+        hover = [plain(after.describe(each)) for each in right]
+        born = {"customdata": [each.id for each in right], "hovertext": hover}
     traces.append(scatter([0] * len(left), range(len(left)), "markers", marker=dot))
-    traces.append(scatter([1] * len(right), range(len(right)), "markers", marker=dot, yaxis="y2"))
+    traces.append(
+        scatter([1] * len(right), range(len(right)), "markers", marker=dot, yaxis="y2", **born)
+    )
     sides = [
         side
         if len(shown) == len(step.members)

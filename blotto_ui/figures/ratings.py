@@ -20,7 +20,7 @@ from blotto_ui.figures.style import (
     named_axis,
     plain,
     scatter,
-    short,
+    short_labels,
     whole_axis,
 )
 
@@ -44,7 +44,7 @@ def cycle_figure(names: Sequence[str]) -> go.Figure:
         (y for _, y in corners),
         "markers+text",
         marker={"size": 24, "color": GREY},
-        text=[f"<b>{short(name, 26)}</b>" for name in names],
+        text=[f"<b>{name}</b>" for name in short_labels(names, 26)],
         textposition=["top center", "bottom center", "bottom center"],
     )
     return figure(

@@ -7,6 +7,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from blotto_core.game import Game
+
 Trace = dict[str, Any]
 
 WIN, LOSS = "#2477bf", "#ee9332"
@@ -17,13 +19,14 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
 MARK = "#ffd92f"
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
-FONT_SIZE = 16
+FONT_SIZE, PRESENTED_FONT_SIZE = 16, 22
 LEGEND = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
 _LETTER_WIDTHS = {
     **dict.fromkeys(string.ascii_uppercase, 10.5),
     **dict.fromkeys("mwMW@%…", 13.5),
     **dict.fromkeys(" ·.,:'()fijlrt", 5.0),
 }
+_LONGEST_SEARCHED = 60
 CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
 
 
@@ -35,6 +38,37 @@ def plain(text: str) -> str:
 def clipped(name: str, longest: int) -> str:
     name = " ".join(name.split())
     return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def shortened(names: Sequence[str], longest: int) -> list[str]:
+    """Names cut at the end or, where that would make different ones alike, in the middle."""
+    tidy = [" ".join(name.split()) for name in names]
+
+    def cut(name: str, head: int, end: int) -> str:
+        """Its first `head` letters and as many as fit of those that stop `end` from its end."""
+        if len(name) <= longest:
+            return name
+        stop, room = len(name) - end, longest - head - (2 if end else 1)
+        return f"{name[:head]}…{name[max(stop - room, head) : stop]}{'…' if end else ''}"
+
+    heads = [longest - 1, *sorted(range(longest), key=lambda head: abs(head - longest * 0.55))]
+    ends = range(1, min(max(map(len, tidy), default=0), _LONGEST_SEARCHED))
+    for head, end in (*((head, 0) for head in heads), *((longest // 4, end) for end in ends)):
+        if len(set(labels := [cut(name, head, end) for name in tidy])) == len(set(tidy)):
+            return labels
+    return [f"{clipped(name, longest - 3)} {number}" for number, name in enumerate(tidy)]
+
+
+def short_labels(names: Sequence[str], longest: int = 16) -> list[str]:
+    return [plain(name) for name in shortened(names, longest)]
+
+
+def battlefield_ticks(game: Game, longest: int = 12) -> list[str]:
+    if not game.names:
+        return [str(value) for value in game.values]
+    return [
+        f"{n}<br>{v}" for n, v in zip(short_labels(game.labels, longest), game.values, strict=True)
+    ]
 
 
 def short(name: str, longest: int = 16) -> str:
@@ -90,6 +124,15 @@ def band(
 ) -> Trace:
     outline = [*x, *reversed(x)], [*high, *reversed(low)]
     return scatter(*outline, fill="toself", fillcolor=colour, line={"width": 0}, **settings)
+
+
+def enlarged(chart: go.Figure) -> go.Figure:
+    """A copy for the back row. Larger type needs wider margins."""
+    spec = chart.to_dict()
+    layout, margin = spec["layout"], spec["layout"].get("margin", {})
+    layout["font"] = {"size": PRESENTED_FONT_SIZE, "family": "Source Sans, sans-serif"}
+    margin.update({side: margin.get(side, 8) * PRESENTED_FONT_SIZE // FONT_SIZE for side in "lrtb"})
+    return go.Figure(spec["data"], layout | {"template": {}}, _validate=False)
 
 
 def figure(traces: Sequence[Trace], **layout: Any) -> go.Figure:

@@ -1,7 +1,6 @@
 """Pictures that are really tables, as HTML. The classes are in style.css."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from html import escape
 
 from blotto_core.arena.archetypes import Archetype
@@ -9,17 +8,25 @@ from blotto_core.check.marks import Marked
 from blotto_core.check.wording import side_by_side
 from blotto_core.game import Allocation, Game
 from blotto_core.genetic.history import History
-from blotto_core.matchup import Battle, Term, format_fraction
+from blotto_core.genetic.operations import Operation
 from blotto_core.strategy import Strategy
+from blotto_ui.figures.style import shortened
 
-_STRIP_REACH = 8
 _MOST_DIFFERENCE_ROWS = 40
-_RESULTS = {Fraction(1): "win: 1", Fraction(1, 2): "draw: ½", Fraction(0): "loss: 0"}
 
 
 def table(headings: Iterable[object], body: str, kind: str = "") -> str:
     head = "".join(f"<th>{escape(str(heading))}</th>" for heading in headings)
     return f'<div class="scroll"><table class="grid {kind}"><tr>{head}</tr>{body}</table></div>'
+
+
+def _battlefield_table(game: Game, extras: Sequence[str], body: str, kind: str = "") -> str:
+    """With the battlefields' values as headings, and their names above those."""
+    if not game.names:
+        return table(["value", *game.values, *extras], body, kind)
+    values = "".join(f"<th>{each}</th>" for each in ("value", *game.values, *extras))
+    names = shortened(game.labels, max(5, 40 // game.battlefields))
+    return table(["", *names], f"<tr>{values}</tr>{body}", kind)
 
 
 def _filled(kind: str, share: float, text: object) -> str:
@@ -37,7 +44,7 @@ def strategy_table(game: Game, strategy: Strategy, most: int = 8, weights: bool 
     tallest = max(game.units // 2, *(max(strategy[row][0]) for row in kept))
     body = "".join(
         f"<tr><td></td>{_unit_cells(strategy[row][0], tallest)}"
-        + f"<td>{strategy[row][1]:.4g}</td>" * weights
+        + (f"<td>{strategy[row][1]:.4g}</td>" if weights else "")
         + f"{_filled('chance', chances[row], f'{chances[row]:.1%}')}</tr>"
         for row in kept
     )
@@ -46,56 +53,23 @@ def strategy_table(game: Game, strategy: Strategy, most: int = 8, weights: bool 
             f'<tr><td class="muted" colspan="{game.battlefields + 3}">'
             f"the likeliest {len(kept)} of {len(strategy):,} rows</td></tr>"
         )
-    return table(["value", *game.values, *["weight"] * weights, "probability"], body)
+    return _battlefield_table(game, ["weight", "probability"] if weights else ["probability"], body)
 
 
-def battle_rows(battle: Battle, names: Sequence[str]) -> tuple[str, str]:
-    """Cells for each side: its name, its units with what it took filled in, and its points."""
-
-    def side(name: str, allocation: Allocation, sign: int, points: float) -> str:
-        classes = {sign: "won" if sign > 0 else "lost", 0: "split", -sign: "muted"}
-        cells = "".join(
-            f'<td class="{classes[taker]}">{units}</td>'
-            for units, taker in zip(allocation, battle.takers, strict=True)
-        )
-        return f'<td class="left">{escape(name)}</td>{cells}<td>{points:.10g}</td>'
-
-    own, other = battle.points
-    return side(names[0], battle.own, 1, own), side(names[1], battle.other, -1, other)
+def _chip(operation: Operation, is_now: bool) -> str:
+    verb, count = operation.meaning.split()[0].lower(), operation.words[1:]
+    return operation.meaning if is_now else " ".join([verb, *count])
 
 
-def battle_table(battle: Battle, names: Sequence[str]) -> str:
-    rows = "".join(f"<tr>{row}</tr>" for row in battle_rows(battle, names))
-    return table(["value", *battle.game.values, "points"], rows)
-
-
-def matchup_table(game: Game, terms: Sequence[Term], names: Sequence[str], total: str) -> str:
-    body = ""
-    for term in terms:
-        own, other = battle_rows(term.battle, names)
-        product = " × ".join(map(format_fraction, (term.own_chance, term.other_chance)))
-        figures = (
-            f"{product} = {format_fraction(term.chance)}",
-            _RESULTS[term.battle.result],
-            f"<b>{format_fraction(term.wins)}</b>",
-        )
-        cells = "".join(f'<td rowspan="2">{figure}</td>' for figure in figures)
-        body += f'<tbody class="pair"><tr>{own}{cells}</tr><tr>{other}</tr></tbody>'
-    body += (
-        f'<tfoot><tr><td colspan="{game.battlefields + 5}" style="text-align:right">'
-        f"expected wins {total}</td></tr></tfoot>"
-    )
-    return table(["value", *game.values, "points", "probability", "result", "adds"], body)
-
-
-def operation_strip(history: History, now: int) -> str:
+def operation_strip(history: History, now: int, reach: int) -> str:
     """The operations around the present one, with skipped ones struck out."""
-    shown = range(len(history.steps))[max(0, now - _STRIP_REACH) :][: 2 * _STRIP_REACH + 1]
+    shown = range(len(history.steps))[max(0, now - reach) :][: 2 * reach + 1]
     chips = ["…"] if shown[0] else []
     for number in shown:
         step = history.steps[number]
         classes = ("now " if number == now else "") + ("skipped" if step.refusal else "")
-        chips.append(f'<span class="{classes}">{step.operation or "start"}</span>')
+        words = _chip(step.operation, number == now) if step.operation else "start"
+        chips.append(f'<span class="{classes}">{words}</span>')
     if shown[-1] < len(history.steps) - 1:
         chips.append("…")
     return f'<div class="strip">{"".join(chips)}</div>'
@@ -114,25 +88,6 @@ def difference_table(marked: Marked) -> str:
     return table(["expected", "yours"], body)
 
 
-def podium(places: Sequence[tuple[int, str, str]]) -> str:
-    """The top (rank, name, result) as steps, the highest in the middle."""
-    steps = [
-        f'<div style="order:{(1, 0, 2)[n]}"><b>{escape(name)}</b><span>{escape(result)}</span>'
-        f'<i style="height:{7.5 - 1.7 * rank}em">{rank}</i></div>'
-        for n, (rank, name, result) in enumerate(places[:3])
-    ]
-    return f'<div class="podium">{"".join(steps)}</div>'
-
-
-def allocations_table(game: Game, rows: Sequence[tuple[str, Allocation]]) -> str:
-    tallest = max(max(allocation) for _, allocation in rows)
-    body = "".join(
-        f'<tr><td class="left">{escape(name)}</td>{_unit_cells(allocation, tallest)}</tr>'
-        for name, allocation in rows
-    )
-    return table(["value", *game.values], body, "compact")
-
-
 def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
     body = ""
     for plan in plans:
@@ -145,4 +100,4 @@ def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
             f'<tr><td class="remark" colspan="{game.battlefields + 1}">'
             f"+ {plan.strength} &ensp;− {plan.weakness}</td></tr></tbody>"
         )
-    return table(["value", *game.values], body, "compact")
+    return _battlefield_table(game, [], body, "compact")

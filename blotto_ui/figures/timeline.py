@@ -32,11 +32,11 @@ _MOST_LINES, _TOP_LINES = 40, 8
 Point = tuple[int, float, str]
 
 
-def window(history: History, now: int) -> range:
-    """The steps to draw: all, or those around now, so that a long run costs no more."""
+def window(history: History, now: int, ahead: bool) -> range:
+    """The steps to draw: few enough that a long run costs no more, and later ones if asked."""
     width = _WINDOW if len(history.steps[0].pool.array) <= _SLOW_POOL else _SLOW_WINDOW
-    start = max(0, min(now - width // 2, len(history.steps) - width))
-    return range(start, min(start + width, len(history.steps)))
+    stop = min(max(now + width // 2 + 1, width), len(history.steps)) if ahead else now + 1
+    return range(max(0, stop - width), stop)
 
 
 def over_steps(
@@ -46,7 +46,10 @@ def over_steps(
     return figure(
         traces,
         xaxis=whole_axis(
-            title, len(steps), range=[steps[0] - 0.4, steps[-1] + 0.4], showgrid=False
+            title,
+            len(steps),
+            range=[steps[0] - 0.4, max(steps[-1], steps[0] + 3) + 0.4],
+            showgrid=False,
         ),
         yaxis=yaxis,
         margin=fixed_margins(74, 10, 54, 56),
@@ -68,8 +71,8 @@ def _through(points: Sequence[Point | None], mode: str, **settings: Any) -> Trac
     return scatter(xs, ys, mode, hovertext=texts, **settings)
 
 
-def fitness_lines(history: History, now: int) -> go.Figure:
-    steps = window(history, now)
+def fitness_lines(history: History, now: int, ahead: bool = False) -> go.Figure:
+    steps = window(history, now, ahead)
     followed, everyone = _followed(history, steps, now)
     lives: dict[Individual, list[Point]] = {each: [] for each in followed}
     for number in steps:
@@ -90,7 +93,12 @@ def fitness_lines(history: History, now: int) -> go.Figure:
             "lines" if len(steps) > 1 else "markers",
             line={"color": GREY, "width": 1.5},
         ),
-        _through(lives[leader], "lines", line={"color": WIN, "width": 4}, name=short(leader.name)),
+        _through(
+            lives[leader],
+            "lines",
+            line={"color": WIN, "width": 4},
+            name=short(history.steps[now].labels[history.steps[now].ranking[0]]),
+        ),
         _through(
             births,
             "markers",
@@ -105,8 +113,8 @@ def fitness_lines(history: History, now: int) -> go.Figure:
     return over_steps(traces, steps, now, axis("win rate", tickformat=".1~%"), title)
 
 
-def variety(history: History, now: int) -> go.Figure:
-    steps = window(history, now)
+def variety(history: History, now: int, ahead: bool = False) -> go.Figure:
+    steps = window(history, now, ahead)
     series = {
         "distinct allocations": ([history.steps[n].allocations_alive for n in steps], WIN, "solid"),
         "strategies": ([len(history.steps[n].members) for n in steps], GREY, "dash"),

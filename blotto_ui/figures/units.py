@@ -19,6 +19,7 @@ from blotto_ui.figures.style import (
     WIN_SCALE,
     Trace,
     axis,
+    battlefield_ticks,
     figure,
     named_axis,
     scatter,
@@ -92,13 +93,16 @@ def spread_figure(
                 hovertext=hover,
             )
         )
-    labels = [str(value) for value in game.values]
+    labels = battlefield_ticks(game, max(6, 64 // game.battlefields))
     return figure(
         traces,
         barmode="overlay",
         showlegend=True,
         xaxis=named_axis(
-            labels, "battlefield, by its value", range=[-0.55, game.battlefields - 0.45]
+            labels,
+            "battlefield and its value" if game.names else "battlefield, by its value",
+            tickangle=0,
+            range=[-0.55, game.battlefields - 0.45],
         ),
         yaxis=whole_axis("units", highest, range=[-0.5 - highest / 30, highest * 1.04 + 0.5]),
     )
@@ -137,9 +141,9 @@ def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
             "y": y,
             "yshift": 36 if y else -36,
             "showarrow": False,
-            "text": f"all on #{n} (worth {value})",
+            "text": f"all on {short(name)} (worth {value})",
         }
-        for n, (value, (x, y)) in enumerate(zip(game.values, corners.tolist(), strict=True), 1)
+        for name, value, (x, y) in zip(game.labels, game.values, corners.tolist(), strict=True)
     ]
     return figure(
         [

@@ -100,7 +100,9 @@ def resolve(tab: Tab, command: Command) -> tuple[Run, str]:
     if samples and not set(found.values()).isdisjoint(spare.values()):
         raise BlottoError(f"{samples[0]}: only the sample has this file; upload yours first")
 
-    game = Game(command.values, found[files[0]].strategy.units)
+    present = document.run.game
+    names = present.names if present.values == command.values else ()
+    game = Game(command.values, found[files[0]].strategy.units, names)
     for path, entry in found.items():
         with located(path):
             game.check(entry.rows[0][0])

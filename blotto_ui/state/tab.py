@@ -13,6 +13,7 @@ from blotto_core.game import Game
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.genetic.operations import Operation
 from blotto_core.genetic.run import Run
+from blotto_core.lesson import Lesson
 from blotto_core.roster import Roster
 from blotto_ui.samples import generated_class, opening_sample
 from blotto_ui.state.activities import Activities
@@ -74,6 +75,7 @@ class Tab:
         # Opening must not put names back on a projector.
         self.look(hide_names=self.view.hide_names or workspace.hide_names)
         self.edit(lambda _: workspace.document, workspace.step)
+        self.choose("showing own lesson", None)
         self.look(slide=workspace.slide)
 
     def erase(self) -> None:
@@ -91,7 +93,8 @@ class Tab:
 
     @property
     def workspace(self) -> Workspace:
-        return Workspace(self.document, self.step_number, self.slide_number, self.view.hide_names)
+        slide = self.slide_number if self.lesson is self.document.lesson else 0
+        return Workspace(self.document, self.step_number, slide, self.view.hide_names)
 
     def look(self, **changes: Any) -> None:
         if (view := replace(self.view, **changes)) != self.view:
@@ -122,14 +125,26 @@ class Tab:
         self.go_to(self.step_number + steps)
 
     @property
+    def lesson(self) -> Lesson | None:
+        """The one on show."""
+        is_own = self.chosen("showing own lesson", False)
+        return (self.document.own_lesson if is_own else None) or self.document.lesson
+
+    def show_lesson(self, own: bool) -> None:
+        self.choose("showing own lesson", own or None)
+        self.turn_slides(-self.slide_number)
+
+    @property
     def slide_number(self) -> int:
-        lesson = self.document.lesson
+        lesson = self.lesson
         return min(self.view.slide, len(lesson.slides) - 1) if lesson else 0
 
     def turn_slides(self, by: int) -> None:
-        if lesson := self.document.lesson:
+        if lesson := self.lesson:
             slide = min(max(self.slide_number + by, 0), len(lesson.slides) - 1)
-            self.look(slide=slide, step=lesson.slides[slide].step)
+            self.look(slide=slide)
+            if lesson.needs_run:
+                self.go_to(lesson.slides[slide].step)
 
     def _shown(self, roster: R) -> R:
         if not self.view.hide_names:

@@ -51,7 +51,9 @@ def _game_for(entries: Sequence[Entry], present: Game) -> Game:
     """Files hold no values, so the present ones stay if they fit."""
     first = entries[0].strategy
     fits = first.battlefields == present.battlefields
-    return Game(present.values if fits else range(first.battlefields, 0, -1), first.units)
+    if fits:
+        return Game(present.values, first.units, present.names)
+    return Game(range(first.battlefields, 0, -1), first.units)
 
 
 def _merged(present: Sequence[Entry], loaded: Sequence[Entry]) -> tuple[Entry, ...]:

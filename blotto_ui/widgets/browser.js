@@ -56,6 +56,7 @@ export default function ({ data, setStateValue }) {
     addEventListener("click", dropSecondClick, true);
     addEventListener("change", noteFiles, true);
     addEventListener("drop", noteFiles, true);
+    addEventListener("click", downloadPicture);
     watchConnection();
   }
   if (window.blottoLab.session !== data) Object.assign(window.blottoLab, { session: data, total: 0 });

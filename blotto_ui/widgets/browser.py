@@ -8,7 +8,10 @@ from streamlit.components.v2 import component
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.session import Session, widget_value
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPT = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("pictures.js", "browser.js")
+)
 _KEY = "browser"
 
 

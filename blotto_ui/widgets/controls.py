@@ -143,5 +143,5 @@ def page_of(count: int, size: int, name: str) -> slice:
     pages = -(-count // size)
     page = max(1, min(current_tab().chosen(name, 1), pages))
     if pages > 1:
-        st.pagination(pages, default=page, **bound_to_view(name, page, pages))
+        st.pagination(pages, default=page, width="stretch", **bound_to_view(name, page, pages))
     return slice((page - 1) * size, page * size)

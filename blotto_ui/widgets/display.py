@@ -1,22 +1,21 @@
-"""Putting figures and words on a page."""
+"""Putting words and downloads on a page."""
 
 import mimetypes
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from typing import Any, Literal
 
-import plotly.graph_objects as go
 import streamlit as st
 
-from blotto_ui.figures.style import CSS_COLOURS, FONT_SIZE
+from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import PACKAGE
-from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.session import current, current_tab
 
-_STYLE = (PACKAGE / "style.css").read_text(encoding="utf-8")
-_PRESENTED_FONT = 20
-_PRESENTED_HEIGHT = 0.88
+_STYLE = "".join(
+    (PACKAGE / name).read_text(encoding="utf-8") for name in ("style.css", "drawing.css")
+)
+_PRESENT = (PACKAGE / "present.css").read_text(encoding="utf-8")
 _LONG_COMMAND = 200
 
 
@@ -25,14 +24,7 @@ def presenting() -> bool:
 
 
 def style_page() -> None:
-    # Tables that are large already grow less, or they would leave the screen.
-    larger = f"html {{ font-size: {_PRESENTED_FONT}px !important; --large: 1.08em; }}"
-    st.html(f"<style>{CSS_COLOURS}{_STYLE}{larger if presenting() else ''}</style>")
-
-
-def tucked_away(label: str) -> AbstractContextManager[object]:
-    """For controls that a presentation folds behind a button."""
-    return st.popover(label) if presenting() else nullcontext()
+    st.html(f"<style>{CSS_COLOURS}{_STYLE}{_PRESENT if presenting() else ''}</style>")
 
 
 def literal(text: str) -> str:
@@ -42,28 +34,18 @@ def literal(text: str) -> str:
 
 
 def headline(title: str, sentence: str) -> None:
+    """A page has one. Give it before the pictures, as it is their sentence when presenting."""
+    current().stage.title, current().stage.sentence = title, sentence
+    if not presenting():
+        show_headline(title, sentence)
+
+
+def show_headline(title: str, sentence: str) -> None:
     st.html(f'<h1 class="headline"><b>{escape(title)}</b> {escape(sentence)}</h1>')
 
 
 def title(text: str) -> None:
     st.html(f'<p class="title">{escape(text)}</p>')
-
-
-def svg(markup: str) -> None:
-    """st.html would strip it. It must be one line with text escaped, so that no Markdown runs."""
-    st.markdown(markup, unsafe_allow_html=True)
-
-
-def chart(figure: go.Figure, key: str, height: int = 380, **selection: Any) -> None:
-    size = _PRESENTED_FONT if presenting() else FONT_SIZE
-    figure.layout.font = {"size": size, "family": "Source Sans, sans-serif"}
-    if presenting():
-        # Larger type needs wider margins, and leaves less of the screen for the picture.
-        height, margin = round(height * _PRESENTED_HEIGHT), figure.layout.margin
-        margin.update({side: margin[side] * size // FONT_SIZE for side in "lrtb"})
-    st.plotly_chart(
-        figure, key=key, height=height, theme=None, config={"displayModeBar": False}, **selection
-    )
 
 
 def command_line(command: str) -> None:

@@ -1,4 +1,4 @@
-"""A heatmap to click: a block zooms in, and a single cell shows the sum behind it."""
+"""A heatmap to click: a block zooms in, and a single cell shows the battles and sum behind it."""
 
 from collections.abc import Sequence
 
@@ -6,17 +6,19 @@ import streamlit as st
 
 from blotto_core.game import Game
 from blotto_core.genetic.history import Individual
-from blotto_core.matchup import format_expected_wins, terms
+from blotto_core.matchup import Term, format_expected_wins, format_fraction, terms
 from blotto_core.pool import Pool
+from blotto_ui.figures.battle import battle_picture, battle_sentence
 from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
-from blotto_ui.figures.tables import matchup_table
-from blotto_ui.widgets.controls import key_for, page_of, select
-from blotto_ui.widgets.display import chart
+from blotto_ui.figures.strategies import TERMS_A_PAGE, sum_picture
+from blotto_ui.widgets.controls import choice, key_for, page_of, retire_key, select
+from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.session import current_tab, widget_value
 
-_TERMS_A_PAGE = 12
 _MOST_WITH_FIGURES = 10
+_MOST_PRESENTED_TERMS = 25
 _SIDES = ("Row", "Column")
 
 
@@ -28,25 +30,38 @@ def chosen_pair(members: Sequence[Individual], name: str) -> list[int]:
 
 
 def pair_chooser(
-    members: Sequence[Individual], name: str, labels: Sequence[str] = _SIDES
+    members: Sequence[Individual],
+    name: str,
+    sides: Sequence[str] = _SIDES,
+    labels: Sequence[str] = (),
 ) -> list[Individual]:
+    """Without `labels`, members are numbered as BlottoGA would."""
     pair = [members[position] for position in chosen_pair(members, name)]
-    names = {member.id: member.name for member in members}
-    for side, (label, member) in enumerate(zip(labels, pair, strict=True)):
-        select(label, names, f"{name}-{side}", member.id)
+    labels = labels or [f"{number} · {member.name}" for number, member in enumerate(members)]
+    options = {member.id: label for member, label in zip(members, labels, strict=True)}
+    for side, (label, member) in enumerate(zip(sides, pair, strict=True)):
+        select(label, options, f"{name}-{side}", member.id)
     return pair
 
 
-def clickable_heatmap(pool: Pool, members: Sequence[Individual], name: str, height: int) -> None:
+def clickable_heatmap(
+    pool: Pool,
+    members: Sequence[Individual],
+    labels: Sequence[str],
+    name: str,
+    height: int,
+    step: int | None = None,
+) -> bool:
+    """Whether a cell has just been chosen. At a `step` of the stepper, none is marked."""
     tab, size, zoom_name = current_tab(), len(members), f"{name}-zoom"
     zoomed_at, *ends = tab.chosen(zoom_name, (0, 0, 0, 0, 0))
     rows, columns = range(size), range(size)
     if zoomed_at == size:
         rows, columns = range(ends[0], ends[1]), range(ends[2], ends[3])
-    key = key_for(f"{name}-chart")
+    key, is_picked = key_for(f"{name}-chart"), tab.chosen(f"{name}-picked", False)
     grid = pool.binned([member.strategy for member in members], rows, columns, MOST_CLICKABLE)
     row, column = chosen_pair(members, name)
-    visible = not grid.is_binned and row in rows and column in columns
+    is_marked = step is None and not grid.is_binned and row in rows and column in columns
 
     def click() -> None:
         for point in widget_value(key).selection.points[:1]:
@@ -56,24 +71,76 @@ def clickable_heatmap(pool: Pool, members: Sequence[Individual], name: str, heig
             else:
                 tab.choose(f"{name}-0", members[across.start].id)
                 tab.choose(f"{name}-1", members[down.start].id)
+                tab.choose(f"{name}-picked", True)
 
-    chosen = (row - rows.start, column - columns.start) if visible else None
-    picture = heatmap(grid, [member.name for member in members], _MOST_WITH_FIGURES, True, chosen)
-    chart(picture, key, height, on_select=intent(click), selection_mode="points")
-    if grid.is_binned:
-        st.caption("Each cell is the mean of a block of matchups. Click one to zoom in.")
-    else:
-        st.caption("Each cell is the row's expected wins against the column. Click one.")
+    if is_picked:
+        tab.choose(f"{name}-picked", None)
+        if step is not None:
+            retire_key(f"{name}-chart")
+            return True
+    chosen = (row - rows.start, column - columns.start) if is_marked else None
+    figure = heatmap(grid, labels, _MOST_WITH_FIGURES, not presenting(), chosen)
+    figure.layout.meta = step
+    meaning = (
+        "Mean expected wins, in blocks."
+        if grid.is_binned
+        else "The row's expected wins against the column."
+    )
+    hint = (
+        ""
+        if presenting()
+        else " Click one to zoom in."
+        if grid.is_binned
+        else " Click one for its sum."
+    )
+    picture(figure, key, height, meaning + hint, on_select=intent(click), selection_mode="points")
     if zoomed_at == size:
         st.button("Zoom out", on_click=intent(tab.choose), args=(zoom_name, None))
+    return is_picked
+
+
+def _battle(term: Term, names: Sequence[str]) -> tuple[str, str]:
+    chance, adds = format_fraction(term.chance), format_fraction(term.wins)
+    sentence = (
+        f"{battle_sentence(term.battle, names)} This pair has chance {chance}, and adds {adds}."
+    )
+    return battle_picture(term.battle, names), sentence
 
 
 def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
-    count = len(own.strategy) * len(other.strategy)
-    table = st.container()
-    shown = terms(game, own.strategy, other.strategy, page_of(count, _TERMS_A_PAGE, "terms"))
+    names, count = (own.name, other.name), len(own.strategy) * len(other.strategy)
     total = format_expected_wins(game, own.strategy, other.strategy)
-    if len(shown) < count:
-        total = f"over all {count:,} pairs {total}"
-    table.html(matchup_table(game, shown, (own.name, other.name), total))
-    st.caption("A filled cell took its battlefield; grey cells split it. More points wins.")
+
+    def summed(page: slice) -> tuple[str, str]:
+        shown = terms(game, own.strategy, other.strategy, page)
+        footer = total if len(shown) == count else f"over all {count:,} pairs {total}"
+        sentence = (
+            f"Expected wins of {own.name} against {other.name} {total}: each "
+            "pair's chance times its result."
+        )
+        return sum_picture(game, shown, names, footer), sentence
+
+    if presenting():
+        listed = terms(game, own.strategy, other.strategy, slice(_MOST_PRESENTED_TERMS))
+        present_too(_battle(term, names) for term in listed)
+        present_too(summed(slice(n, n + TERMS_A_PAGE)) for n in range(0, len(listed), TERMS_A_PAGE))
+        return
+    showing, paging = st.columns(2, vertical_alignment="center")
+    with showing:
+        is_sum = (
+            choice(
+                "Show",
+                ["The sum", "Its battles"],
+                "workings",
+                "The sum" if count > 1 else "Its battles",
+            )
+            == "The sum"
+        )
+    with paging:
+        page = page_of(count, TERMS_A_PAGE if is_sum else 1, "terms" if is_sum else "battles")
+    drawn, sentence = (
+        summed(page)
+        if is_sum
+        else _battle(terms(game, own.strategy, other.strategy, page)[0], names)
+    )
+    picture(drawn, "workings", 380, sentence)

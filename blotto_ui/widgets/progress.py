@@ -10,6 +10,7 @@ from blotto_ui.tasks.jobs import MOST_AT_ONCE
 from blotto_ui.tasks.task import Progress, Result, Status, Task
 from blotto_ui.widgets.notices import intent, show_error
 from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.stage import refresh_stage
 
 REFRESH_SECONDS = 0.5
 
@@ -26,6 +27,7 @@ def show_failure(progress: Progress[Any]) -> None:
 
 @st.fragment(run_every=REFRESH_SECONDS)
 def _watch(task: Task[Result], draw: Callable[[Result], None] | None) -> None:
+    refresh_stage()
     activities, name = current_tab().activities, task_name(task)
     progress = activities.follow(task)
     if not progress.status.is_live:

@@ -12,7 +12,8 @@ from blotto_core.genetic.history import ancestry
 from blotto_ui.figures.family import MOST_RELATIVES, family_tree
 from blotto_ui.figures.tables import difference_table
 from blotto_ui.widgets.controls import select
-from blotto_ui.widgets.display import chart, download, title
+from blotto_ui.widgets.display import download, title
+from blotto_ui.widgets.pictures import picture
 
 _MOST_SET_ASIDE = 300
 
@@ -54,7 +55,7 @@ def show_report(report: Report) -> None:
             st.text("\n".join(wording.lineage(individual)))
             if individual.parents:
                 tree = family_tree(ancestry([individual], MOST_RELATIVES), [individual], "differs")
-                chart(tree, "ancestry", 240)
+                picture(tree, "ancestry", 240)
     if aside := report.transcript.set_aside:
         with st.expander(f"Set aside {counted(len(aside), 'other line')}"):
             st.code("\n".join(f"{n}: {text}" for n, text in aside[:_MOST_SET_ASIDE]), language=None)

@@ -10,9 +10,11 @@ from typing import Any
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from blotto_ui.cookie import COOKIE
+from blotto_ui.figures.scene import Scene
 from blotto_ui.state.store import shared_store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
@@ -32,6 +34,22 @@ class Notice:
 
 
 @dataclass
+class Stage:
+    """What one run of a page has for Present."""
+
+    title: str = ""
+    sentence: str = ""
+    scenes: list[Scene] = field(default_factory=list)
+    move: Callable[[int], None] | None = None
+    view: str = ""
+    onward: Callable[[int], bool] = lambda _: False
+    """Goes to the next view or the one before, and says whether there was one."""
+    inputs: DeltaGenerator | None = None
+    may_name: bool = False
+    """Set by a page that shows people other than the run's own strategies."""
+
+
+@dataclass
 class Session:
     tab: Tab
     token: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -42,6 +60,8 @@ class Session:
     """What the arrow keys do."""
     presses: dict[float, int] = field(default_factory=dict)
     next_step_due: float | None = None
+    stage: Stage = field(default_factory=Stage)
+    is_new: bool = True
 
 
 def widget_value(key: str) -> Any:

@@ -43,5 +43,5 @@ def solved_equilibrium(
     game: Game, objective: Objective, draw: Callable[[Solving], None] | None = None
 ) -> Equilibrium | None:
     """The equilibrium, or None with the solve's progress or failure on show."""
-    solving = result_of(FindEquilibrium(game, objective), draw)
+    solving = result_of(FindEquilibrium(game.unnamed, objective), draw)
     return solving.found if solving else None

@@ -7,13 +7,20 @@ import streamlit as st
 from blotto_core.errors import counted
 from blotto_core.genetic.operations import label
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.display import literal
+from blotto_ui.widgets.display import literal, presenting
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.session import current
 
 
 def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
     """The arrow keys and a presenter's PageUp and PageDown do the same as these."""
+    if presenting():
+        current().stage.move = move
+    else:
+        step_buttons(move, forward)
+
+
+def step_buttons(move: Callable[[int], None], forward: str = "Next") -> None:
     current().move = move
     st.button("Back", icon=":material/arrow_back:", key="back", on_click=intent(move), args=(-1,))
     st.button(
@@ -29,7 +36,7 @@ def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
 
 def step_chooser(tab: Tab) -> None:
     """For pages that look at one step."""
-    if tab.last_step:
+    if tab.last_step and not presenting():
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             st.text(f"Step {tab.step_number} of {tab.last_step}")
             back_and_next(tab.move)

@@ -15,7 +15,7 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     press(page, "Start the tournament")
     expect(headline).to_contain_text("team c leads 4 entries with 83.3%")
     assert downloaded(page, "CSV").splitlines()[1].startswith(b"1,team c,5 5 0 0,2,0,1,")
-    show(page, "Hide names")
+    page.get_by_text("Hide names", exact=True).click()
     expect(headline).to_contain_text("entry 3 leads")
     page.reload()
     expect(headline).to_contain_text("entry 3 leads")
@@ -31,6 +31,7 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
 
 def test_a_binned_heatmap_zooms_to_single_matchups(page, url):
     visit(page, f"{url}/tournament")
+    press(page, "Try a generated class")
     show(page, "Matchups")
     click_cell(page, 0, 29, 30)
     expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
@@ -41,12 +42,12 @@ def test_refresh_file_and_link(browser, page, url, tmp_path):
     def operations(visitor):
         return expect(visitor.get_by_role("textbox", name="All operations"))
 
-    visit(page, url)
+    visit(page, f"{url}/step_through")
     type_into(page, "All operations", "-x 2 -o")
-    open_page(page, "Save and share")
+    open_page(page, "Save and export")
     page.reload()
     expect(page.locator(".headline")).to_contain_text("2 operations")
-    link = page.locator("code").inner_text()
+    link = page.locator("code", has_text="?w=").inner_text()
     (tmp_path / "w.json").write_bytes(downloaded(page, "Save the workspace"))
 
     other = driver.new_page(browser)
@@ -58,10 +59,11 @@ def test_refresh_file_and_link(browser, page, url, tmp_path):
     visit(other, link[:-20])
     expect(other.get_by_text("damaged or cut short")).to_be_visible()
     operations(other).to_have_value("-o")
-    open_page(other, "Save and share")
+    open_page(other, "Save and export")
+    press(other, "Open a saved one")
     upload(other, tmp_path / "w.json")
     expect(other.locator(".headline")).to_contain_text("2 operations")
     other.context.close()
 
-    visit(page, url)
+    visit(page, f"{url}/step_through")
     operations(page).to_have_value("-x 2 -o")

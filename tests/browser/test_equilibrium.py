@@ -40,9 +40,11 @@ def test_a_long_solve_outlasts_other_pages_and_can_be_cancelled_and_retried(page
     show(page, "Win")
     expect(page.locator(".scatterlayer .point").first).to_be_visible()
     (first,) = solvers()
-    open_page(page, "Save and share")
+    open_page(page, "Save and export")
     page.reload()
+    press(page, "Kept on this server")
     expect(page.get_by_text("19 units on values 3 4 5 6 7 8 9 (running)")).to_be_visible()
+    page.keyboard.press("Escape")
     open_page(page, "Equilibrium")
     expect(page.get_by_text("Working...")).to_be_visible()
     assert solvers() == [first]

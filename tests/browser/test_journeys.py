@@ -36,13 +36,13 @@ def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tm
     for step in (1, 2, 3):
         page.keyboard.press("PageDown")
         expect(headline).to_contain_text(f"Step {step} of 3")
-    open_page(page, "Export")
+    open_page(page, "Save and export")
     assert downloaded(page, "Text") == command("BlottoGA", *arguments.split(), cwd=tmp_path).stdout
 
     # As when the browser is closed: only cookies with a lifetime are left.
     lasting = [each for each in page.context.cookies() if each["expires"] > 0]
     later = driver.new_page(page.context.browser, storage_state={"cookies": lasting})
-    visit(later, server.url)
+    visit(later, f"{server.url}/step_through")
     expect(later.locator(".headline")).to_contain_text("Step 3 of 3")
     press(later, "Undo")
     expect(later.locator(".headline")).to_contain_text("Step 0 of 0")
@@ -65,6 +65,7 @@ def test_open_tabs_carry_on_after_a_restart(page, server):
     expect(page.get_by_text("4 of 6")).to_be_visible()
     saved = parse_workspace(downloaded(second, "Save the workspace"), "saved")
     assert (saved.document.lesson.title, saved.slide) == ("Why 7/12", 2)
+    press(second, "Kept on this server")
     press(second, "Erase my work")
     press(second, "Erase it all")
     page.reload()
@@ -113,7 +114,7 @@ def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
             type_into(page, "All operations", "-o")
             page.reload()
             expect(operations).to_have_value("-o")
-        visit(page, first.url)
+        visit(page, f"{first.url}/step_through")
         for before in ("-o -d 1", "-x 2 -o"):
             press(page, "Undo")
             expect(operations).to_have_value(before)
@@ -137,7 +138,7 @@ def test_a_closed_tab_makes_room_for_the_next_visitor(browser, page):
         [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]]
     ) as server:
         first = driver.new_page(browser)
-        visit(first, link_to(f"{server.url}/export", large("first")))
+        visit(first, link_to(f"{server.url}/save", large("first")))
         link = link_to(server.url, large("second"))
         visit(page, link)
         expect(page.get_by_text("the server is busy")).to_be_visible()

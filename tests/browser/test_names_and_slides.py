@@ -13,17 +13,15 @@ from tests.support import GAME, HOSTILE_NAMES, link_to
 
 VIEWS = {
     "Set up": [],
-    "Step through": ["Family"],
+    "Step through": ["Strategies", "Family"],
     "Matchups": [],
     "Crossover": [],
     "Check": [],
     "Tournament": ["Matchups", "Cycles", "Nash"],
-    "Archetypes": [],
     "Play": ["Two players"],
     "Evolve": [],
     "Equilibrium": ["Verify"],
-    "Save and share": [],
-    "Export": [],
+    "Save and export": [],
 }
 # What the names would turn into if they were read as Markdown or HTML.
 MARKUP = "img, .katex, strong:text-is('bold'), b:text-is('tag'), tspan:text-is('tag')"
@@ -60,7 +58,7 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     page.goto((tmp_path / "run.html").as_uri())
     page.keyboard.press("PageDown")
     expect(page.locator("h1")).to_contain_text("Step 1 (-o) Ordered by fitness")
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
     assert page.locator(MARKUP).count() == 0
     assert page.title() == "A Blotto Lab run"
 
@@ -78,7 +76,7 @@ def test_a_lesson_opens_with_one_click_and_presents(page, url):
 
 def test_charts_can_be_read_in_the_dark_and_fit_a_phone(browser, url):
     phone = driver.new_page(browser, 390, 800, color_scheme="dark")
-    visit(phone, url)
+    visit(phone, f"{url}/step_through")
     ink = phone.locator(".headline").evaluate("e => getComputedStyle(e).color")
     expect(phone.locator(".ytick text").first).to_have_css("fill", ink)
     assert phone.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")

@@ -1,11 +1,12 @@
 import io
+import re
 import zipfile
 
 from playwright.sync_api import expect
 
 from tests import driver
 from tests.driver import click_cell, downloaded, open_page, press, type_into, upload, visit
-from tests.support import CASES, PAGES, ROOT, script
+from tests.support import CASES, OLD_ADDRESSES, ROOT, script
 
 
 def test_upload_edit_step_click_and_download(page, url):
@@ -22,8 +23,7 @@ def test_upload_edit_step_click_and_download(page, url):
     expect(headline).to_contain_text("a against b = 1/3")
     open_page(page, "Set up")
     type_into(page, "Battlefield values", "4 3 2 1")
-    open_page(page, "Matchups")
-    expect(headline).to_contain_text("a against b = 7/12")
+    open_page(page, "Step through")
     click_cell(page, 1, 0, 2)
     expect(headline).to_contain_text("b against a = 5/12")
 
@@ -41,14 +41,14 @@ def test_upload_edit_step_click_and_download(page, url):
         page.keyboard.press(key)
         expect(headline).to_contain_text(f"Step {step} of 2")
 
-    open_page(page, "Export")
+    open_page(page, "Save and export")
     assert downloaded(page, "Text") == (CASES / "all_parents/expected").read_bytes()
     archive = zipfile.ZipFile(io.BytesIO(downloaded(page, ".in files")))
     assert archive.read("child_1.in") == b"4.0 4 2 2 2\n3.0 5 0 4 1\n"
 
 
 def test_play_runs_to_the_end(page, url):
-    visit(page, url)
+    visit(page, f"{url}/step_through")
     press(page, "Last")
     press(page, "Back")
     press(page, "Play")
@@ -76,17 +76,18 @@ def test_a_strategy_is_typed_in_the_table(page, url):
     expect(page.locator("td", has_text="2.75")).to_be_visible()
 
 
-def test_cold_links_under_streamlit_run(page):
+def test_cold_links_to_old_addresses_under_streamlit_run(page):
     words = [script("streamlit"), "run", "app.py", "--server.port={port}", "--server.headless=true"]
     with driver.serving(words, ROOT) as (address, _):
-        for name in PAGES:
-            visit(page, f"{address}/{'' if name == 'step_through' else name}")
-            assert page.get_by_test_id("stException").count() == 0, name
-            assert page.get_by_test_id("stSidebarNav").count() == 0, name
+        for old, new in OLD_ADDRESSES.items():
+            visit(page, f"{address}/{old}")
+            expect(page).to_have_url(re.compile(f"/{new}"))
+            assert page.get_by_test_id("stSidebarNav").count() == 0
+        expect(page.locator(".headline")).to_contain_text("Archetypes")
 
 
 def test_fast_presses_all_count(page, url):
-    visit(page, url)
+    visit(page, f"{url}/step_through")
     driver.await_keys(page)
     for _ in range(5):
         page.keyboard.press("ArrowRight")

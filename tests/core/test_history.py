@@ -58,8 +58,8 @@ def test_each_step_has_its_sentence():
     run = history("-o -x 2 -d 3")
     assert [narrate(run, number) for number in range(4)] == [
         "The run starts with 2 strategies, holding 4 distinct allocations.",
-        "Ordered by fitness: nobody moved, and a is first with a win rate of 58.3%.",
-        "Crossed a and b, adding child 1 and child 2.",
+        "Ordered by fitness: nobody moved, and a is now individual 0, with a win rate of 58.3%.",
+        "Crossed a and b, adding child 1 and child 2 as individuals 2 and 3.",
         "Dropped b, child 1 and child 2 from the end; 2 allocations died out.",
     ]
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from blotto_core import Game, Strategy
+from blotto_core import Game
 from blotto_core.arena.archetypes import archetypes, scarce_to_plentiful
 from blotto_core.arena.match import Adaptive, Match, duel
 from tests import generators, naive
@@ -15,10 +15,7 @@ def test_archetypes_fit_any_game(game):
 
 
 def test_archetypes_are_what_they_are_called():
-    plans = {
-        p.name: p.strategy[0][0]
-        for p in archetypes(Game([1, 2, 3, 4], 60), Strategy.pure((9, 9, 12, 30)))
-    }
+    plans = {p.name: p.strategy[0][0] for p in archetypes(Game([1, 2, 3, 4], 60))}
     del plans["random"]
     spoiler = plans.pop("spoiler")
     assert plans == {
@@ -28,12 +25,9 @@ def test_archetypes_are_what_they_are_called():
         "all-in": (0, 0, 0, 60),
         "sniper": (10, 20, 30, 0),
     }
-    assert [ours > theirs for ours, theirs in zip(spoiler, (9, 9, 12, 30), strict=True)] == [
-        False,
-        True,
-        True,
-        True,
-    ]
+    medians = [sorted(counts)[2] for counts in zip(*plans.values(), strict=True)]
+    outbid = [ours > theirs for ours, theirs in zip(spoiler, medians, strict=True)]
+    assert sum(value for value, is_won in zip([1, 2, 3, 4], outbid, strict=True) if is_won) > 5
 
 
 def test_the_ranking_changes_with_the_budget():

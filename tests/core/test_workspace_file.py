@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blotto_core import BlottoError, format_population
+from blotto_core import BlottoError, Game, format_population
 from blotto_core.document import Document, EvolveSetup, Workspace
 from blotto_core.evolve import Settings
 from blotto_core.formats.link import format_link, parse_link
 from blotto_core.formats.workspace import VERSION, format_workspace, parse_workspace
 from blotto_core.genetic.engine import run_operations
 from blotto_core.genetic.run import Run
-from blotto_core.lesson import Lesson, Slide
+from blotto_core.lesson import Lesson, Slide, Snapshot
 from blotto_core.roster import Entry, Roster
 from tests import generators
 from tests.support import GAME, ROOT, A, case_output, case_run
@@ -33,7 +33,13 @@ SECOND = replace(
     spare=(Entry("mine", A.rows, False, "my file.txt"),),
     evolve=replace(FIRST.evolve, objective_chosen=False),
 )
-DOCUMENTS = {1: FIRST, 2: SECOND}
+THIRD = replace(
+    SECOND,
+    run=replace(SECOND.run, game=Game(range(10, 0, -1), 25, ["Ohio", *[""] * 8, "Åland"])),
+    lesson=FIRST.lesson.adding([Slide("Third.", "birth", terms=2, settings=Settings(size=6))]),
+    own_lesson=Lesson("Mine", (Slide("Kept.", Snapshot("drawing", "<svg/>", True)),)),
+)
+DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD}
 SAVED = Workspace(DOCUMENTS[VERSION], 3, 1, hide_names=True)
 weights = st.floats(1e-300, 1e300)
 entries = st.builds(
@@ -47,7 +53,7 @@ entries = st.builds(
 
 
 def as_linked(workspace):
-    return replace(workspace, document=replace(workspace.document, spare=()))
+    return replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))
 
 
 @given(st.lists(entries, max_size=4))

@@ -13,7 +13,7 @@ from blotto_ui.paths import SITE
 import sys; sys.path.insert(0, str(SITE))  # As `streamlit run app.py` does.
 assert (SITE / "app.py").is_file() and (SITE / ".streamlit/config.toml").is_file()
 test = AppTest.from_file(str(SITE / "pages/_router.py"), default_timeout=60).run()
-print(SITE, len(test.get("plotly_chart")))
+print(SITE, len(test.switch_page("step_through.py").run().get("plotly_chart")))
 """
 
 
@@ -30,7 +30,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     printed = subprocess.check_output(words, cwd=CASES / "handout_1", **options)
     assert printed == case_output("handout_1")
     opened = subprocess.check_output([sys.executable, "-c", OPEN_THE_APP], cwd=tmp_path, **options)
-    assert opened.strip() == f"{target / 'blotto_ui' / 'site'} 3"
+    assert opened.strip() == f"{target / 'blotto_ui' / 'site'} 2"
 
 
 def test_open_refuses_a_bad_run_before_serving():

@@ -75,7 +75,7 @@ def test_exports_zip_loads_with_its_command(app, tab):
     files = run_files(case_run("handout_2"))
     test = paste(send_files(app("set_up"), [("run.zip", zipped(files))]), files["command.txt"])
     assert "your a.in" in test.success[0].value
-    assert app("export").code[0].value == case_output("handout_2").strip()
+    assert app("save").code[1].value == case_output("handout_2").strip()
 
 
 def test_files_that_only_their_folders_tell_apart(app, tab):
@@ -149,6 +149,7 @@ def test_typed_text_outlasts_the_page(app):
     test = app("equilibrium", case_run("handout_1"), choices={"equilibrium-task": "Verify"})
     labelled(test.selectbox, "Strategy").set_value(-1).run()
     test.text_area[0].set_value("0 0 0 10").run()
+    click(app("tournament"), "Try a generated")
     test = app("tournament", choices={"tournament-view": "Challenge"})
     labelled(test.text_input, "**Try mine").set_value("10 " * 10).run()
     assert "gains 0.5" in app("equilibrium").warning[0].value
@@ -200,6 +201,7 @@ def test_hidden_names_reach_no_page(app, tab):
     entries = tuple(Entry(f"Zoe{n}", ((a, 1.0),), file=f"Zoe{n}.in") for n, a in enumerate(plays))
     run = replace(case_run("all_parents"), entries=entries[:3])
     document = Document(run, entries[3:], Roster(GAME, entries), ("row 2 ('Zoe9'): over budget",))
+    tab.edit(lambda document: document.with_tournament(Roster(GAME, entries)))
     test = click(app("tournament"), "Make this")
     labelled(test.toggle, "Hide names").set_value(True).run()
     test = app("save")

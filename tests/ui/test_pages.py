@@ -1,4 +1,3 @@
-import html
 import random
 from dataclasses import replace
 
@@ -9,7 +8,6 @@ from blotto_core import Game
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry, Roster
-from blotto_ui.samples import lessons
 from tests import naive
 from tests.support import (
     GAME,
@@ -20,6 +18,7 @@ from tests.support import (
     case_output,
     case_run,
     labelled,
+    naive_steps,
     page_text,
 )
 from tests.ui.screen import click, everything_drawn, figures, finished
@@ -48,19 +47,18 @@ RUNS = {
 RUNS["empty"] = Run(GAME, ())
 # What each page is for: text, or a kind of element, that an error box would not bring.
 MAIN_PICTURES = {
-    "archetypes": "bare majority",
+    "start": "worth 4",
     "check": "BlottoGA ",
     "crossover": "<svg",
     "equilibrium": "exploitability|Working",
     "evolve": "Best so far|Working",
-    "export": "INDIVIDUAL 0",
-    "lessons": "heatmap",
-    "matchups": "expected wins",
+    "lessons": "<svg",
+    "matchups": "<svg",
     "play": "Units left|Working",
-    "save": "?w=",
+    "save": "INDIVIDUAL 0",
     "set_up": "probability",
     "step_through": "heatmap",
-    "tournament": "podium",
+    "tournament": "Try a generated class",
 }
 TOO_LARGE = {("limits", "equilibrium"), ("limits", "play")}
 
@@ -79,12 +77,6 @@ def test_every_page_draws_every_kind_of_run(app, page, run):
         assert any(part in drawn for part in MAIN_PICTURES[page].split("|"))
 
 
-def naive_steps(run):
-    start = [naive.strategy(entry.rows) for entry in run.entries]
-    operations = [(each.kind.value, each.count) for each in run.operations]
-    return [naive.run(run.game.values, start, operations[:n]) for n in range(len(operations) + 1)]
-
-
 def named(traces, name):
     return next(trace for trace in traces if trace.get("name") == name)
 
@@ -101,9 +93,13 @@ def test_the_steppers_figures_hold_the_rules_numbers(app):
     for table in tables:
         assert np.allclose(figures(test)[1][0]["z"], table, atol=1e-6)
         click(test, "Next")
-    assert named(figures(test)[2], "best")["y"] == pytest.approx(list(map(max, rates)))
-    variety = figures(app("step_through", choices={"trend": "Variety"}))[2]
+    fitness = figures(app("step_through", choices={"trend": "Fitness"}))[1]
+    assert named(fitness, "best")["y"] == pytest.approx(list(map(max, rates)))
+    variety = figures(app("step_through", choices={"trend": "Variety"}))[1]
     assert named(variety, "strategies")["y"] == list(map(len, steps))
+    for ahead, shown in ((False, 3), (True, 8)):
+        test = app("step_through", run, 2, {"trend": "Fitness", "Show later steps too": ahead})
+        assert named(figures(test)[1], "best")["x"] == list(range(shown))
     alive = [len({allocation for member in step for allocation in member}) for step in steps]
     assert named(variety, "distinct allocations")["y"] == alive
 
@@ -112,8 +108,8 @@ def test_the_exploitability_figure_holds_the_rules_numbers(app):
     test = finished(app("step_through", case_run("handout_1"), choices={"trend": "Exploitability"}))
     both = {allocation: weight for each in (A, B) for allocation, weight in each}
     gap = naive.exploitability(GAME.values, naive.strategy(both.items()))
-    assert named(figures(test)[2], "leader")["y"] == [0.5]
-    assert named(figures(test)[2], "population")["y"] == pytest.approx([gap])
+    assert named(figures(test)[1], "leader")["y"] == [0.5]
+    assert named(figures(test)[1], "population")["y"] == pytest.approx([gap])
 
 
 @pytest.mark.slow
@@ -132,7 +128,7 @@ def test_every_view_of_every_step(app, run, view):
     test = app("step_through", RUNS[run], choices={"trend": view})
     for step in range(1, len(RUNS[run].operations) + 1):
         assert f"Step {step} of" in page_text(click(test, "Next"))
-        assert len(figures(test)) == 3
+        assert len(figures(test)) == 2
 
 
 def test_an_edit_marks_a_later_operation_and_undo_mends_it(app):
@@ -150,7 +146,7 @@ def test_operations_by_button(app):
     assert "expected N from 1 to 1" in test.error[0].value
     labelled(test.button, "Cross").click().run()
     labelled(test.button, "Order").click().run()
-    assert test.switch_page("export.py").run().code[0].value == case_output("all_parents").strip()
+    assert test.switch_page("save.py").run().code[1].value == case_output("all_parents").strip()
 
 
 @pytest.mark.parametrize("values", ["4 3 2", "4 3 2 x", "4 3 2 0", ""])
@@ -186,7 +182,16 @@ def test_reorder_and_remove(app, tab):
 def test_every_view_of_a_tournament(app, tab, run):
     tab.edit(lambda document: document.with_tournament(Roster(RUNS[run].game, RUNS[run].entries)))
     test = app("tournament")
-    for view in ["Leaderboard", "Units", "Matchups", "Challenge", "Cycles", "Nash", "Import"]:
+    for view in [
+        "Leaderboard",
+        "Units",
+        "Matchups",
+        "Challenge",
+        "Cycles",
+        "Nash",
+        "Import",
+        "Archetypes",
+    ]:
         tab.choose("tournament-view", view)
         assert "<img" not in page_text(test.run())
         assert not test.error or (run, view) == ("limits", "Units")
@@ -197,33 +202,3 @@ def test_a_bad_saved_file_leaves_the_work_alone(app, tab):
     test.file_uploader[0].set_value(("w.json", b'{"format": "blotto', "text/plain")).run()
     assert "damaged" in test.error[0].value
     assert tab.run == case_run("handout_1")
-
-
-@pytest.mark.parametrize("number", range(4))
-def test_every_slide_of_every_lesson(app, tab, number):
-    test, lesson = app("lessons"), lessons()[number].lesson
-    labelled(test.button, lesson.title).click().run()
-    for slide in lesson.slides:
-        assert html.escape(slide.sentence) in page_text(test)
-        assert not test.error
-        labelled(test.button, "Next").click().run()
-    tab.edit(lambda document: document.with_operations(parse_operations(["-o"] * 9)))
-    assert "Pick one" in page_text(test.run())
-
-
-def test_the_lessons_tell_the_truth():
-    stalling, safety = naive_steps(lessons()[2].run), naive_steps(lessons()[3].run)
-    assert [len({a for member in stalling[n] for a in member}) for n in (0, 4, 7)] == [8, 5, 2]
-    assert naive.exploitability([4, 3, 2, 1], stalling[-1][0]) == naive.HALF
-    assert [6 * naive.exploitability([1, 1, 1], member) for member in safety[0][:3]] == [3, 1, 0]
-    assert safety[1][0] == safety[0][3]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES)
-def test_every_page_presents(app, page):
-    test = labelled(app(page).toggle, "Present").set_value(True).run()
-    assert "headline" in page_text(test)
-    assert '"size":20' in "".join(
-        chart.proto.spec for chart in test.get("plotly_chart")
-    ) or not test.get("plotly_chart")

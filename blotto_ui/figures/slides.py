@@ -1,0 +1,77 @@
+"""The picture on a lesson's slide."""
+
+from collections.abc import Callable
+
+from blotto_core.errors import BlottoError
+from blotto_core.evolve.loop import Evolution
+from blotto_core.evolve.settings import Settings
+from blotto_core.game import Game, Objective
+from blotto_core.genetic.crossover import trace_crossover
+from blotto_core.genetic.history import History, Individual, Step
+from blotto_core.lesson import Slide, Snapshot
+from blotto_core.matchup import format_expected_wins, format_fraction, terms
+from blotto_core.solve.response import best_response
+from blotto_ui.figures.birth import MOST_ROWS, birth_picture
+from blotto_ui.figures.mating import STAGES, mating_scene
+from blotto_ui.figures.movement import step_picture
+from blotto_ui.figures.scene import Picture
+from blotto_ui.figures.snapshots import picture_in
+from blotto_ui.figures.strategies import ROWS_A_PAGE, TERMS_A_PAGE, strategies_picture, sum_picture
+from blotto_ui.figures.timeline import variety
+from blotto_ui.figures.units import spread_figure, triangle
+
+
+def _sum(game: Game, slide: Slide, own: Individual, other: Individual) -> str:
+    count = len(own.strategy) * len(other.strategy)
+    shown = terms(game, own.strategy, other.strategy, slice(max(1, min(slide.terms or count, 100))))
+    total = format_expected_wins(game, own.strategy, other.strategy)
+    if len(shown) < count:
+        total = f"so far: {format_fraction(sum((term.wins for term in shown[1:]), shown[0].wins))}"
+    return sum_picture(game, shown[-TERMS_A_PAGE:], (own.name, other.name), total)
+
+
+def _response(game: Game, member: Individual) -> Picture:
+    if game.battlefields == 3:
+        return triangle(game, member.strategy, Objective.WIN)
+    response = best_response(game, member.strategy, seconds=0)
+    marked = {"best response" if response.exact else "best response found": response.allocation}
+    return spread_figure(game, [(member.name, member.strategy)], marked)
+
+
+def _birth(game: Game, slide: Slide, step: Step) -> Picture:
+    evolution = Evolution(game, slide.settings or Settings())
+    breeding = evolution.breed(first := evolution.first(step.strategies))
+    if not 0 <= (stage := slide.terms or 0) < len(STAGES) * len(breeding.matings):
+        raise BlottoError(f"this slide shows stage {stage} of the births, which they lack")
+    return mating_scene(game, evolution.settings, first, breeding, stage).picture
+
+
+def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
+    if isinstance(slide.picture, Snapshot):
+        return picture_in(slide.picture)
+    history = run_history()
+    game, step = history.game, history.steps[slide.step]
+    if not all(0 <= position < len(step.members) for position in slide.members):
+        raise BlottoError(f"this slide names a member that step {slide.step} does not have")
+    positions = slide.members or range(len(step.members))
+    own, other = (step.members[positions[min(side, len(positions) - 1)]] for side in (0, 1))
+    match slide.picture:
+        case "strategies":
+            labels, strategies = step.labels, step.strategies
+            chosen = [labels[n] for n in positions], [strategies[n] for n in positions]
+            return strategies_picture(game, *chosen, slice(ROWS_A_PAGE))
+        case "sum":
+            return _sum(game, slide, own, other)
+        case "step":
+            return step_picture(history.steps[max(slide.step - 1, 0)], step)
+        case "crossover":
+            birth = trace_crossover(own.strategy, other.strategy)
+            if len(birth.order) > MOST_ROWS:
+                raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
+            return birth_picture(birth, (own.name, other.name), len(birth.order) + 1)
+        case "variety":
+            return variety(history, slide.step)
+        case "response":
+            return _response(game, own)
+        case "birth":
+            return _birth(game, slide, step)

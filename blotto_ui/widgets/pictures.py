@@ -1,0 +1,94 @@
+"""Pictures on a page. Each can be downloaded or made a slide, and is a scene for Present."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_core.lesson import Slide
+from blotto_ui.figures.scene import Picture, Scene
+from blotto_ui.figures.snapshots import take_snapshot
+from blotto_ui.figures.style import FONT_SIZE, enlarged
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.display import presenting
+from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.session import current
+
+_SMALLEST_SCALE = 0.55
+# pictures.js does the work, in the visitor's browser.
+_DOWNLOADS = "".join(
+    f'<button data-download="{kind}" aria-label="Download the picture as {kind}">{kind}</button>'
+    for kind in ("SVG", "PNG")
+)
+
+
+def _add_to_lesson(tab: Tab, scene: Scene, is_impersonal: bool) -> None:
+    slide = Slide(scene.sentence, take_snapshot(scene.picture, not is_impersonal))
+    tab.edit(lambda document: document.with_own_lesson(lambda lesson: lesson.adding([slide])))
+    assert tab.document.own_lesson is not None
+    slides = counted(len(tab.document.own_lesson.slides), "slide")
+    notify(f"Your lesson now has {slides}. Edit and show it under Teach, Lessons.")
+
+
+def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
+    session = current()
+    tab = session.tab
+    is_impersonal = tab.view.hide_names or not (session.stage.may_name or tab.document.own_entries)
+    with st.container(horizontal=True, vertical_alignment="center", key=f"tools-{key}", gap=None):
+        st.html(f'<div class="tools"><span>{escape(caption)}</span>{_DOWNLOADS}</div>')
+        st.button(
+            "Add to lesson",
+            key=f"lesson-{key}",
+            type="tertiary",
+            on_click=intent(_add_to_lesson),
+            args=(tab, scene, is_impersonal),
+        )
+
+
+def draw(picture: Picture, key: str, height: int | None, **selection: Any) -> None:
+    """Just the picture. With no height it fills the screen, in large type."""
+    if isinstance(picture, str):
+        width = re.search(r'viewBox="0 0 (\d{1,6})', picture)
+        least = round(int(width[1]) * _SMALLEST_SCALE) if width else 0
+        size = f"--height:{height}px;--least:{least}px" if height else ""
+        # st.html would strip it. On one line, with its text escaped, no Markdown runs in it.
+        st.markdown(f'<div class="picture" style="{size}">{picture}</div>', unsafe_allow_html=True)
+        return
+    if height:
+        picture.layout.font = {"size": FONT_SIZE, "family": "Source Sans, sans-serif"}
+    st.plotly_chart(
+        picture if height else enlarged(picture),
+        key=key,
+        height=height or "stretch",
+        theme=None,
+        config={"displayModeBar": False},
+        **selection,
+    )
+
+
+def _scene(picture: Picture, sentence: str) -> Scene:
+    stage = current().stage
+    return Scene(stage.title, sentence or stage.sentence, picture)
+
+
+def picture(
+    shown: go.Figure | str, key: str, height: int = 380, sentence: str = "", **selection: Any
+) -> None:
+    """A chart or a drawing. Its sentence goes under it; without one, the headline serves."""
+    scene = _scene(shown, sentence)
+    if presenting():
+        current().stage.scenes.append(scene)
+        return
+    with st.container(key=f"picture-{key}", gap=None):
+        draw(shown, key, height, **selection)
+        picture_tools(scene, key, sentence)
+
+
+def present_too(scenes: Iterable[tuple[Picture, str]]) -> None:
+    """Pictures with their sentences, for the clicker alone. They are made only when presenting."""
+    if presenting():
+        current().stage.scenes += [_scene(*each) for each in scenes]

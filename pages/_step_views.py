@@ -1,0 +1,120 @@
+"""The stepper's pictures of the present step."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_core.genetic.history import ancestry
+from blotto_core.genetic.operations import Kind
+from blotto_ui.figures.family import MOST_RELATIVES, family_tree
+from blotto_ui.figures.movement import step_picture
+from blotto_ui.figures.timeline import exploitability_lines, fitness_lines, variety
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.solving import Track, TrackExploitability
+from blotto_ui.widgets.controls import key_for, retire_key, switch
+from blotto_ui.widgets.display import presenting
+from blotto_ui.widgets.matchups import clickable_heatmap
+from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.session import widget_value
+from blotto_ui.widgets.solving import objective_choice, remark_on_objective
+from blotto_ui.widgets.strategies import strategy_pages
+
+_HEIGHT = 370
+_STEPS_AT_ONCE = 25
+_AHEAD = "Show later steps too"
+
+
+def _show_birth(tab: Tab, child_id: int) -> None:
+    tab.choose("parents", "A birth")
+    child = next(each for each in tab.members if each.id == child_id)
+    tab.choose("birth", child.id - child.sibling)
+    retire_key("movement")
+    st.switch_page("crossover.py")
+
+
+def what_happened(tab: Tab) -> None:
+    before, step = tab.history.steps[max(tab.step_number - 1, 0)], tab.step
+    figure, key = step_picture(before, step), key_for("movement")
+    figure.layout.meta = tab.step_number
+    if step.kind != Kind.CROSS or presenting():
+        picture(figure, key, _HEIGHT)
+        return
+    picture(figure, key, _HEIGHT - 40, on_select="rerun", selection_mode="points")
+    for point in widget_value(key).selection.points:
+        if "customdata" in point:
+            _show_birth(tab, point["customdata"])
+    first = step.members[len(before.members)]
+    if st.button(
+        "See the first crossover, or click any child's dot",
+        type="tertiary",
+        icon=":material/call_split:",
+    ):
+        _show_birth(tab, first.id)
+
+
+def _expected_wins(tab: Tab) -> None:
+    step = tab.step
+    if clickable_heatmap(step.pool, step.members, step.labels, "matchup", _HEIGHT, tab.step_number):
+        st.switch_page("matchups.py")
+
+
+def _strategies(tab: Tab) -> None:
+    strategy_pages(tab.game, tab.step.labels, tab.step.strategies, "step-rows", _HEIGHT - 45)
+
+
+def _fitness(tab: Tab) -> None:
+    step, best = tab.step, tab.step.ranking[0]
+    leader = f"{step.describe(step.leader)} leads, with {step.win_rates[best]:.1%}"
+    figure = fitness_lines(tab.history, tab.step_number, tab.chosen(_AHEAD, False))
+    picture(figure, "fitness", _HEIGHT - 35, f"Win rates at each step: {leader}.")
+    switch(_AHEAD, _AHEAD)
+
+
+def _variety(tab: Tab) -> None:
+    alive = counted(
+        tab.step.allocations_alive, "distinct allocation is", "distinct allocations are"
+    )
+    figure = variety(tab.history, tab.step_number, tab.chosen(_AHEAD, False))
+    picture(figure, "variety", _HEIGHT - 35, f"{alive} alive. Crossover never adds one.")
+    switch(_AHEAD, _AHEAD)
+
+
+def _family(tab: Tab) -> None:
+    step = tab.step
+    best = [step.members[position] for position in step.ranking[: MOST_RELATIVES // 2]]
+    meaning = "alive" if len(best) == len(step.members) else f"the top {len(best)}"
+    tree = family_tree(ancestry(best, MOST_RELATIVES), best, meaning, step.members)
+    picture(tree, "family", _HEIGHT, "Who descends from whom.")
+
+
+def _exploitability(tab: Tab) -> None:
+    now, run = tab.step_number, tab.document.run
+    first = now - now % _STEPS_AT_ONCE
+    last = min(first + _STEPS_AT_ONCE - 1, tab.last_step)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        objective = objective_choice(run.game)
+        steps = range(first, 1 + (last if switch(_AHEAD, _AHEAD) else now))
+
+    def draw(track: Track, height: int = _HEIGHT - 110) -> None:
+        points = [point for point in track.points if point.step in steps]
+        sentence = (
+            f"What the best single allocation gains against it ({objective}). Lower is safer."
+        )
+        picture(exploitability_lines(points, track.floor, steps, now), "gaps", height, sentence)
+
+    so_far = replace(run, game=run.game.unnamed, operations=run.operations[:last])
+    if track := result_of(TrackExploitability(so_far, first, objective), draw):
+        draw(track, _HEIGHT - 70)
+    remark_on_objective(run.game)
+
+
+VIEWS = {
+    "Matchups": _expected_wins,
+    "Strategies": _strategies,
+    "Fitness": _fitness,
+    "Variety": _variety,
+    "Family": _family,
+    "Exploitability": _exploitability,
+}

@@ -1,0 +1,210 @@
+import html
+import json
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from blotto_core import BlottoError
+from blotto_core.document import Document, Workspace
+from blotto_core.evolve import evolve
+from blotto_core.formats.link import parse_link
+from blotto_core.genetic.history import History
+from blotto_core.genetic.operations import parse_operations
+from blotto_core.lesson import Lesson, Slide, Snapshot
+from blotto_ui.figures.slides import slide_picture
+from blotto_ui.figures.snapshots import picture_in
+from blotto_ui.samples import lessons
+from tests import naive
+from tests.support import case_run, labelled, naive_steps, page_text
+from tests.ui.screen import click, everything_drawn, figures
+
+READY = {each.lesson.title: each for each in lessons()}
+
+
+def says(title, *claims):
+    """The lesson's sentences hold these phrases, in which the numbers were worked out apart."""
+    sentences = " ".join(slide.sentence for slide in READY[title].lesson.slides)
+    assert [claim for claim in claims if claim not in sentences] == []
+
+
+def words(number):
+    return ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"][number]
+
+
+def fitness(values, members):
+    return [sum(naive.expected(values, a, b) for b in members) for a in members]
+
+
+def test_why_7_12():
+    run = READY["Why 7/12"].run
+    values, (a, b) = run.game.values, naive_steps(run)[0]
+    pairs = [
+        ({x: 1}, {y: 1}, a[x] * b[y] / sum(a.values()) / sum(b.values())) for x in a for y in b
+    ]
+    adds = [chance * naive.expected(values, x, y) for x, y, chance in pairs]
+    first = naive.expected(values, *pairs[0][:2], "score")
+    says(
+        "Why 7/12",
+        f"ends {float(first)} to {float(10 - first)}, and comes up {pairs[0][2]} of",
+        f"wins its first pair, which comes up {adds[2]} of",
+        f"{' + '.join(map(str, adds))} = {sum(adds)}.",
+        f"the other {naive.expected(values, b, a)}.",
+    )
+    assert (pairs[1][2], adds[1], adds[3] / pairs[3][2]) == (Fraction(1, 3), 0, naive.HALF)
+
+
+def test_one_generation():
+    run = READY["One generation"].run
+    steps = naive_steps(run)
+    born = steps[2][len(steps[1]) :]
+    says(
+        "One generation",
+        f"{words(len(steps[0])).title()} strategies",
+        f"{run.names[steps[0].index(steps[1][0])]} wins most",
+        f"so {words(len(born))} children",
+        f"child {born.index(steps[3][0]) + 1} is individual 0",
+        f"back to {words(len(steps[4]))}.",
+    )
+    scores = fitness(run.game.values, steps[2])
+    assert scores[steps[2].index(steps[3][0])] > max(scores[:2])
+
+
+def test_why_crossover_alone_stalls():
+    steps = naive_steps(READY["Why crossover alone stalls"].run)
+    start, one, two = (len({a for member in steps[n] for a in member}) for n in (0, 4, 7))
+    says(
+        "Why crossover alone stalls",
+        f"with {words(start)} distinct",
+        f"one generation {words(one)} are left",
+        f"the other {words(start - one)} back",
+        f"two generations {words(two)} are left",
+        f"All {words(steps[7].count(steps[7][0]))} survivors",
+    )
+    assert steps[-1] == steps[7]
+    assert naive.exploitability([4, 3, 2, 1], steps[-1][0]) == naive.HALF
+
+
+def test_what_an_equilibrium_buys():
+    run = READY["What an equilibrium buys"].run
+    start, ordered = naive_steps(run)
+    best_replies = [naive.HALF + naive.exploitability([1, 1, 1], each) for each in start[:3]]
+    says(
+        "What an equilibrium buys",
+        f"{words(run.game.units).title()} units on {words(run.game.battlefields)} equal",
+        f"Always playing {' '.join(map(str, *start[0]))} is fatal",
+        f"still wins {best_replies[1]}.",
+        f"{run.names[start.index(ordered[0])]} exploits",
+    )
+    assert best_replies[::2] == [1, naive.HALF]
+
+
+def test_one_birth():
+    run, slides = READY["One birth"].run, READY["One birth"].lesson.slides
+    ranked = naive.run(run.game.values, naive_steps(run)[0], [("-o", 0)])
+    generations = evolve(run.game, slides[0].settings, start=run.strategies)
+    next(generations)
+    after = [naive.strategy(each.rows) for each in next(generations).members]
+    first, second = naive.children(ranked[0], ranked[3])
+    mutated = {(4, 0, 4, 2) if row == (6, 0, 4, 0) else row: second[row] for row in second}
+    assert [each in after for each in (ranked[0], first, second, mutated)] == [
+        True,
+        True,
+        False,
+        True,
+    ]
+    assert not any((4, 0, 4, 2) in member for member in ranked)
+    says("One birth", "best 40% and the worst 10%", "members 0 and 3", "6 0 4 0 becomes 4 0 4 2")
+
+    wheel, _, _, mutation, _ = (slide_picture(each, lambda: History.start(run)) for each in slides)
+    assert re.findall(r">([\d.]+)%<", wheel) == ["40.0", "30.0", "20.0", "10.0"]
+    assert re.findall(r'class="changed"/><text[^>]*>(\d+)', mutation) == ["6", "0", "4", "2"]
+
+
+@pytest.mark.parametrize("title", READY)
+def test_every_slide_is_drawn_and_survives_as_a_snapshot(app, tab, title):
+    slides = READY[title].lesson.slides
+    test = click(click(app("lessons"), title), "Copy into my lesson")
+    tab.edit(lambda document: document.with_operations(parse_operations(["-o"] * 9)))
+    click(test, "Show it")
+    for slide in slides:
+        assert html.escape(slide.sentence) in page_text(test)
+        assert figures(test) or "<svg" in everything_drawn(test.main)
+        assert not click(test, "Next").error
+
+
+def test_a_lesson_that_is_drawn_from_the_run_ends_when_that_changes(app, tab):
+    test = click(app("lessons"), "Why 7/12")
+    tab.edit(lambda document: document.with_values([1, 1, 1, 9]))
+    assert "Pick one" in page_text(test.run())
+
+
+def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
+    def sentences():
+        return [slide.sentence[:9] for slide in tab.document.own_lesson.slides]
+
+    click(click(app("start"), "Add to lesson"), "Add to lesson")
+    test = app("step_through", choices={"trend": "Variety"})
+    alive = figures(test)[1][0]["y"]
+    for button in [each for each in test.button if each.label == "Add to lesson"]:
+        labelled([each for each in test.button if each.key == button.key], "Add").click().run()
+    assert sentences() == ["Two playe", "Ordered b", "15 distin"]
+
+    test = click(app("lessons"), "Edit my lesson")
+    test.text_area[2].set_value("<b>Mine</b>").run()
+    click(click(test, "Down"), "Delete")
+    assert sentences() == ["Two playe", "<b>Mine</"]
+    shared = parse_link(test.code[0].value.partition("?w=")[2])
+    assert (shared.document.run.entries, len(test.code[0].value) < 3000) == ((), True)
+
+    tab.erase()
+    tab.open(replace(shared, slide=1))
+    test = app("lessons")
+    assert "&lt;b&gt;Mine" in page_text(test)
+    assert figures(test)[0][0]["y"] == alive
+
+
+def test_a_slide_made_with_names_is_withheld_while_they_are_hidden(app, tab):
+    run = case_run("handout_1")
+    run = replace(
+        run, entries=tuple(replace(each, name=f"Zoe {each.name}") for each in run.entries)
+    )
+    click(app("matchups", run), "Add to lesson")
+    tab.look(hide_names=True)
+    editor = click(app("lessons"), "Edit my lesson")
+    assert "Zoe" not in everything_drawn(editor.main)
+    assert "Zoe" not in everything_drawn(click(editor, "Show it").main)
+    tab.look(hide_names=False)
+    assert "Zoe a" in everything_drawn(editor.run().main)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<svg><script>alert(1)</script></svg>",
+        '<svg><image href="missing.png"/></svg>',
+        '<svg><a href="x"><text>t</text></a></svg>',
+        "<svg><text>&x;</text></svg>",
+        "<p>no picture</p>",
+    ],
+)
+def test_a_snapshot_of_more_than_shapes_is_refused(app, tab, content):
+    lesson = Lesson("t", (Slide("s", Snapshot("drawing", content)),))
+    tab.open(Workspace(Document(case_run("handout_1"), lesson=lesson)))
+    assert "picture is damaged" in app("lessons").error[0].value
+
+
+def test_a_snapshot_loses_whatever_could_run_or_fetch():
+    tricks = 'onload="x()" style="background:url(x)"'
+    drawing = f'<svg {tricks} viewBox="0 0 1 1"><text>&#10;&#10;&lt;b</text></svg>'
+    assert (
+        picture_in(Snapshot("drawing", drawing))
+        == '<svg viewBox="0 0 1 1"><text>  &lt;b</text></svg>'
+    )
+    traces = [{"type": "image", "source": "x"}, {"type": "bar", "name": '<a href="x">'}]
+    chart = json.dumps({"data": traces, "layout": {"images": [{"source": "x"}]}})
+    drawn = picture_in(Snapshot("chart", chart))
+    assert ([each.name for each in drawn.data], drawn.layout.images) == (['&lt;a href="x">'], ())
+    with pytest.raises(BlottoError, match="damaged"):
+        picture_in(Snapshot("chart", '{"data": [{"type": "bar", "x": {}}], "layout": 3}'))
