@@ -9,15 +9,20 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
 from blotto_core.solve.knapsack import check_reach
 from blotto_core.solve.oracle import oracle_estimates
-from blotto_core.solve.response import format_gain
-from blotto_core.solve.verification import checked_tolerance, rounding_error, verify
+from blotto_core.solve.verification import (
+    checked_tolerance,
+    format_excess,
+    format_tolerance,
+    rounding_error,
+    verify,
+)
 from blotto_core.solve.win_equilibrium import win_estimates
 from blotto_core.strategy import Strategy, from_legal_rows
 
 DEFAULT_TOLERANCE = 1e-6
 MOST_SECONDS = 600
-_PRINTED_DIGITS = 12
-_DUST_LEVELS = (1e-7, 1e-9, 0.0)
+# The dust to drop and the digits to print, from the tidiest to the most faithful.
+_PRINTINGS = ((1e-7, 12), (1e-9, 12), (0.0, 12), (0.0, 17))
 
 
 @dataclass(frozen=True)
@@ -46,16 +51,16 @@ def _estimates(
     yield from flow_estimates(game, objective)
 
 
-def _as_printed(strategy: Strategy, dust: float) -> Strategy:
+def _as_printed(strategy: Strategy, dust: float, digits: int) -> Strategy:
     kept = from_legal_rows(row for row in strategy if row[1] > dust * strategy.total_weight)
-    rounded = (float(f"{chance:.{_PRINTED_DIGITS}g}") for chance in kept.probabilities)
+    rounded = (float(f"{chance:.{digits}g}") for chance in kept.probabilities)
     return from_legal_rows(zip(kept.allocations, rounded, strict=True))
 
 
 def _certified(
     game: Game, strategy: Strategy, objective: Objective, tolerance: float
 ) -> Equilibrium | None:
-    for printed in dict.fromkeys(_as_printed(strategy, dust) for dust in _DUST_LEVELS):
+    for printed in dict.fromkeys(_as_printed(strategy, *each) for each in _PRINTINGS):
         # What could not be read back and verified must not be printed.
         limits.ALLOCATIONS.check(len(printed))
         if (check := verify(game, printed, objective, tolerance)).passed:
@@ -68,7 +73,7 @@ def equilibrium_steps(
 ) -> Iterator[float | Equilibrium]:
     """Each estimate's exploitability, then the equilibrium. Raises BlottoError if there is none."""
     deadline, best = time.monotonic() + MOST_SECONDS, float("inf")
-    cause = f"the solver could not get within the tolerance {tolerance:g}"
+    cause = f"the solver could not get within the tolerance {format_tolerance(tolerance)}"
     try:
         for strategy, gap in _estimates(game, objective, tolerance, seed):
             best = min(best, gap)
@@ -82,8 +87,10 @@ def equilibrium_steps(
                 break
     except BlottoError as error:
         cause = str(error)
-    if best < float("inf"):
-        cause += f"; the best strategy found has exploitability {format_gain(best)}"
+    if best <= tolerance:
+        cause += "; a strategy came close, but rounding error in this game is too large to prove it"
+    elif best < float("inf"):
+        cause += f"; the best strategy found has exploitability {format_excess(best, tolerance)}"
     raise BlottoError(cause)
 
 

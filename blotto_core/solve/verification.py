@@ -1,11 +1,12 @@
 """Whether a strategy is an equilibrium: yes or no where that is proved, else no verdict."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Context
 from fractions import Fraction
 
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, Objective, format_allocation
+from blotto_core.game import Allocation, Game, Objective, format_allocation
 from blotto_core.matchup import Battle, exact_probabilities
 from blotto_core.payoff import advantages, as_allocation
 from blotto_core.solve.listing import all_allocations, can_list
@@ -15,6 +16,25 @@ from blotto_core.strategy import Strategy
 _SECONDS = 60
 _MOST_LISTED_WORK = 10**9
 _MOST_EXACT_TERMS = 500_000
+_MOST_DIGITS = 400
+
+
+def _as_written(number: float) -> Fraction:
+    return Fraction(repr(float(number)))
+
+
+def format_tolerance(tolerance: float) -> str:
+    return repr(float(tolerance)).removesuffix(".0")
+
+
+def format_excess(gain: Fraction | float, tolerance: float) -> str:
+    """A gain above the tolerance, with as many digits as it takes to show that."""
+    ratio = Fraction(gain)
+    for digits in range(6, _MOST_DIGITS):
+        shown = Context(digits).divide(ratio.numerator, ratio.denominator)
+        if shown > _as_written(tolerance):
+            break
+    return f"{float(shown):g}" if digits == 6 else f"{shown:g}"
 
 
 @dataclass(frozen=True)
@@ -22,14 +42,20 @@ class Verification:
     passed: bool | None
     response: Response
     tolerance: float
+    exact_gain: Fraction | None = None
+    """The response's gain, where it took fractions to decide."""
 
     @property
     def reason(self) -> str:
         allocation = format_allocation(self.response.allocation)
-        gain, tolerance = format_gain(self.response.exploitability), f"{self.tolerance:g}"
+        gain, tolerance = (
+            format_gain(self.response.exploitability),
+            format_tolerance(self.tolerance),
+        )
         if self.passed:
             return f"An equilibrium: no allocation gains more than {gain}."
         if self.passed is not None:
+            gain = format_excess(self.exact_gain or self.response.exploitability, self.tolerance)
             more = "" if self.response.exact else " Another may gain more still."
             return f"Not an equilibrium: {allocation} gains {gain} (tolerance {tolerance}).{more}"
         if self.response.exact:
@@ -51,23 +77,24 @@ def rounding_error(game: Game, objective: Objective) -> float:
     return 2e-14 * game.even_result(objective)
 
 
-def _settle_exactly(
+def _best_exactly(
     game: Game, strategy: Strategy, objective: Objective, tolerance: float
-) -> bool | None:
-    """Decide a near thing in fractions, among the allocations that come close."""
+) -> tuple[Fraction, Allocation] | None:
+    """The best gain in fractions, among the allocations that come close to the tolerance."""
     if not can_list(game) or listing_work(game, len(strategy)) > _MOST_LISTED_WORK:
         return None
     rows = all_allocations(game)
     gains = advantages(game, rows, strategy, objective)
-    close = rows[gains >= tolerance - 2 * rounding_error(game, objective)]
+    close = rows[gains >= min(tolerance, gains.max()) - 2 * rounding_error(game, objective)]
     if close.size * len(strategy) > _MOST_EXACT_TERMS:
         return None
-    most = Fraction(game.even_result(objective)) + Fraction(repr(float(tolerance)))
     played = list(zip(strategy.allocations, exact_probabilities(strategy), strict=True))
-    return all(
-        sum(chance * Battle(game, own, other).payoff(objective) for other, chance in played) <= most
-        for own in map(as_allocation, close)
-    )
+
+    def gain(own: Allocation) -> Fraction:
+        earned = (chance * Battle(game, own, other).payoff(objective) for other, chance in played)
+        return sum(earned, -Fraction(game.even_result(objective)))
+
+    return max((gain(own), own) for own in map(as_allocation, close))
 
 
 def verify(game: Game, strategy: Strategy, objective: Objective, tolerance: float) -> Verification:
@@ -81,6 +108,8 @@ def verify(game: Game, strategy: Strategy, objective: Objective, tolerance: floa
         passed = True
     elif response.exploitability > tolerance + error:
         passed = False
-    elif response.exact:
-        passed = _settle_exactly(game, strategy, objective, tolerance)
+    elif response.exact and (best := _best_exactly(game, strategy, objective, tolerance)):
+        gain, allocation = best
+        response = replace(response, allocation=allocation)
+        return Verification(gain <= _as_written(tolerance), response, tolerance, gain)
     return Verification(passed, response, tolerance)
