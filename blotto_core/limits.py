@@ -9,9 +9,13 @@ class Limit(NamedTuple):
     most: int
     what: str
 
+    @property
+    def error(self) -> BlottoError:
+        return BlottoError(f"past the limit of {self.most:,} {self.what}")
+
     def check(self, amount: int) -> None:
         if amount > self.most:
-            raise BlottoError(f"past the limit of {self.most:,} {self.what}")
+            raise self.error
 
 
 BATTLEFIELDS = Limit(100, "battlefields")
@@ -19,6 +23,7 @@ UNITS = Limit(1_000_000, "units")
 VALUE = Limit(1_000_000, "for a battlefield's value")
 STRATEGIES = Limit(10_000, "strategies")
 ALLOCATIONS = Limit(20_000, "distinct allocations in a population")
+ROWS = Limit(5_000_000, "rows in a population, counting those about to be born")
 OPERATIONS = Limit(10_000, "operations")
 FILE_BYTES = Limit(10 * 2**20, "bytes (10 MB) a file")
 
@@ -33,6 +38,9 @@ UNPACKED_BYTES = Limit(FILE_BYTES.most, "bytes (10 MB) a file, unpacked")
 ZIP_MEMBERS = Limit(2 * STRATEGIES.most, "files in a zip")
 SHEET_COLUMNS = Limit(200, "columns in a sheet")
 SHEET_CELLS = Limit(2_000_000, "cells in a sheet, counting the empty ones between")
+SHEET_TEXT = Limit(FILE_BYTES.most, "characters in a sheet")
+WORKBOOK_MEMORY = Limit(256, "MB of memory to read a sheet")
+WORKBOOK_SECONDS = Limit(20, "seconds to read a sheet")
 LINK_CHARACTERS = Limit(8_000, "characters in a link")
 ROUNDS = Limit(2_000, "rounds in a match")
 RECORDED_GENERATIONS = Limit(3_000, "generations on the page")

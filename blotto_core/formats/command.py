@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -21,6 +22,14 @@ USAGE = "BlottoGA VALUE... FILE... [-o | -d N | -x N]..."
 # What slides and word processors make of dashes and quotes.
 _TYPOGRAPHY = str.maketrans("\u2010\u2011\u2013\u2014\u2212\u201c\u201d", '-----""')
 _SHELL_TAIL = re.compile(r"[0-9]?[<>|&;].*")
+_PLAIN_WINDOWS_WORD = re.compile(r"[\w.:/\\-]+")
+
+
+def shell_line(words: Sequence[str], platform: str = sys.platform) -> str:
+    """A command to paste into that system's shell. Windows' does not know single quotes."""
+    if platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if _PLAIN_WINDOWS_WORD.fullmatch(word) else f'"{word}"' for word in words)
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class Command:
         return [*map(str, self.values), *self.files, *operations]
 
     def __str__(self) -> str:
-        return shlex.join(["BlottoGA", *self.arguments])
+        return shell_line(["BlottoGA", *self.arguments])
 
     def load(self, read: Callable[[str], bytes] = read_file) -> Run:
         plan_sizes(len(self.files), self.operations)
@@ -50,6 +59,7 @@ class Command:
             with located(file):
                 population.append(entries[file].strategy)
         assert population is not None
+        limits.ROWS.check(sum(len(entries[file].strategy) for file in self.files))
         return Run(population.game, tuple(entries[file] for file in self.files), self.operations)
 
 

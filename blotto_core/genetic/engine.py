@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from blotto_core import limits
 from blotto_core.errors import located
 from blotto_core.genetic.crossover import crossover
 from blotto_core.genetic.operations import Kind, Operation, label, parse_operations, plan_sizes
@@ -45,13 +46,26 @@ class Engine(Generic[Member]):
         return (*members, *born)
 
 
-def run_operations(population: Population, operations: Sequence[Operation]) -> tuple[Strategy, ...]:
+def rows_born(operation: Operation, members: Sequence[Strategy]) -> int:
+    """The rows that an operation deals to children, before equal ones merge."""
+    if operation.kind != Kind.CROSS:
+        return 0
+    return (operation.count - 1) * sum(map(len, members[: operation.count]))
+
+
+def run_operations(
+    population: Population,
+    operations: Sequence[Operation],
+    report: Callable[[str], None] = lambda stage: None,
+) -> tuple[Strategy, ...]:
     plan_sizes(len(population), operations)
     pool = Pool(population.game, population)
     engine = Engine[Strategy](lambda members: best_first(pool.fitness(members)), crossover)
     members = tuple(population)
     for number, operation in enumerate(operations, 1):
+        report(f"{label(number, operation)} of {len(operations):,}")
         with located(label(number, operation)):
+            limits.ROWS.check(sum(map(len, members)) + rows_born(operation, members))
             members = engine.apply(operation, members)
     return members
 

@@ -9,7 +9,7 @@ from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.genetic.crossover import crossover
-from blotto_core.genetic.engine import Engine
+from blotto_core.genetic.engine import Engine, rows_born
 from blotto_core.genetic.operations import Kind, Operation
 from blotto_core.payoff import Floats
 from blotto_core.pool import Pool, distinct_allocations
@@ -149,11 +149,8 @@ class History:
     ) -> Step:
         places = last.places + operation.size_after(len(last.members))
         limits.HISTORY_PLACES.check(places)
-        rows_born = last.rows_born
-        if operation.kind == Kind.CROSS:
-            parents = last.strategies[: operation.count]
-            rows_born += (len(parents) - 1) * sum(map(len, parents))
-            limits.HISTORY_ROWS.check(rows_born)
+        rows = last.rows_born + rows_born(operation, last.strategies)
+        limits.HISTORY_ROWS.check(rows)
         births = last.births
 
         def children(first: Individual, second: Individual) -> Iterator[Individual]:
@@ -169,7 +166,7 @@ class History:
         members = Engine[Individual](lambda _: next(orders, None) or last.ranking, children).apply(
             operation, last.members
         )
-        return Step(last.pool, members, operation, None, births, rows_born, places)
+        return Step(last.pool, members, operation, None, births, rows, places)
 
 
 def ancestry(individuals: Sequence[Individual], most: int) -> list[Individual]:
