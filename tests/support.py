@@ -65,6 +65,11 @@ def link_to(address, run, step=0, **parts):
     return format_link(address, Workspace(Document(run, **parts), step))
 
 
+def in_process(main, capsys, *arguments):
+    """A command's status, stdout and stderr, without the cost of a process."""
+    return main(list(map(str, arguments))), *capsys.readouterr()
+
+
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label.startswith(label))
 

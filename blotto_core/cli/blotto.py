@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from blotto_core.cli.console import DONE, NO, guarded, read_input
+from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError
 from blotto_core.formats.equilibrium_csv import format_equilibrium, parse_equilibrium
 from blotto_core.formats.text import parse_decimal, parse_whole
 from blotto_core.game import Game, Objective, checked_values
-from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, find_equilibrium
+from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, Equilibrium, equilibrium_steps
 from blotto_core.solve.verification import checked_tolerance, verify
 
 _USAGE = """Blotto --find   [--tolerance T] --win|--score|--lottery --units N VALUE...
@@ -40,6 +41,14 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def _find(game: Game, objective: Objective, tolerance: float) -> Equilibrium:
+    with waiting("solving") as report:
+        steps = equilibrium_steps(game, objective, tolerance)
+        while not isinstance(step := next(steps), Equilibrium):
+            report(f"solving, with exploitability {step:.3g} so far")
+    return step
+
+
 def _run(arguments: Sequence[str] | None) -> int:
     options = _options(arguments)
     values = checked_values(parse_whole(word, "the value") for word in options.values)
@@ -48,11 +57,12 @@ def _run(arguments: Sequence[str] | None) -> int:
     )
     if options.find:
         game = Game(values, parse_whole(options.units, "--units"))
-        found = find_equilibrium(game, options.objective, tolerance=tolerance)
-        sys.stdout.write(format_equilibrium(found.strategy))
+        sys.stdout.write(format_equilibrium(_find(game, options.objective, tolerance).strategy))
         return DONE
-    strategy = parse_equilibrium(*read_input("-"), len(values)).strategy
-    check = verify(Game(values, strategy.units), strategy, options.objective, tolerance)
+    data, source = read_input("-")
+    with waiting("looking for the best response"):
+        strategy = parse_equilibrium(data, source, len(values)).strategy
+        check = verify(Game(values, strategy.units), strategy, options.objective, tolerance)
     if check.passed is None:
         raise BlottoError(check.reason)
     print("PASSED" if check.passed else check.reason)

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from blotto_core.cli.console import DONE, guarded, warn
+from blotto_core.cli.waiting import waiting
 from blotto_core.formats.command import USAGE, parse_command
 from blotto_core.formats.population_text import population_blocks
 from blotto_core.genetic.engine import run_operations
@@ -21,11 +23,14 @@ def _run(arguments: Sequence[str]) -> int:
     if list(arguments) in (["-h"], ["--help"]):
         print(_HELP)
         return DONE
-    run = parse_command(arguments).load()
-    members = run_operations(run.population, run.operations)
+    with waiting("reading the files") as report:
+        run = parse_command(arguments).load()
+        members = run_operations(run.population, run.operations, report)
     for note in run.notes:
         warn(f"BlottoGA: note: {note}")
-    sys.stdout.writelines(population_blocks(members))
+    # On a terminal the output is its own sign of life.
+    with nullcontext() if sys.stdout.isatty() else waiting("printing"):
+        sys.stdout.writelines(population_blocks(members))
     return DONE
 
 

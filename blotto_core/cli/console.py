@@ -1,10 +1,13 @@
 """What every command does with errors and output."""
 
+import errno
 import gc
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any, TextIO
 
 from blotto_core.errors import BlottoError
 from blotto_core.formats.text import read_file, read_stream
@@ -20,7 +23,11 @@ def warn(message: str) -> None:
 
 def read_input(path: str) -> tuple[bytes, str]:
     """A file's bytes, or standard input's for -, and what to call it in messages."""
-    return (read_stream(sys.stdin.buffer), "stdin") if path == "-" else (read_file(path), path)
+    if path != "-":
+        return read_file(path), path
+    if sys.stdin is None:
+        raise BlottoError("stdin is closed; expected the input there")
+    return read_stream(sys.stdin.buffer), "stdin"
 
 
 def positive_number(word: str) -> float:
@@ -30,6 +37,39 @@ def positive_number(word: str) -> float:
     return number
 
 
+class _Outlet:
+    """A stream that may be absent or lose its reader, neither of which changes a verdict."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    @contextmanager
+    def _reader_may_leave(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            # Python would try the unwritten rest again on exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            # Windows reports a closed pipe as EINVAL.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise
+
+    def write(self, text: str) -> int:
+        self.writelines([text])
+        return len(text)
+
+    def writelines(self, texts: Iterable[str]) -> None:
+        with self._reader_may_leave():
+            self._stream.writelines(texts)
+
+    def flush(self) -> None:
+        with self._reader_may_leave():
+            self._stream.flush()
+
+
 def guarded(program: str, work: Callable[[], int]) -> int:
     """Run a command, turning bad input into one line on stderr and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -37,19 +77,16 @@ def guarded(program: str, work: Callable[[], int]) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Spares the collector a walk through everything imported, during the work and at exit.
     gc.freeze()
-    try:
-        status = work()
-        sys.stdout.flush()
-    except BlottoError as error:
-        warn(f"{program}: {error}")
-        return NO_VERDICT
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
-    except OSError as error:
-        warn(f"{program}: {error.filename or 'output'}: {error.strerror}")
-        return NO_VERDICT
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    with redirect_stdout(_Outlet(sys.stdout)), redirect_stderr(_Outlet(sys.stderr)):
+        try:
+            status = work()
+            sys.stdout.flush()
+        except BlottoError as error:
+            warn(f"{program}: {error}")
+            return NO_VERDICT
+        except OSError as error:
+            warn(f"{program}: {error.filename or 'output'}: {error.strerror}")
+            return NO_VERDICT
+        except KeyboardInterrupt:
+            return _INTERRUPTED
     return status

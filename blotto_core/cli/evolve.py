@@ -3,6 +3,7 @@
 import argparse
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from tqdm import tqdm
 
 from blotto_core.cli.console import DONE, positive_number, warn
 from blotto_core.cli.entries import add_game_options, load_files
+from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import FITNESSES, PRESET_FOR_FITNESS, PRESETS
@@ -21,6 +23,7 @@ from blotto_core.strategy import Strategy, mixture
 
 _DEFAULT_GENERATIONS = 500
 _SECONDS_BETWEEN_WRITES = 0.5
+_REPLACE_TRIES, _SECONDS_BETWEEN_TRIES = 50, 0.1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +41,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--resume", type=Path, metavar="FILE", help="go on from a checkpoint, and keep it current")
 
 
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either file open, so wait for it."""
+    for _ in range(_REPLACE_TRIES):
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    partial.replace(path)
+
+
 def _write_atomically(path: Path, data: bytes) -> None:
     partial = path.parent / f"{path.name}.partial"
     try:
@@ -45,7 +58,7 @@ def _write_atomically(path: Path, data: bytes) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise BlottoError(f"{path}: cannot be written ({error.strerror})") from None
@@ -65,7 +78,8 @@ def _started(options: argparse.Namespace) -> Checkpoint:
     game = Game(parse_values(options.values), field.units if field else options.units)
     preset = PRESETS[PRESET_FOR_FITNESS[fitness]]
     settings = replace(preset, objective=options.objective or "win", seed=options.seed or 0)
-    return Checkpoint(game, settings, field, None, Evolution(game, settings, field).first())
+    with waiting("judging the first generation"):
+        return Checkpoint(game, settings, field, None, Evolution(game, settings, field).first())
 
 
 def _resumed(options: argparse.Namespace) -> Checkpoint:

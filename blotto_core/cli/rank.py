@@ -6,6 +6,7 @@ import sys
 from blotto_core.arena.standings import round_robin
 from blotto_core.cli.console import DONE
 from blotto_core.cli.entries import add_game_options, load_files
+from blotto_core.cli.waiting import waiting
 from blotto_core.formats.exports import format_csv
 from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
 
@@ -18,7 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> int:
     roster = load_files(options.files, options)
-    standings = round_robin(roster.game, roster.strategies)
+    with waiting(f"playing {len(roster.entries):,} entries against each other"):
+        standings = round_robin(roster.game, roster.strategies)
     rows = leaderboard_rows(roster.names, roster.strategies, standings, options.by == "score")
     sys.stdout.write(format_csv([HEADINGS, *rows]))
     return DONE

@@ -4,6 +4,7 @@ import argparse
 
 from blotto_core.cli.console import DONE
 from blotto_core.cli.entries import add_game_options, load_files
+from blotto_core.cli.waiting import waiting
 from blotto_core.game import Objective, format_allocation
 from blotto_core.solve.response import best_response, describe_exploitability
 
@@ -17,7 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> int:
     roster = load_files(options.files, options)
-    response = best_response(roster.game, roster.population, options.objective, seed=options.seed)
+    with waiting("looking for the best response"):
+        response = best_response(
+            roster.game, roster.population, options.objective, seed=options.seed
+        )
     kind = "best response" if response.exact else "best response found"
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"
     print(f"{kind}: {format_allocation(response.allocation)}")
