@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.measure import BASELINES, Row, median, run_once, timed
 from blotto_core import Game, format_strategy
 from blotto_core.game import random_allocation
+from tests.sheets import workbook
 from tests.support import CASES, case_arguments, case_run, script, student_output
 
 GAME = Game(range(1, 11), 100)
@@ -60,6 +61,42 @@ def ordering(folder: Path) -> Iterator[Row]:
     )
 
 
+def large_files(folder: Path) -> Iterator[Row]:
+    rng = random.Random(0)
+    counts = [" ".join(map(str, random_allocation(GAME, rng))) for _ in range(20_000)]
+    kinds = {
+        "the shortest lines": ([1, 1], "1 1 0\n" * 2_000_000),
+        "no two lines alike": (
+            GAME.values,
+            "".join(f"{rng.random()} {rng.choice(counts)}\n" for _ in range(250_000)),
+        ),
+    }
+    for name, (values, text) in kinds.items():
+        (folder / "large.in").write_text(text[: text.rfind("\n", 0, 10 * 2**20) + 1])
+        cost = timed([script("BlottoGA"), *values, "large.in"], folder, 3)
+        plain = timed(
+            [sys.executable, "-c", "[[*map(float, x.split())] for x in open('large.in')]"],
+            folder,
+            3,
+        )
+        baseline = f"split and float alone: {plain.seconds:.3g} s"
+        yield Row(f"BlottoGA, a 10 MB file, {name}", str(cost), baseline, "3 s", cost.seconds < 3)
+
+
+def refusals(folder: Path) -> Iterator[Row]:
+    (folder / "f").write_text("".join(f"1 {n} {10_000 - n}\n" for n in range(10_000)))
+    sheets = {f"s{n}": {"A1": 1, "CV19000": 1} for n in range(300)}
+    (folder / "far.xlsx").write_bytes(workbook(sheets))
+    works = {
+        "80 million rows to be born": [script("BlottoGA"), 1, 1, *["f"] * 91, "-x", 90],
+        "300 sheets with far cells": [script("blotto-lab"), "rank", "--values", "1,2", "far.xlsx"],
+    }
+    for name, words in works.items():
+        cost = timed(words, folder, 3, status=2)
+        met = cost.seconds < 3 and cost.megabytes < 300
+        yield Row(f"refusing {name}", str(cost), "", "3 s, 300 MB", met)
+
+
 def checking(folder: Path) -> Iterator[Row]:
     run = case_run("handout_2")
     outputs = {
@@ -86,4 +123,6 @@ def rows() -> Iterator[Row]:
         yield large_run(Path(name))
         yield start_up()
         yield from ordering(Path(name))
+        yield from large_files(Path(name))
+        yield from refusals(Path(name))
         yield from checking(Path(name))

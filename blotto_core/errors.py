@@ -1,6 +1,6 @@
-"""The one exception that bad input raises, and help with wording it."""
+"""The exceptions that bad input raises, and help with wording them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 _LONGEST_QUOTE = 40
@@ -8,6 +8,14 @@ _LONGEST_QUOTE = 40
 
 class BlottoError(ValueError):
     """Bad input or a passed limit. The message is written for the user."""
+
+
+class AmbiguousError(BlottoError):
+    """Input with more than one reading. The user must settle `about`, as one of `choices`."""
+
+    def __init__(self, message: str, about: str = "", choices: Sequence[object] = ()) -> None:
+        super().__init__(message)
+        self.about, self.choices = about, choices
 
 
 @contextmanager

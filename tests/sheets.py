@@ -27,6 +27,22 @@ def xlsx(rows, far_cell=None):
     return out.getvalue()
 
 
+def workbook(sheets, hidden=()):
+    """Sheets by name, each given as rows or as {"A1": value}."""
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, content in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for each in content:
+            if isinstance(content, dict):
+                sheet[each] = content[each]
+            else:
+                sheet.append(each)
+    book.save(out)
+    return out.getvalue()
+
+
 def xls(rows):
     book, out = xlwt.Workbook(), io.BytesIO()
     sheet = book.add_sheet("Responses")

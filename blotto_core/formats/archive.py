@@ -2,15 +2,28 @@
 
 import io
 import lzma
+import unicodedata
 import zipfile
 import zlib
+from contextlib import suppress
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 
+_UTF8_FLAG = 0x800
+
 
 def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """A Mac writes UTF-8 without saying so, and with accents apart from their letters."""
+    name = member.filename
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name)
 
 
 def unzip(data: bytes) -> dict[str, bytes]:
@@ -20,7 +33,7 @@ def unzip(data: bytes) -> dict[str, bytes]:
             limits.UNPACKED_BYTES.check(sum(each.file_size for each in members))
             limits.ZIP_MEMBERS.check(len(members))
             # Reading no more than the declared size defeats a member that lies about it.
-            return {each.filename: archive.open(each).read(each.file_size + 1) for each in members}
+            return {_name(each): archive.open(each).read(each.file_size + 1) for each in members}
     except BlottoError:
         raise
     except (

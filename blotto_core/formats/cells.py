@@ -1,15 +1,19 @@
 """A sheet as rows of cells, wherever it came from."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from blotto_core import limits
-from blotto_core.formats.text import is_number, split_numbers
+from blotto_core.formats.text import is_number, split_counts
 
-_LIST_CELL = re.compile(r"[\[(]?[0-9]+([ ,;]+[0-9]+)+[\])]?")
-_MOST_ROWS = 2 * limits.STRATEGIES.most
+_LIST = re.compile(r"[\[(]? *[0-9]+(\.0+)?([\s,;/-]+[0-9]+(\.0+)?)+[ ,]*[\])]?")
+_DATE = re.compile(
+    r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([ T,].*)?|.*\b[0-9]{4}\b.* [0-9]{1,2}:[0-9]{2}.*"
+)
+_LONGEST_DATE, _LONGEST_LIST = 60, 2_000
+# An equilibrium may have a row for every allocation, below a header and titles.
+_MOST_ROWS = limits.ALLOCATIONS.most + 100
 
 Columns = tuple[int, ...]
 
@@ -33,7 +37,7 @@ def column_index(letters: str) -> int:
     return 26 * higher + ord(letters[-1].upper()) - ord("A")
 
 
-def filled_rows(rows: Iterator[list[str]]) -> list[SheetRow]:
+def filled_rows(rows: Iterable[list[str]]) -> list[SheetRow]:
     kept = []
     for number, raw in enumerate(rows, 1):
         limits.SHEET_CELLS.check(number)
@@ -48,23 +52,22 @@ def filled_rows(rows: Iterator[list[str]]) -> list[SheetRow]:
     return kept
 
 
-def count_numbers(rows: list[list[str]]) -> int:
-    return sum(is_number(cell.strip()) for row in rows for cell in row)
+def is_date(cell: str) -> bool:
+    return len(cell) <= _LONGEST_DATE and bool(_DATE.fullmatch(cell))
 
 
-def with_lists_spread(rows: list[SheetRow]) -> list[SheetRow]:
-    """A form with one box for the whole allocation puts it in one cell. Give each count its own."""
-    lists = Counter(
-        (column, len(split_numbers(cell)))
+def is_list(cell: str) -> bool:
+    """Whether a cell holds several counts, as 3, 5, 2 or [3 5 2] or 3/5/2."""
+    return len(cell) <= _LONGEST_LIST and bool(_LIST.fullmatch(cell)) and not _is_full_date(cell)
+
+
+def _is_full_date(cell: str) -> bool:
+    return is_date(cell) and bool(re.search(r"(19|20)[0-9]{2}", cell))
+
+
+def count_numbers(rows: Iterable[list[str]], in_lists: bool = True) -> int:
+    return sum(
+        1 if is_number(cell) else len(split_counts(cell)) if in_lists and is_list(cell) else 0
         for row in rows
-        for column, cell in enumerate(row.cells)
-        if _LIST_CELL.fullmatch(cell) and not is_number(cell)
+        for cell in map(str.strip, row)
     )
-    for (column, width), count in lists.most_common(1):
-        if 2 * count >= len(rows) and not any(count_numbers([row.cells]) >= width for row in rows):
-            limits.SHEET_COLUMNS.check(width)
-            for row in rows:
-                whole, parts = row.cell(column), split_numbers(row.cell(column))
-                fits = len(parts) == width and any(map(is_number, parts))
-                row.cells[column : column + 1] = parts if fits else [whole] * width
-    return rows

@@ -2,50 +2,34 @@
 
 import math
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import (
-    as_decimal,
-    content_lines,
-    decode,
-    is_number,
-    parse_decimal,
-    stem,
-)
+from blotto_core.formats.text import content_lines, decode, parse_decimal, stem
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.roster import Entry
 from blotto_core.strategy import Strategy
 
 # The second term lets a sum that is out by exactly 1e-6 pass despite rounding.
 _SUM_TOLERANCE = 1e-6 + 1e-15
-_SAMPLED_LINES = 50
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Numbered rows of cells, less the empty rows and last column that spreadsheets leave."""
-    lines = [(number, line) for number, line in content_lines(text) if line.strip(",;\t ")]
-    padded = all(line.endswith((",", ";")) for _, line in lines)
-    for number, line in lines:
-        # Spreadsheets with a decimal comma separate by semicolons or tabs.
-        separator = r"[;\t]" if ";" in line or "\t" in line else ","
-        cells = re.split(separator, line.rstrip(",;") if padded else line)
-        yield number, [cell.strip().strip('"') for cell in cells]
+    """Numbered rows of cells, less the brackets and last commas that other programs print."""
+    for number, padded in content_lines(text):
+        if line := padded.lstrip("[( ").rstrip("]),;\t "):
+            # Spreadsheets with a decimal comma separate by semicolons or tabs.
+            separator = r"[;\t]" if ";" in line or "\t" in line else ","
+            cells = re.split(rf'[\])]"? *{separator}?|{separator}', line)
+            yield number, [cell.strip().strip('"[(') for cell in cells]
 
 
-def is_equilibrium_text(text: str, battlefields: int | None) -> bool:
-    """Whether the lines end in probabilities, and are not a sheet of allocations."""
-    rows = [cells for _, cells in islice(_rows(text), _SAMPLED_LINES)]
-    if not rows or not all(len(row) > 1 and all(map(is_number, row)) for row in rows):
-        return False
-    chances = [as_decimal(row[-1]) for row in rows]
-    if chances == [1]:
-        return len(rows[0]) - 1 == battlefields
-    return all(0 < chance < 1 for chance in chances)
+def check_probabilities(chances: Iterable[float]) -> None:
+    if abs((total := math.fsum(chances)) - 1) > _SUM_TOLERANCE:
+        raise BlottoError(f"the probabilities sum to {total:.9g}; expected 1, within 1e-6")
 
 
 def parse_equilibrium(
@@ -69,8 +53,7 @@ def parse_equilibrium(
     with located(source):
         if not reader.rows:
             raise BlottoError("no rows; expected unit counts and a probability on each line")
-        if abs((total := math.fsum(chance for _, chance in reader.rows)) - 1) > _SUM_TOLERANCE:
-            raise BlottoError(f"the probabilities sum to {total:.9g}; expected 1, within 1e-6")
+        check_probabilities(chance for _, chance in reader.rows)
         return reader.entry(stem(source))
 
 

@@ -37,6 +37,11 @@ def format_csv(rows: Iterable[Iterable[object]]) -> str:
     return out.getvalue()
 
 
+def for_spreadsheets(csv_text: str) -> bytes:
+    """Excel needs a byte-order mark to show accents. Plain text goes without, for C programs."""
+    return csv_text.encode("utf-8" if csv_text.isascii() else "utf-8-sig")
+
+
 def matrix_csv(step: Step) -> str:
     matrix = Population(step.pool.game, step.strategies).matrix().tolist()
     rows = ([name, *row] for name, row in zip(step.names, matrix, strict=True))

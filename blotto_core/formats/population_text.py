@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located, quoted
 from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import content_lines, decode, parse_weight, split_numbers
+from blotto_core.formats.text import content_lines, decode, is_number, parse_weight, split_numbers
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.roster import Entry
 from blotto_core.strategy import Row
 
 _HEADING = re.compile(r"INDIVIDUAL\s+([0-9]+)", re.IGNORECASE)
-_ROW = re.compile(r"\[([^\]]*)\]\s*(\S+)")
+_ROW = re.compile(r"\[([^\]]*)\]\s*([^\s,;]\S*)")
 
 
 def format_row(row: Row) -> str:
@@ -37,7 +37,9 @@ def format_population(strategies: Iterable[Iterable[Row]]) -> str:
 
 
 def is_population_text(text: str) -> bool:
-    return bool(_HEADING.fullmatch(next(content_lines(text), (0, ""))[1]))
+    """Whether it starts with a heading, or with a row such as [4, 2, 2, 2] 4.000."""
+    first = next(content_lines(text), (0, ""))[1]
+    return bool(_HEADING.fullmatch(first) or ((row := _ROW.fullmatch(first)) and is_number(row[2])))
 
 
 def parse_population(
@@ -49,7 +51,8 @@ def parse_population(
             if heading := _HEADING.fullmatch(line):
                 limits.STRATEGIES.check(len(individuals) + 1)
                 individuals.append((number, heading[1], RowReader(battlefields, units)))
-            elif individuals and (row := _ROW.fullmatch(line)):
+            elif row := _ROW.fullmatch(line):
+                individuals = individuals or [(number, "0", RowReader(battlefields, units))]
                 if row[2] == "0.000":
                     raise BlottoError(
                         "the weight is 0.000, as this text holds only three decimals; "

@@ -2,25 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.text import (
-    content_lines,
     decode,
-    is_number,
     parse_weight,
     parse_whole,
     read_file,
+    split_lines,
     stem,
 )
 from blotto_core.game import Allocation, checked_allocation
 from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Strategy
-
-_SAMPLED_LINES = 50
 
 
 @dataclass
@@ -34,13 +30,16 @@ class RowReader:
         self.rows: list[Row] = []
         self._distinct: set[Allocation] = set()
 
-    def add(self, counts: Sequence[str], weight: float) -> None:
+    def checked(self, counts: Sequence[str]) -> Allocation:
         limits.BATTLEFIELDS.check(len(counts))
         allocation = checked_allocation(map(parse_whole, counts), self.battlefields, self.units)
         self.battlefields, self.units = len(allocation), sum(allocation)
         self._distinct.add(allocation)
         limits.ALLOCATIONS.check(len(self._distinct))
-        self.rows.append((allocation, weight))
+        return allocation
+
+    def add(self, counts: Sequence[str], weight: float) -> None:
+        self.rows.append((self.checked(counts), weight))
 
     def entry(self, name: str, final_newline: bool = True) -> Entry:
         if not self.rows:
@@ -50,37 +49,34 @@ class RowReader:
         return entry
 
 
-def is_strategy_text(text: str, source: str, battlefields: int | None) -> bool:
-    """Whether text is a .in file, and not allocations that happen to be spaced apart."""
-    lines = [line for _, line in islice(content_lines(text), _SAMPLED_LINES)]
-    weight, *counts = lines[0].split() if lines else [""]
-    separators = set("".join(counts)) & set(",;[|")
-    if not counts or not is_number(weight) or weight.endswith(",") or separators:
-        return False
-    if source.lower().endswith(".in") or (not weight.isdigit() and "".join(counts).isdigit()):
-        return True
-    rows = [line.split()[1:] for line in lines]
-    if "\t" in lines[0] or not all(word.isdecimal() and len(word) < 9 for word in chain(*rows)):
-        return False
-    if battlefields is not None:
-        return len(counts) == battlefields
-    return len({sum(map(int, row)) for row in rows}) == 1
+def _lone_word(word: str) -> tuple[str, str]:
+    if "," in word or ";" in word:
+        raise BlottoError("no spaces; expected a weight and unit counts, spaced apart")
+    return word, ""
 
 
 def parse_entry(
     data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
 ) -> Entry:
-    text = decode(data, source)
+    lines = split_lines(decode(data, source))
     reader = RowReader(battlefields, units)
-    for number, line in content_lines(text):
-        with located(source, number):
-            weight, *counts = line.split()
-            if not counts and ("," in weight or ";" in weight):
-                raise BlottoError("no spaces; expected a weight and unit counts, spaced apart")
-            reader.add(counts, parse_weight(weight))
-    last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+    # A long file can only repeat itself, so each line, and each allocation, is checked once.
+    rows: dict[str, Row | None] = dict.fromkeys(lines)
+    allocations: dict[str, Allocation] = {}
+    try:
+        for line in rows:
+            if words := line.partition("#")[0].split(None, 1):
+                weight, counts = words if len(words) == 2 else _lone_word(words[0])
+                value = parse_weight(weight)
+                if counts not in allocations:
+                    allocations[counts] = reader.checked(counts.split())
+                rows[line] = allocations[counts], value
+    except BlottoError:
+        with located(source, lines.index(line) + 1):
+            raise
+    reader.rows = list(filter(None, map(rows.__getitem__, lines)))
     with located(source):
-        return reader.entry(stem(source), final_newline=not any(content_lines(last_line)))
+        return reader.entry(stem(source), final_newline=rows[lines[-1]] is None)
 
 
 def read_strategy(path: str | Path) -> Strategy:

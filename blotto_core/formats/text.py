@@ -15,6 +15,10 @@ from blotto_core.strategy import checked_weight
 
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,4})?")
 _CONTENT = re.compile(r"^[^\S\n]*([^\s#][^#\n]*)", re.MULTILINE)
+_RANGE = re.compile(r"([0-9]{1,9})(?:[-\u2013]|\.\.)([0-9]{1,9})")
+_PLAIN_WEIGHT = re.compile(
+    r"[0-9]{1,30}(?:\.[0-9]{0,30}|,(?![0-9]{3}$)[0-9]{1,30})?(?:e-?[0-9]{1,3})?"
+)
 _GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 # The typeset minus, and the wide digits and point that East Asian keyboards type.
 _PLAIN_DIGITS = {0x2212: "-", 0xFF0E: ".", **{0xFF10 + digit: str(digit) for digit in range(10)}}
@@ -48,7 +52,7 @@ def decode(data: bytes | str, source: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines as an editor numbers them; str.splitlines also breaks at form feeds and the like."""
-    return re.split(r"\r\n|\r|\n", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def content_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -101,6 +105,8 @@ def parse_whole(word: str, what: str = "the unit count") -> int:
 
 
 def parse_weight(word: str) -> float:
+    if _PLAIN_WEIGHT.fullmatch(word):
+        return checked_weight(float(word.replace(",", ".")))
     return checked_weight(float(parse_decimal(word, "the weight", "a finite number above 0")))
 
 
@@ -109,12 +115,24 @@ def split_numbers(text: str) -> list[str]:
     return re.findall(r"[^\s,;\[\]()]+", text)
 
 
+def split_counts(text: str) -> list[str]:
+    """The words of a typed allocation, which may also be written 3/2/5 or 3-2-5."""
+    return split_numbers(re.sub(r"/|(?<=[0-9])-(?=[0-9])", " ", text))
+
+
 def parse_values(text: str) -> tuple[int, ...]:
-    return checked_values(parse_whole(word, "the value") for word in split_numbers(text))
+    """Values such as 4 3 2 1, among which 1-10 stands for those ten."""
+    values: list[int] = []
+    for word in split_numbers(text):
+        ends = span.groups() if (span := _RANGE.fullmatch(word)) else (word, word)
+        first, last = (parse_whole(end, "the value") for end in ends)
+        limits.BATTLEFIELDS.check(len(values) + abs(last - first) + 1)
+        values += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    return checked_values(values)
 
 
 def parse_allocation(text: str, game: Game) -> Allocation:
-    return game.check(map(parse_whole, split_numbers(text)))
+    return game.check(map(parse_whole, split_counts(text)))
 
 
 def format_number(number: float) -> str:

@@ -1,58 +1,54 @@
-"""Rows of cells from an xlsx or xls workbook."""
+"""Rows of cells from an xlsx or xls workbook.
 
-import io
+A tiny workbook can ask its reader for gigabytes, or crash it, so a child process does the reading.
+"""
+
+import json
 import re
-from collections.abc import Mapping
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.formats.cells import SheetRow, column_index, filled_rows, with_lists_spread
-from blotto_core.formats.text import format_number
+from blotto_core.formats.cells import SheetRow, filled_rows
 
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 XLSX_MEMBER = "xl/workbook.xml"
-_NUMBERS_ONLY = re.compile(r"[\[(]?[0-9][0-9 .,;]*[\])]?")
-_FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]{1,9})["'][^<>/]*>""")
+_CHILD = Path(__file__).with_name("workbook_child.py")
+# However many visitors upload at once.
+_TURNS = threading.BoundedSemaphore(2)
 
 
-def check_extent(members: Mapping[str, bytes]) -> None:
-    """One stray cell far from the rest would make the reader fill in all those between."""
-    for name, content in members.items():
-        if "worksheets/" in name and (cells := _FILLED_CELL.findall(content)):
-            widest = max({letters for letters, _ in cells}, key=lambda each: (len(each), each))
-            limits.SHEET_COLUMNS.check(column_index(widest[:4].decode()) + 1)
-            limits.SHEET_CELLS.check(
-                (column_index(widest.decode()) + 1) * max(int(row) for _, row in cells)
-            )
-
-
-def workbook_rows(data: bytes) -> tuple[list[SheetRow], str | None]:
-    """The sheet with the most numbers, and its name if others hold numbers too."""
-    from python_calamine import CalamineWorkbook
-
-    def shown(cell: object) -> str:
-        return format_number(cell) if isinstance(cell, float) else str(cell)
-
+def _ask_child(data: bytes, position: int | None) -> Any:
+    caps = limits.WORKBOOK_MEMORY, limits.SHEET_CELLS, limits.SHEET_TEXT
+    request = json.dumps([position, *(cap.most for cap in caps)])
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {}
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
-            last_row, last_column = sheet.end or (0, 0)
-            limits.SHEET_CELLS.check((last_row + 1) * (last_column + 1))
-            sheets[name] = sheet.to_python(skip_empty_area=False)
-    except (BlottoError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException:  # A panic in the reader's Rust is not an Exception.
-        raise BlottoError("the workbook is damaged or has a password; save it again") from None
-    counts = {
-        name: sum(
-            bool(_NUMBERS_ONLY.fullmatch(shown(cell))) for row in rows for cell in row if cell != ""
-        )
-        for name, rows in sheets.items()
-    }
-    if not counts:
-        raise BlottoError("the workbook has no sheets")
-    best = max(counts, key=counts.__getitem__)
-    rows = filled_rows([shown(cell) for cell in row] for row in sheets[best])
-    return with_lists_spread(rows), best if sum(map(bool, counts.values())) > 1 else None
+        with _TURNS:
+            done = subprocess.run(
+                [sys.executable, "-P", _CHILD, request],
+                input=data,
+                capture_output=True,
+                timeout=limits.WORKBOOK_SECONDS.most,
+            )
+    except subprocess.TimeoutExpired:
+        raise limits.WORKBOOK_SECONDS.error from None
+    if done.returncode == 0:
+        return json.loads(done.stdout)
+    if re.search(rb"MemoryError|memory allocation|Cell limit", done.stderr):
+        raise BlottoError(f"{limits.WORKBOOK_MEMORY.error}; is there a stray cell far away?")
+    raise BlottoError("the workbook is damaged or has a password; save it again")
+
+
+def visible_sheets(data: bytes) -> dict[str, int]:
+    """The position of each sheet that is not hidden, by its name."""
+    return {name: position for position, name in _ask_child(data, None)["visible"]}
+
+
+def sheet_rows(data: bytes, position: int) -> list[SheetRow]:
+    answer = _ask_child(data, position)
+    limits.SHEET_CELLS.check(answer["cells"])
+    limits.SHEET_TEXT.check(answer["text"])
+    return filled_rows(answer["rows"])

@@ -1,71 +1,30 @@
-"""Strategies from a file of any kind, told apart by content."""
+"""Strategies from a file of any kind: text, a workbook or a zip."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import AmbiguousError, BlottoError, located, quoted
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
-from blotto_core.formats.cells import SheetRow
-from blotto_core.formats.delimited import text_rows
-from blotto_core.formats.equilibrium_csv import is_equilibrium_text, parse_equilibrium
-from blotto_core.formats.population_text import is_population_text, parse_population
-from blotto_core.formats.strategy_file import is_strategy_text, parse_entry
-from blotto_core.formats.text import (
-    base_name,
-    content_lines,
-    decode,
-    parse_allocation,
-    split_numbers,
-    stem,
-)
+from blotto_core.formats.cells import count_numbers
+from blotto_core.formats.equilibrium_csv import parse_equilibrium
+from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.formats.text import base_name, decode, parse_allocation, split_counts, stem
 from blotto_core.game import Game
-from blotto_core.roster import Entry
+from blotto_core.importing.any_text import read_text
+from blotto_core.importing.columns import find_columns
+from blotto_core.importing.contents import Contents, refusal
+from blotto_core.importing.intake import take_in
+from blotto_core.importing.table import Table, table_of
 from blotto_core.strategy import Strategy, mixture
 
-
-@dataclass(frozen=True)
-class Candidate:
-    """A strategy that may not fit the game, or what was wrong where one should have been."""
-
-    place: str
-    entry: Entry | None = None
-    fault: str | None = None
-    name: str = ""
-
-
-@dataclass
-class Contents:
-    """What a file holds: strategies, or a sheet whose columns are still to be chosen."""
-
-    source: str
-    candidates: list[Candidate] = field(default_factory=list)
-    sheet: list[SheetRow] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+_MOST_SHEETS_TRIED = 8
 
 
 def _read_text(data: bytes | str, source: str, battlefields: int | None) -> Contents:
-    text = decode(data, source)
-    first = next(content_lines(text), (1, ""))[0]
-    place = f"{source}, line {first}"
-    if is_population_text(text):
-        found = [
-            Candidate(source, entry, name=entry.name) for entry in parse_population(text, source)
-        ]
-        return Contents(
-            source,
-            found,
-            notes=[f"{source} is printed output, which holds weights to three decimals."],
-        )
-    if is_strategy_text(text, source, battlefields):
-        return Contents(source, [Candidate(place, parse_entry(text, source, battlefields))])
-    if is_equilibrium_text(text, battlefields):
-        return Contents(source, [Candidate(place, parse_equilibrium(text, source, battlefields))])
-    with located(source):
-        if not (rows := text_rows(text)):
-            raise BlottoError("no rows; expected strategies or allocations")
-    return Contents(source, sheet=rows)
+    return read_text(decode(data, source), source, battlefields, source.lower().endswith(".in"))
 
 
 def _read_members(
@@ -88,39 +47,79 @@ def _read_members(
         try:
             contents = _read_text(members[name], name, battlefields)
         except BlottoError as error:
-            contents = Contents(name, [Candidate(source, fault=str(error))])
+            contents = Contents(name, [refusal(name, error)])
         if by_folder:
             contents.candidates = [
                 replace(each, entry=each.entry and replace(each.entry, name=name[:-3]))
                 for each in contents.candidates
             ]
-        yield contents
+        yield replace(contents, zipped=True)
 
 
-def read_any(data: bytes | str, source: str, battlefields: int | None = None) -> list[Contents]:
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(quoted, names[:3])) + (
+        f" and {len(names) - 3:,} more" if names[3:] else ""
+    )
+
+
+def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
+    """The sheet that was chosen, or else the only visible one that holds entries."""
+    with located(source):
+        if not (sheets := workbook.visible_sheets(data)):
+            raise BlottoError("the workbook has no visible sheet")
+        if chosen is not None and chosen not in sheets:
+            raise BlottoError(f"no sheet is named {quoted(chosen)}; it has {_listed([*sheets])}")
+    tried = [*sheets] if chosen is None else [chosen]
+    tables: dict[str, Table] = {}
+    faults = []
+    for name in tried if len(tried) <= _MOST_SHEETS_TRIED else ():
+        try:
+            with located(f"{source}, sheet {quoted(name)}"):
+                rows = workbook.sheet_rows(data, sheets[name])
+                if len(tried) == 1 or any(count_numbers([row.cells]) > 1 for row in rows):
+                    tables[name] = table_of(rows)
+        except BlottoError as error:
+            faults.append(str(error))
+    proven = [
+        name for name in tables if len(tables) > 1 and find_columns(tables[name], None).proven
+    ]
+    likely = proven or [*tables]
+    if faults and not likely:
+        raise BlottoError(faults[0])
+    if len(likely) != 1:
+        where = _listed(likely or tried)
+        raise AmbiguousError(f"{source}: the entries could be on {where}", "sheet", [*sheets])
+    notes = [f"{source}: read the sheet {quoted(likely[0])}."] if len(tried) > 1 else []
+    notes += [f"Passed over {fault}." for fault in faults]
+    names = tuple(dict.fromkeys([*likely, *sheets]))
+    return Contents(source, table=tables[likely[0]], notes=notes, sheets=names)
+
+
+def read_any(
+    data: bytes | str, source: str, battlefields: int | None = None, sheet: str | None = None
+) -> list[Contents]:
     if isinstance(data, str) or not (is_zip(data) or data.startswith(workbook.XLS_SIGNATURE)):
         return [_read_text(data, source, battlefields)]
     with located(source):
         limits.FILE_BYTES.check(len(data))
         members = unzip(data) if is_zip(data) else {}
-        if not is_zip(data) or workbook.XLSX_MEMBER in members:
-            workbook.check_extent(members)
-            rows, sheet = workbook.workbook_rows(data)
-            if not rows:
-                raise BlottoError("no rows; expected a row for each entry")
-            notes = [f"{source}: read the sheet “{sheet}”, which has the most numbers."]
-            return [Contents(source, sheet=rows, notes=notes if sheet else [])]
+    if not is_zip(data) or workbook.XLSX_MEMBER in members:
+        return [_read_workbook(data, source, sheet)]
     return list(_read_members(members, source, battlefields))
 
 
 def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:
-    """A pasted .in file, equilibrium CSV, printed output or single allocation."""
-    if len(split_numbers(text)) == game.battlefields:
+    """A pasted .in file, equilibrium, printed output or single allocation."""
+    text, shape = decode(text, source), (game.battlefields, game.units)
+    if len(split_counts(text)) == game.battlefields:
         with located(source):
             return Strategy.pure(parse_allocation(text, game))
-    if text.lstrip().startswith("[") or is_population_text(text):
-        printed = text if is_population_text(text) else f"INDIVIDUAL 0\n{text}"
-        entries = parse_population(printed, source, game.battlefields, game.units)
-        return mixture([entry.strategy for entry in entries])
-    reader = parse_entry if is_strategy_text(text, "pasted.in", None) else parse_equilibrium
-    return reader(text, source, game.battlefields, game.units).strategy
+    for reader in (parse_entry, parse_equilibrium):
+        with suppress(BlottoError):
+            return reader(text, source, *shape).strategy
+    spaced = not set(text) & set(",;[{|")
+    intake = take_in([read_text(text, source, game.battlefields, spaced)], *shape)
+    if intake.set_aside:
+        raise BlottoError(str(intake.set_aside[0]))
+    strategies = [entry.strategy for entry in intake.entries]
+    return strategies[0] if len(strategies) == 1 else mixture(strategies)

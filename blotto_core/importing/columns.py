@@ -1,33 +1,41 @@
-"""Finding a sheet's battlefield columns: by their headings, or by rows that share one total."""
+"""Finding a sheet's battlefield columns: those in which different rows share one total."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.cells import Columns, SheetRow, column_letters
-from blotto_core.formats.text import is_number, parse_whole
-from blotto_core.importing.headings import (
-    OTHER_HEADING,
-    find_name_column,
-    in_heading_order,
-    numbered_series,
-    split_header,
-)
+from blotto_core.formats.cells import Columns, column_letters
+from blotto_core.formats.text import parse_whole
+from blotto_core.importing.headings import canvas_questions, headed_alike, is_bookkeeping
+from blotto_core.importing.table import Table
+from blotto_core.payoff import Floats
 
-NO_NAMES = -1
-_SAMPLED_ROWS = 200
+_MOST_COMPARED = 300
 
 
-@dataclass(frozen=True)
-class Layout:
+class Reading(NamedTuple):
+    """One way to take allocations from a sheet, and the evidence for it."""
+
     columns: Columns
-    name_column: int | None
+    battlefields: int
+    agreeing: int
+    """How many of the sampled rows share the commonest total."""
+    uniform: bool
+    """Whether those rows are all the same, as bookkeeping often is. Such rows prove nothing."""
+    marked: bool
+    """Whether the sheet itself groups these counts, by like headings or in one cell."""
+
+
+class Finding(NamedTuple):
+    columns: Columns
     doubt: str | None = None
-    """Why these columns may be the wrong ones."""
+    """Why the user must confirm them."""
+    proven: bool = False
+    """Whether the rows' totals bear them out."""
 
 
 def describe_columns(columns: Columns) -> str:
@@ -36,7 +44,7 @@ def describe_columns(columns: Columns) -> str:
     return ",".join(map(column_letters, columns))
 
 
-def _whole_or_nan(cell: str) -> float:
+def _count_or_nan(cell: str) -> float:
     try:
         count = parse_whole(cell)
     except BlottoError:
@@ -44,81 +52,100 @@ def _whole_or_nan(cell: str) -> float:
     return count if 0 <= count <= limits.UNITS.most else np.nan
 
 
-class _Sample:
-    def __init__(self, rows: Sequence[SheetRow], columns: Columns) -> None:
-        rows = rows[:: len(rows) // _SAMPLED_ROWS + 1]
-        self.counts = {c: np.array([_whole_or_nan(row.cell(c)) for row in rows]) for c in columns}
-        self.size = len(rows)
-
-    def agreement(self, columns: Columns) -> int:
-        """How many rows share one total over these columns."""
-        totals = np.sum([self.counts[column] for column in columns], axis=0)
-        totals = totals[totals > 0]
-        return max(Counter(totals.tolist()).values(), default=0)
-
-    def varies(self, columns: Columns) -> bool:
-        return any(np.ptp(np.nan_to_num(self.counts[column])) for column in columns)
+def _judged(columns: Columns, counts: Floats, marked: bool) -> Reading:
+    totals = counts.sum(axis=1)
+    commonest = Counter(totals[totals > 0].tolist()).most_common(1)
+    agreeing = counts[totals == commonest[0][0]] if commonest else counts[:0]
+    uniform = bool((agreeing == agreeing[:1]).all())
+    return Reading(columns, counts.shape[1], len(agreeing), uniform, marked)
 
 
-def _best_of(candidates: Sequence[Columns], sample: _Sample) -> list[Columns]:
-    """The candidates on which most rows agree, the likeliest first."""
-    scores = {each: sample.agreement(each) for each in candidates}
-    # Columns that never change agree on any rows, and prove nothing.
-    telling = [each for each in scores if sample.varies(each) and 2 * scores[each] > sample.size]
-    top = max((scores[each] for each in telling or scores), default=0)
-    return sorted(
-        (each for each in telling or scores if scores[each] == top), key=len, reverse=True
-    )
+def _list_reading(table: Table, column: int) -> Iterator[Reading]:
+    found = []
+    for row in table.sample:
+        try:
+            found.append(table.allocation(row, (column,)))
+        except BlottoError:
+            continue
+    for width, _ in Counter(map(len, found)).most_common(1):
+        counts = np.array([each for each in found if len(each) == width], float)
+        yield _judged((column,), counts, marked=True)
 
 
-def _windows(columns: Columns, sizes: Sequence[int]) -> list[Columns]:
-    return [columns[n : n + size] for size in sizes for n in range(len(columns) - size + 1)]
+def _readings(table: Table, usable: Columns, fewest: int) -> Iterator[Reading]:
+    """Lists in one cell, columns headed alike, and every run of neighbours, the longest first."""
+    cells = {c: np.array([_count_or_nan(cell) for cell in table.cells(c)]) for c in usable}
+    for column in filter(table.holds_lists, usable):
+        yield from _list_reading(table, column)
+    plain = tuple(c for c in usable if not (table.holds_lists(c) and np.isnan(cells[c]).any()))
+    if not plain:
+        return
+    counts = np.column_stack([cells[column] for column in plain])
+    alike = headed_alike(table.header, plain) if table.header else []
+    for group in alike:
+        yield _judged(group, counts[:, [plain.index(column) for column in group]], marked=True)
+    longest = min(len(plain), limits.BATTLEFIELDS.most + 1)
+    for size in range(longest, fewest - 1, -1):
+        for start in range(len(plain) - size + 1):
+            if (run := plain[start : start + size]) not in alike:
+                yield _judged(run, counts[:, start : start + size], marked=False)
 
 
-def layout_of(rows: Sequence[SheetRow], columns: Columns, name_column: int | None) -> Layout:
-    """A layout of chosen columns. The names are found unless given; NO_NAMES asks for none."""
-    if name_column is None:
-        name_column = find_name_column(*split_header(rows, columns), columns)
-    return Layout(columns, None if name_column == NO_NAMES else name_column)
+def _outweighs(one: Reading, other: Reading) -> bool:
+    if other.marked:
+        return False
+    if one.marked:
+        return one.agreeing >= other.agreeing
+    # Part of a run can agree better than the whole, when the rest is nearly always 0.
+    return one.agreeing > other.agreeing and not set(one.columns) < set(other.columns)
 
 
-def guess_layout(rows: Sequence[SheetRow], battlefields: int | None) -> Layout:
-    probe = rows[:: len(rows) // _SAMPLED_ROWS + 1]
-    numbers = Counter(c for row in probe for c, cell in enumerate(row.cells) if is_number(cell))
-    numeric = tuple(sorted(c for c in numbers if 2 * numbers[c] >= max(numbers.values())))
-    if not numeric:
-        raise BlottoError("no unit counts; expected rows such as name,3,5,2")
-    header, body = split_header(rows, numeric)
-    if not body:
-        raise BlottoError("a header but no entries; expected rows such as name,3,5,2")
-    usable = (
-        tuple(c for c in numeric if not (header and OTHER_HEADING.fullmatch(header.cell(c))))
-        or numeric
-    )
-    sample = _Sample(body, numeric)
+def _contenders(table: Table, readings: Sequence[Reading]) -> list[Reading]:
+    """The readings in which most rows share a total, less those with a plainly better rival."""
+    likely = [
+        each for each in readings if not each.uniform and 2 * each.agreeing >= len(table.sample)
+    ]
+    likely = sorted(likely, key=lambda each: (not each.marked, -each.agreeing))[:_MOST_COMPARED]
+    return [each for each in likely if not any(_outweighs(rival, each) for rival in likely)]
 
-    enough = min(2, sample.size // 2)
-    series = [each for each in numbered_series(header, usable) if sample.agreement(each) >= enough]
-    sizes = range(min(2, len(usable)), min(len(usable), limits.BATTLEFIELDS.most + 1) + 1)
-    best = _best_of(series or _windows(usable, sizes), sample)
-    if battlefields is not None:
-        fitting = [each for each in series if len(each) == battlefields]
-        fitting = _best_of(fitting if series else _windows(usable, [battlefields]), sample)
-        if not fitting or 2 * sample.agreement(fitting[0]) <= sample.agreement(best[0]) > 1:
-            raise BlottoError(
-                f"the battlefields seem to be the {counted(len(best[0]), 'column')} "
-                f"{describe_columns(best[0])}; expected {battlefields}, one for each value"
-            )
-        best = fitting
-    limits.BATTLEFIELDS.check(len(best[0]))
-    chosen, doubt = best[0], None
-    if len(best) > 1 and (battlefields or sample.size > 2):
+
+def _usable(table: Table) -> Columns:
+    if table.header and (questions := canvas_questions(table.header)):
+        return tuple(column for column in questions if column in table.numeric)
+    return tuple(column for column in table.numeric if not is_bookkeeping(table.heading(column)))
+
+
+def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> Finding:
+    """The likeliest battlefield columns, with a doubt unless the evidence leaves no others."""
+    usable = tuple(column for column in _usable(table) if column not in taken)
+    if not (readings := list(_readings(table, usable, min(battlefields or 2, 2)))):
+        return Finding((), "no column seems to hold unit counts")
+    proven = _contenders(table, readings)
+    # Where the totals tell nothing, only the sheet's own grouping, or all of it, will do.
+    found = proven or [each for each in readings if each.marked] or readings[:1]
+    fitting = [each for each in found if battlefields in (None, each.battlefields)]
+    if not fitting:
+        best = found[0]
         doubt = (
-            f"columns {describe_columns(best[1])} would fit as well as {describe_columns(chosen)}"
+            f"there seem to be {counted(best.battlefields, 'battlefield')}, in "
+            f"{describe_columns(best.columns)}; expected {battlefields}, one for each value"
         )
-    elif len(numeric) > len(chosen) and 2 * sample.agreement(chosen) <= sample.size:
-        doubt = f"most rows do not share one total in columns {describe_columns(chosen)}"
-    if header and (ordered := in_heading_order(header, chosen)) != chosen:
-        chosen = ordered
-        doubt = f"they were put in their headings' order, {describe_columns(ordered)}"
-    return Layout(chosen, find_name_column(header, body, chosen), doubt)
+        return Finding(best.columns, doubt, bool(proven))
+    best, *rivals = fitting
+    whole_sheet = not table.header and set(table.numeric) <= {*best.columns, *taken}
+    if whole_sheet:
+        rivals = [each for each in rivals if each.agreeing > best.agreeing]
+    where = describe_columns(best.columns)
+    if rivals:
+        doubt = (
+            f"the battlefields could be columns {where} or {describe_columns(rivals[0].columns)}"
+        )
+    elif proven or whole_sheet:
+        return Finding(best.columns, None, bool(proven))
+    elif best.uniform and best.agreeing > 1:
+        doubt = f"every entry would be the same if the battlefields were columns {where}"
+    elif not best.marked and 2 * best.agreeing <= len(table.sample) and not battlefields:
+        doubt = f"most rows do not share one total in columns {where}"
+    else:
+        return Finding(best.columns)
+    return Finding(best.columns, doubt, bool(proven))

@@ -1,4 +1,4 @@
-"""A sheet's header, and what its headings say about the columns."""
+"""What a heading says about its column."""
 
 import re
 from collections.abc import Sequence
@@ -6,90 +6,95 @@ from collections.abc import Sequence
 from blotto_core.formats.cells import Columns, SheetRow
 from blotto_core.formats.text import is_number
 
-_SAMPLED_ROWS = 200
-_SHORTEST_ID = 4
-_NAME_HEADINGS = (
-    re.compile(r"(?<!user)name|^(first|last)$|\bnom\b|nombre|\bnome\b|\bnaam\b", re.IGNORECASE),
-    re.compile(r"\b(team|student|player|entry|strategy|netid|user\w*|id|e-?mail)\b", re.IGNORECASE),
+_BOOKKEEPING = re.compile(
+    r"|no|nr|(\w+ ){0,2}(rank|id|score|total|sum|wins|losses|ties|rate|place|year|participation"
+    r"|attempt|section|grade|(in)?correct|timestamp)( [0-9 ]+)?"
+    r"|(total|possible) points( [0-9]+)?|(student|attempt|id) (number|no)"
 )
-OTHER_HEADING = re.compile(
-    r"#|no\.?|(\w+[ _])?(rank|id|score|total|sum|wins|losses|ties|place|year|participation)",
+_WEIGHT = re.compile(r"(weight|frequenc(y|ie))s?")
+_PROBABILITY = re.compile(r"(prob(abilit(y|ie))?|chance)s?")
+_ONLY_A_HEADING = re.compile(
+    r"(your |team |student )?(name|team|student|player|entry|id|castle|(battle)?field|value)s?"
+    r"|timestamp|e ?mail( address)?"
+)
+_CANVAS_QUESTION = re.compile(r"[0-9]+: ")
+# Castle 4 is numbered. Castle (4), Castle = 4 and Castle 4 points may all give its value.
+_NUMBERED = re.compile(
+    r"(?:\b(?:(?:battle ?)?field|castle|front|question|answer|response)|^(?:bf|[bcfqx]))"
+    r"[ _]?#?([0-9]{1,3})(?=$|[:?,\]]| ?[(\[]| [-\u2013] )",
     re.IGNORECASE,
 )
-_HEADING_WORD = re.compile(
-    r"(your |team |student )?(name|team|student|player|entry|id|castle|(battle)?field|value)s?:?",
-    re.IGNORECASE,
-)
-_VALUE_HEADING = re.compile(r"[0-9]|worth|value|p(oin)?ts?|v\W?[0-9]", re.IGNORECASE)
-_TIMESTAMP = re.compile(r"[0-9]+[-/.:][0-9]+[-/.:][0-9]+.*")
+_VALUED = re.compile(r"\b(?:worth|value|v) ([0-9]{1,7})\b|\b([0-9]{1,7}) p(?:oin)?ts?\b")
 
 
-def _filled(row: SheetRow, columns: Columns) -> int:
-    return sum(bool(row.cell(column)) for column in columns)
+def words(heading: str) -> str:
+    """The heading's words and numbers in lower case, however they were joined."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:1000])
+    return " ".join(re.findall(r"[^\W\d_]+|[0-9]+", spaced.lower()))
 
 
-def split_header(
-    rows: Sequence[SheetRow], columns: Columns
-) -> tuple[SheetRow | None, Sequence[SheetRow]]:
-    """The header, and the rows that should be entries. Only a header excuses rows above it."""
-
-    def numbers(row: SheetRow) -> int:
-        # "Name,4,3,2,1" is a header, though it adds up like an entry.
-        labelled = any(map(_HEADING_WORD.fullmatch, row.cells))
-        return 0 if labelled else sum(is_number(row.cell(column)) for column in columns)
-
-    first = next((n for n, row in enumerate(rows) if 2 * numbers(row) > len(columns)), len(rows))
-    wordy = [n for n in range(first) if not numbers(rows[n])]
-    header = max(wordy, key=lambda n: _filled(rows[n], columns), default=None)
-    if header is None or 2 * _filled(rows[header], columns) <= len(columns):
-        return None, rows
-    return rows[header], rows[header + 1 :]
+def is_bookkeeping(heading: str) -> bool:
+    return bool(heading and _BOOKKEEPING.fullmatch(words(heading)))
 
 
-def numbered_series(header: SheetRow | None, columns: Columns) -> list[Columns]:
-    """Columns headed alike but for their numbers: Castle 1, Castle 2 ..."""
-    groups: dict[str, list[int]] = {}
+def is_weight(heading: str) -> bool:
+    return bool(_WEIGHT.fullmatch(words(heading)))
+
+
+def is_probability(heading: str) -> bool:
+    return bool(_PROBABILITY.fullmatch(words(heading)))
+
+
+def canvas_questions(row: SheetRow) -> Columns:
+    """In any language, Canvas heads an answer "ID: text" and the next column with its points."""
+    return tuple(
+        column
+        for column, cell in enumerate(row.cells)
+        if _CANVAS_QUESTION.match(cell) and is_number(row.cell(column + 1))
+    )
+
+
+def is_surely_header(row: SheetRow) -> bool:
+    """Such as Name,4,3,2,1, though that adds up like an entry."""
+    labelled = any(_ONLY_A_HEADING.fullmatch(words(cell)) for cell in row.cells)
+    return labelled or bool(canvas_questions(row))
+
+
+def _wording(heading: str) -> str:
+    return words(re.sub(f"^{_CANVAS_QUESTION.pattern}", "", heading))
+
+
+def headed_alike(header: SheetRow, columns: Columns) -> list[Columns]:
+    """Columns whose headings differ only in, or after, a number or a letter: Castle 1, Castle 2."""
+    groups: dict[tuple[str, ...], list[int]] = {}
     for column in columns:
-        if header and re.search("[0-9]", heading := header.cell(column).lower()):
-            groups.setdefault(re.split("[0-9]", heading)[0].strip(), []).append(column)
-    return [tuple(group) for group in groups.values() if len(group) > 1]
+        start, *rest = re.split(r"\b(?:[0-9]+|\w)\b", _wording(header.cell(column)))
+        if rest:
+            groups.setdefault((start,), []).append(column)
+            groups.setdefault((start, *(part.rstrip("s") for part in rest)), []).append(column)
+    return list(dict.fromkeys(tuple(group) for group in groups.values() if len(group) > 1))
 
 
-def in_heading_order(header: SheetRow, columns: Columns) -> Columns:
-    """Columns numbered 1, 2, 3 ... in some order, put in that order. Values do not count."""
-    numbers = {c: re.findall("[0-9]{1,4}", header.cell(c))[:1] for c in columns}
-    if not all(numbers.values()) or _VALUE_HEADING.match(header.cell(columns[0])):
+def in_numbered_order(header: SheetRow, columns: Columns) -> Columns:
+    """The sheet's order, unless the headings plainly number the battlefields in another."""
+    found = [_NUMBERED.findall(header.cell(column)) for column in columns]
+    numbers = [int(each[0]) for each in found if len(each) == 1]
+    if sorted(numbers) != list(range(1, len(columns) + 1)):
         return columns
-    ordered = tuple(sorted(columns, key=lambda column: int(numbers[column][0])))
-    counting = [int(numbers[column][0]) for column in ordered] == list(range(1, len(columns) + 1))
-    return ordered if counting else columns
+    return tuple(column for _, column in sorted(zip(numbers, columns, strict=True)))
 
 
-def find_name_column(
-    header: SheetRow | None, rows: Sequence[SheetRow], taken: Columns
-) -> int | None:
-    free = [c for c in range(max((len(row.cells) for row in rows), default=0)) if c not in taken]
-    for pattern in _NAME_HEADINGS if header else ():
-        for column in free:
-            if (
-                header
-                and pattern.search(heading := header.cell(column))
-                and "why" not in heading.lower()
-            ):
-                return column
-    ids: list[int] = []
-    for column in free:
-        cells = [row.cell(column) for row in rows[:_SAMPLED_ROWS]]
-        words = sum(bool(c) and not is_number(c) and not _TIMESTAMP.fullmatch(c) for c in cells)
-        if not header and all(len(cell) >= _SHORTEST_ID and cell.isdigit() for cell in cells):
-            ids = ids or [column]
-        # Text after the battlefields is usually a comment.
-        if 2 * words > len(cells) and (column < min(taken) or not header):
-            return column
-    return ids[0] if ids else None
-
-
-def is_plainly_header(row: SheetRow) -> bool:
-    """Otherwise it might be an entry written out in words."""
-    marks = (re.compile("[0-9]"), _HEADING_WORD, *_NAME_HEADINGS)
-    return any(mark.search(cell) for mark in marks for cell in row.cells)
+def values_in(headings: Sequence[str]) -> tuple[int, ...] | None:
+    """The battlefields' values, if each heading seems to give one."""
+    texts = [_wording(heading) for heading in headings]
+    stated = [["".join(each) for each in _VALUED.findall(text)] for text in texts]
+    if all(len(each) == 1 for each in stated):
+        values = [int(each[0]) for each in stated]
+    else:
+        unnumbered = (_wording(_NUMBERED.sub("", heading)) for heading in headings)
+        bare = [re.findall(r"\b[0-9]{1,7}\b", text) for text in unnumbered]
+        values = [int(each[0]) for each in bare if len(each) == 1]
+        # Bare numbers that only count the columns, or never change, are something else.
+        if len(set(values)) < 2 or values == list(range(1, len(texts) + 1)):
+            return None
+    return tuple(values) if len(values) == len(texts) and min(values) > 0 else None

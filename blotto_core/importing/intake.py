@@ -1,159 +1,212 @@
 """From files' contents to the entries of one game. What cannot play is listed, never dropped."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import mode, multimode
+from statistics import multimode
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, quoted
-from blotto_core.formats.cells import Columns, SheetRow, column_letters
-from blotto_core.formats.text import is_number, parse_whole, stem
-from blotto_core.game import Allocation, Game, checked_allocation
-from blotto_core.importing.any_file import Candidate, Contents
-from blotto_core.importing.columns import Layout, guess_layout, layout_of
-from blotto_core.importing.headings import is_plainly_header, split_header
+from blotto_core.errors import AmbiguousError, BlottoError, quoted
+from blotto_core.formats.cells import Columns
+from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.game import Game
+from blotto_core.importing.contents import Candidate, Contents, refusal
+from blotto_core.importing.layout import Layout, describe_layout, find_layout, found_values
+from blotto_core.importing.repeats import Keep, repeated
+from blotto_core.importing.rows import mixed_entry, row_candidates
 from blotto_core.pool import distinct_allocations
 from blotto_core.roster import Entry, Roster
 
-_LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
-_TWO_PART_NAME = re.compile(
-    r".*(first|given|last|family|sur).*\|.*(first|given|last|family|surname).*", re.IGNORECASE
-)
+DROPPED = "dropped by you"
 
 
 @dataclass(frozen=True)
-class SetAside:
+class Verdict:
+    """What became of a row, or of a file that is one strategy."""
+
     place: str
     name: str
-    reason: str
+    reason: str = ""
+    """Why it does not play, if it does not."""
+    entry: Entry | None = None
+    """What it holds, if that could play."""
+    unreadable: bool = False
+    """Whether this is a whole file, given by itself, that no game would make right."""
+    ask: str = ""
+    """What the user could settle to have it read."""
 
     def __str__(self) -> str:
         return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
 
 
 @dataclass(frozen=True)
+class Repeat:
+    """Rows that share an e-mail address, a student id, or only a name."""
+
+    positions: tuple[int, ...]
+    """Among the verdicts, from first to latest."""
+    shared: str
+    order: str | None = None
+    """What tells the latest. None where the rows may be different people's."""
+
+
+@dataclass(frozen=True)
 class Intake:
-    entries: tuple[Entry, ...]
-    set_aside: tuple[SetAside, ...]
+    verdicts: tuple[Verdict, ...]
     notes: tuple[str, ...]
+    repeats: tuple[Repeat, ...] = ()
+    values: tuple[int, ...] | None = None
+    """The battlefield values that a sheet seems to give."""
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(each.entry for each in self.verdicts if each.entry and not each.reason)
+
+    @property
+    def set_aside(self) -> tuple[Verdict, ...]:
+        return tuple(each for each in self.verdicts if each.reason)
 
     def roster(self, values: Sequence[int]) -> Roster:
-        if not self.entries:
+        if not (entries := self.entries):
             why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
             raise BlottoError(f"no entry can play.{why}")
-        first = self.entries[0].strategy
+        first = entries[0].strategy
         if len(values) != first.battlefields:
             raise BlottoError(
                 f"{len(values)} values; expected {first.battlefields}, one a battlefield"
             )
-        return Roster(Game(values, first.units), self.entries)
+        return Roster(Game(values, first.units), entries)
 
 
-def _allocation(row: SheetRow, columns: Columns, spare: int | None) -> Allocation:
-    counts = []
-    for column in columns:
-        if not row.cell(column):
-            raise BlottoError(f"column {column_letters(column)} is empty; expected a unit count")
-        counts.append(parse_whole(row.cell(column)))
-    if spare is not None and is_number(row.cell(spare)):
-        raise BlottoError(f"more numbers than the {len(counts)} that the other rows have")
-    return checked_allocation(counts)
-
-
-def _name_columns(header: SheetRow | None, column: int | None) -> list[int]:
-    if column is None:
-        return []
-    pair = f"{header.cell(column)}|{header.cell(column + 1)}" if header else ""
-    return [column, column + 1] if _TWO_PART_NAME.fullmatch(pair) else [column]
-
-
-def _sheet_candidates(contents: Contents, layout: Layout, alone: bool) -> Iterator[Candidate]:
-    header, body = split_header(contents.sheet, layout.columns)
-    after, name_columns = max(layout.columns) + 1, _name_columns(header, layout.name_column)
-    numbers_after = sum(is_number(row.cell(after)) for row in body)
-    in_use = (header and header.cell(after)) or 2 * numbers_after > len(body)
-    for row in body:
-        place = f"{contents.source}, row {row.number}"
-        name = " ".join(word for column in name_columns for word in row.cell(column).split())
-        if _LABEL.fullmatch(name):
-            yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
-            continue
-        unnamed = (
-            f"row {row.number}"
-            if alone
-            else stem(contents.source) + f" row {row.number}" * (len(body) > 1)
+def _commonest(numbers: Sequence[int], about: str, unit: str) -> int | None:
+    tied = sorted(multimode(numbers), reverse=True)
+    if len(tied) > 1:
+        raise AmbiguousError(
+            f"as many entries have {tied[0]} {unit} as have {tied[1]}", about, tied
         )
-        try:
-            allocation = _allocation(row, layout.columns, None if in_use else after)
-        except BlottoError as error:
-            yield Candidate(place, fault=str(error), name=name)
-        else:
-            yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), name=name)
+    return tied[0] if tied else None
 
 
-def _sheet_notes(contents: Contents, layout: Layout) -> Iterator[str]:
-    if layout.doubt:
-        yield f"{contents.source}: check the columns, as {layout.doubt}."
-    header, _ = split_header(contents.sheet, layout.columns)
-    if header and not is_plainly_header(header):
-        row = f"row {header.number} ({quoted(header.cells[0])})"
-        yield f"{contents.source}: took {row} for the header, as it has no numbers."
+def _shape(
+    candidates: Sequence[Candidate], battlefields: int | None, units: int | None
+) -> tuple[int | None, int | None]:
+    """What was given decides, and else the majority."""
+    strategies = [each.entry.strategy for each in candidates if each.entry]
+    if battlefields is None:
+        fitting = [each for each in strategies if units in (None, each.units)] or strategies
+        battlefields = _commonest([each.battlefields for each in fitting], "values", "battlefields")
+    if units is None:
+        totals = [each.units for each in strategies if each.battlefields == battlefields]
+        units = _commonest(totals, "units", "units")
+    return battlefields, units
 
 
-def _misfit(entry: Entry, battlefields: int, units: int) -> str | None:
+def _misfit(entry: Entry, battlefields: int | None, units: int | None) -> str | None:
     counts, total = entry.strategy.battlefields, entry.strategy.units
     if counts != battlefields:
         return f"{counts} unit counts; expected {battlefields}, one for each battlefield"
-    if total != units:
+    if units is not None and total != units:
         side = "over" if total > units else "under"
         return f"{side} budget: the units total {total}; expected {units}"
     return None
 
 
-def _filed(contents: Contents, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-    for each in candidates:
-        yield replace(each, entry=each.entry and replace(each.entry, file=contents.source))
+def _judged(contents: Contents, each: Candidate, shape: tuple[int | None, int | None]) -> Verdict:
+    fault = _misfit(each.entry, *shape) if each.entry else each.fault
+    if not fault:
+        return Verdict(
+            each.place, each.name, "", each.entry and replace(each.entry, file=contents.source)
+        )
+    unreadable = each.whole_file and not contents.zipped
+    if contents.strategy_text is not None:
+        try:
+            parse_entry(contents.strategy_text, contents.source, *shape)
+        except BlottoError as error:
+            each = refusal(contents.source, error)
+    return Verdict(each.place, each.name, each.fault or fault, None, unreadable, each.ask)
+
+
+def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[Candidate]:
+    assert contents.table
+    source = contents.source
+    if layout.doubt:
+        return [Candidate(source, fault=layout.doubt, whole_file=True, ask="columns")]
+    if layout.weight_column is None:
+        return list(row_candidates(contents.table, layout, source, alone))
+    try:
+        return [Candidate(source, mixed_entry(contents.table, layout, source))]
+    except BlottoError as error:
+        return [refusal(source, error)]
+
+
+def _repeats(candidates: Sequence[Candidate]) -> Iterator[Repeat]:
+    later: set[int] = set()
+    for positions, shared, order in repeated([each.sender for each in candidates]):
+        later.update(positions[1:])
+        yield Repeat(tuple(positions), shared, order)
+    namesakes: dict[str, list[int]] = {}
+    for position, each in enumerate(candidates):
+        if each.name and position not in later:
+            namesakes.setdefault(each.name.casefold(), []).append(position)
+    yield from (Repeat(tuple(group), "name") for group in namesakes.values() if len(group) > 1)
+
+
+def _superseded(
+    candidates: Sequence[Candidate], repeats: Sequence[Repeat], keep: Keep
+) -> dict[int, str]:
+    reasons: dict[int, str] = {}
+    for repeat in repeats:
+        if repeat.order and keep != Keep.ALL:
+            kept = repeat.positions[-1 if keep == Keep.LATEST else 0]
+            row = candidates[kept].place.rpartition(", ")[2]
+            reason = f"{row} is the {keep} with this {repeat.shared}, going by {repeat.order}"
+            reasons |= {position: reason for position in repeat.positions if position != kept}
+    return reasons
 
 
 def take_in(
     files: Sequence[Contents],
     battlefields: int | None = None,
     units: int | None = None,
-    columns: Columns | None = None,
-    name_column: int | None = None,
+    columns: Columns | Layout | None = None,
+    keep: Keep = Keep.ALL,
+    plays: Mapping[int, bool] | None = None,
 ) -> Intake:
-    """Whatever of the shape is not given is the commonest. Columns not given are found."""
-    candidates: list[Candidate] = []
+    """The entries of one game. Raises AmbiguousError if they are evenly split between games.
+
+    `plays` holds the user's own word on some rows, by their positions among the verdicts.
+    """
+    found: list[tuple[Contents, Candidate]] = []
     notes = [note for contents in files for note in contents.notes]
+    values = None
     for contents in files:
-        candidates += _filed(contents, contents.candidates)
-        if contents.sheet:
-            try:
-                if columns:
-                    layout = layout_of(contents.sheet, columns, name_column)
-                else:
-                    layout = guess_layout(contents.sheet, battlefields)
-            except BlottoError as error:
-                candidates.append(Candidate(contents.source, fault=str(error)))
-                continue
-            notes += _sheet_notes(contents, layout)
-            candidates += _filed(contents, _sheet_candidates(contents, layout, len(files) == 1))
-    strategies = [each.entry.strategy for each in candidates if each.entry]
-    if battlefields is None:
-        battlefields = mode([each.battlefields for each in strategies] or [0])
-    if units is None:
-        totals = multimode(each.units for each in strategies if each.battlefields == battlefields)
-        units = totals[0] if totals else 0
-        if len(totals) > 1:
-            notes.append(f"The totals {totals[0]} and {totals[1]} tie as commonest; took {units}.")
-    entries, set_aside = [], []
-    for each in candidates:
-        fault = _misfit(each.entry, battlefields, units) if each.entry else each.fault
-        if fault:
-            set_aside.append(SetAside(each.place, each.name, fault))
-        elif each.entry:
-            entries.append(each.entry)
-    limits.STRATEGIES.check(len(entries))
-    limits.ALLOCATIONS.check(len(distinct_allocations(entry.strategy for entry in entries)))
-    return Intake(tuple(entries), tuple(set_aside), tuple(notes))
+        found += [(contents, each) for each in contents.candidates]
+        if table := contents.table:
+            layout = (
+                columns
+                if isinstance(columns, Layout)
+                else find_layout(table, battlefields, columns)
+            )
+            found += [
+                (contents, each) for each in _table_candidates(contents, layout, len(files) == 1)
+            ]
+            if not layout.doubt:
+                values = values or found_values(table, layout.columns)
+                guessed = not columns and (table.header or len(table.numeric) > len(layout.columns))
+                remarks = [describe_layout(table, layout) if guessed else None, table.header_note]
+                notes += [f"{contents.source}: {remark}." for remark in remarks if remark]
+    candidates = [each for _, each in found]
+    repeats = tuple(_repeats(candidates))
+    left_out = _superseded(candidates, repeats, keep)
+    for position, wanted in (plays or {}).items():
+        left_out[position] = "" if wanted else left_out.get(position, DROPPED)
+    shape = _shape(
+        [each for n, each in enumerate(candidates) if not left_out.get(n)], battlefields, units
+    )
+    verdicts = [_judged(contents, each, shape) for contents, each in found]
+    verdicts = [
+        replace(each, reason=each.reason or left_out.get(n, "")) for n, each in enumerate(verdicts)
+    ]
+    intake = Intake(tuple(verdicts), tuple(notes), repeats, values)
+    limits.STRATEGIES.check(len(intake.entries))
+    limits.ALLOCATIONS.check(len(distinct_allocations(each.strategy for each in intake.entries)))
+    return intake

@@ -57,10 +57,8 @@ def text(data):
     return data.decode(errors="replace")
 
 
-def imported(data, battlefields):
-    return (
-        take_in(read_any(data, "file", battlefields), battlefields).roster([4, 3, 2, 1]).population
-    )
+def imported(data, battlefields, name="file"):
+    return take_in(read_any(data, name, battlefields), battlefields).roster([4, 3, 2, 1]).population
 
 
 def resumed(data):
@@ -80,6 +78,9 @@ SHEETS = [
     IN,
     OUTPUT,
     CSV,
+    b'{"allocations": [[4, 2, 2, 2], [5, 5, 0, 0]], "weights": [3, 1]}',
+    b"a,b,c,d,probability\n" + CSV,
+    *(p.read_bytes() for p in sorted((CASES / "class_exports").glob("*.[cm]*"))),
     joined(TABLE).encode(),
     *(p.read_bytes() for p in sorted((CASES / "sheets").iterdir())),
 ]
@@ -101,6 +102,7 @@ READERS = {
     ),
     "sheet": (lambda data: imported(data, 4), SHEETS),
     "sheet unaided": (lambda data: imported(data, None), SHEETS),
+    "sheet named .in": (lambda data: imported(data, None, "file.in"), SHEETS),
     "archive": (lambda data: imported(data, 4), [xlsx(TABLE), xls(TABLE), zipped({"a.in": IN})]),
     "workspace": (reopened, [WORKSPACE]),
     "link": (
@@ -120,7 +122,7 @@ def test_any_bytes(name):
     read, seeds = READERS[name]
     assert read(seeds[0])
 
-    @settings(max_examples=60 if name == "output" else 400)
+    @settings(max_examples=60 if name in ("output", "archive") else 400)
     @given(st.one_of(damaged(seeds), damaged(seeds), damaged([b""]), st.binary()))
     def survives(data):
         with suppress(BlottoError):

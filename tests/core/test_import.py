@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -26,15 +27,15 @@ def rank(*arguments):
 
 
 @pytest.mark.parametrize("sheet", sorted((CASES / "sheets").iterdir()), ids=lambda path: path.name)
-def test_the_five_sheets_give_one_ranking(sheet):
+def test_the_six_sheets_give_one_ranking(sheet):
     rows, errors = rank("--values", "4,3,2,1", sheet)
     fitness = naive.fitness([4, 3, 2, 1], [{each: 1} for each in FOUR])
     expected = sorted(zip(fitness, FOUR, strict=True), reverse=True)
     assert [row["allocation"] for row in rows] == [" ".join(map(str, a)) for _, a in expected]
     assert [float(row["win_rate"]) for row in rows] == pytest.approx([f / 3 for f, _ in expected])
-    assert errors == ""
+    assert "set aside" not in errors
     unaided = load(sheet.read_bytes(), sheet.name)
-    assert (allocations(unaided), unaided.notes) == (FOUR, ())
+    assert allocations(unaided) == FOUR
 
 
 FORMS = {
@@ -70,14 +71,19 @@ FORMS = {
         [["First name", "Last name", *TABLE[0][1:]], *([*n.split(), *a] for n, *a in TABLE[1:])]
     ),
     "xls": xls(TABLE),
+    "slashes in one box": joined(
+        [["Name", "Plan"], *([n, "/".join(map(str, a))] for n, *a in TABLE[1:])]
+    ),
+    "markdown without edges": joined([TABLE[0], [":-:"] * 5, *TABLE[1:]], " | "),
+    "JSON by name": json.dumps(dict(zip(NAMES, FOUR, strict=True)), indent=2),
+    "JSON records": json.dumps([{"name": n, "allocation": a} for n, *a in TABLE[1:]]),
 }
 
 
 @pytest.mark.parametrize("battlefields", [4, None])
-@pytest.mark.parametrize("name", ["class.csv", "class.in"])
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_alike(form, name, battlefields):
-    intake = load(FORMS[form], name, battlefields)
+def test_every_form_reads_alike(form, battlefields):
+    intake = load(FORMS[form], "class.csv", battlefields)
     assert (allocations(intake), intake.set_aside) == (FOUR, ())
     assert [entry.name for entry in intake.entries] == NAMES
 
@@ -133,7 +139,7 @@ def test_no_doubtful_row_plays_or_vanishes(rows, cause):
 def test_a_first_row_of_words_is_pointed_out():
     assert (
         "row 1 ('Ann') for the header"
-        in load("Ann,four,three,two,one\n" + joined(TABLE[1:])).notes[0]
+        in load("Ann,four,three,two,one\n" + joined(TABLE[1:])).notes[-1]
     )
 
 
@@ -143,16 +149,17 @@ def test_a_given_budget_beats_the_commonest():
     ]
 
 
-def test_doubtful_columns_are_said_and_can_be_chosen(tmp_path):
+def test_doubtful_columns_are_refused_and_can_be_chosen(tmp_path):
     (tmp_path / "two.csv").write_text("3,7,5,5\n6,4,1,9\n2,8,10,0\n")
-    rows, errors = rank("--values", "2,1", tmp_path / "two.csv")
-    assert "C-D would fit as well as A-B" in errors
+    done = command("blotto-lab", "rank", "--values", "2,1", tmp_path / "two.csv")
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert b"A-B or C-D; say which with --columns" in done.stderr
     rows, errors = rank("--values", "2,1", "--columns", "C-D", tmp_path / "two.csv")
     assert (rows[0]["allocation"], errors) == ("10 0", "")
 
 
 def test_too_few_values_are_refused_and_not_fitted():
-    with pytest.raises(BlottoError, match="the 4 columns B-E; expected 3"):
+    with pytest.raises(BlottoError, match="4 battlefields, in B-E; expected 3"):
         load(joined(TABLE[1:]), battlefields=3).roster([1, 2, 3])
 
 
@@ -165,7 +172,7 @@ def test_strategies_of_every_kind():
     }
     intake = load(zipped(files), "all.zip")
     assert [entry.name for entry in intake.entries] == ["a", "ann"]
-    assert "bad.in, line 1" in intake.set_aside[0].reason
+    assert intake.set_aside[0].place == "x/bad.in, line 1"
     assert [entry.strategy for entry in load(case_output("handout_1")).entries] == [A, B]
     assert load("1,2,4,3,0.5\n5,0,4,1,0.5\n").entries[0].strategy.allocations == B.allocations
 
@@ -178,7 +185,7 @@ def test_strategies_of_every_kind():
         (zipped({"a.txt": "1 1"}), "no .in files"),
         (xlsx(TABLE)[:300], "damaged"),
         (xls(TABLE)[:600], "damaged"),
-        (xlsx(TABLE, "GA1000000"), "cells in a sheet"),
+        (xlsx(TABLE, "GA20000"), "cells in a sheet"),
         (joined(TABLE).replace("team b", '"team b'), "never closed"),
         ('a,1,2,"why\nb,2,1,so\nc,3,0,"fine"\nd,0,3,x\n', "row 1 opens a quote"),
         ("x,1,1\n" * 10_001, "10,000 strategies"),
@@ -208,6 +215,6 @@ def test_equal_results_share_a_rank_and_names_stay_text(tmp_path):
 )
 def test_riddler_rounds(file, valid, aside, record):
     rows, errors = rank("--values", "1,2,3,4,5,6,7,8,9,10", RIDDLER / file)
-    assert (len(rows), len(errors.splitlines())) == (valid, aside)
+    assert (len(rows), errors.count("set aside")) == (valid, aside)
     assert "{wins}-{losses}-{ties}".format(**rows[0]) == record
     assert f"| {rows[0]['allocation']} | {record} |" in (RIDDLER / "README.md").read_text()

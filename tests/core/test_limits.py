@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from tests.sheets import xlsx, zipped
+from tests.sheets import workbook, xlsx, zipped
 from tests.support import script
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
-CAPPED = 'ulimit -t 20 -v 2000000; OPENBLAS_NUM_THREADS=1 exec "$@"'
+CAPPED = 'ulimit -t 20 -v {}000; OPENBLAS_NUM_THREADS=1 exec "$@"'
 TEN_MB = 10 * 2**20
 ONE = "1 1 0\n"
 RANK = ["blotto-lab", "rank", "--values", "1,2", "f"]
@@ -19,9 +19,16 @@ def rows(count):
     return "".join(f"1 {n} {30_000 - n}\n" for n in range(count))
 
 
-def attempt(folder, words, content):
+def attempt(folder, words, content, megabytes=2000):
     (folder / "f").write_bytes(content if isinstance(content, bytes) else content.encode())
-    capped = ["bash", "-c", CAPPED, "capped", script(words[0]), *map(str, words[1:])]
+    capped = [
+        "bash",
+        "-c",
+        CAPPED.format(megabytes),
+        "capped",
+        script(words[0]),
+        *map(str, words[1:]),
+    ]
     return subprocess.run(
         capped, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL
     )
@@ -74,3 +81,28 @@ def test_at_the_edge_and_just_past_it(limit, tmp_path):
 def test_far_too_much_is_refused_within_the_caps(words, content, tmp_path):
     done = attempt(tmp_path, words, content)
     assert (done.returncode, done.stdout) == (2, ""), done.stderr[-300:]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "place"), [(["f"] * 91 + ["-x", 90], "(-x 90)"), (["f"] * 501, "BlottoGA")]
+)
+def test_too_many_rows_are_refused(arguments, place, tmp_path):
+    done = attempt(tmp_path, ["BlottoGA", 1, 1, *arguments], rows(10_000), megabytes=500)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"{place}: past the limit of 5,000,000 rows" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("sheets", "extra", "cause"),
+    [
+        ({f"s{n}": {"A1": 1, "CV19000": 1} for n in range(300)}, [], "say which with --sheet"),
+        ({"s": {"A1": 1, "GA1000000": 1}}, [], "256 MB of memory"),
+        ({"s": {"A1": 1, "AZ1000000": 1}}, [], "256 MB of memory"),
+        ({"s": [["x" * 30_000, 1, 0]] * 400}, ["--sheet", "s"], "10,485,760"),
+    ],
+    ids=["300 sheets", "one far cell", "one nearer", "one long text, repeated"],
+)
+def test_a_small_workbook_cannot_take_much_memory(sheets, extra, cause, tmp_path):
+    done = attempt(tmp_path, [*RANK, *extra], workbook(sheets), megabytes=500)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr

@@ -1,0 +1,118 @@
+"""What each column of a sheet is for."""
+
+import re
+from dataclasses import dataclass
+
+from blotto_core.formats.cells import Columns, SheetRow, column_letters
+from blotto_core.formats.text import as_decimal, is_number, split_counts
+from blotto_core.importing import headings
+from blotto_core.importing.columns import Finding, describe_columns, find_columns
+from blotto_core.importing.names import find_name_column, holds_ids, name_columns
+from blotto_core.importing.table import Table
+
+_VALUES_LABEL = re.compile(r"values?|worth|points")
+# Loose, so that probabilities rounded too far are refused and not passed over.
+_ROUGHLY_ONE = 0.05
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: Columns
+    """The battlefields in order, or the one column that holds whole allocations."""
+    name_column: int | None = None
+    weight_column: int | None = None
+    """With one, the rows are one mixed strategy and not separate entries."""
+    doubt: str | None = None
+    """Why this must not be used until the user confirms it."""
+
+
+def parse_share(cell: str) -> float | None:
+    """A number such as 0.9 or 90%."""
+    number = cell.removesuffix("%").strip()
+    return float(as_decimal(number)) / (1 if number == cell else 100) if is_number(number) else None
+
+
+def _holds_probabilities(table: Table, column: int, battlefields: int | None) -> bool:
+    if not all(0 <= (parse_share(cell) or 0) <= 1 for cell in table.cells(column)):
+        return False
+    shares = [share for row in table.body if (share := parse_share(row.cell(column))) is not None]
+    if 2 * len(shares) <= len(table.body) or any(share > 1 for share in shares):
+        return False
+    nameless, sums_to_one = len(table.numeric) == table.width, abs(sum(shares) - 1) < _ROUGHLY_ONE
+    if not all(share in (0, 1) for share in shares):
+        # Half a unit among whole ones is a slip in a battlefield's column.
+        return sums_to_one or (nameless and 2 * sum(0 < each < 1 for each in shares) > len(shares))
+    last = column == battlefields == table.width - 1
+    return nameless and sums_to_one and last and not table.header
+
+
+def _weight_column(table: Table, battlefields: int | None) -> int | None:
+    free = {c: table.heading(c) for c in range(table.width)}
+    headed = (c for c in free if headings.is_weight(free[c]) or headings.is_probability(free[c]))
+    unnamed = (
+        c
+        for c in free
+        if not headings.is_bookkeeping(free[c]) and _holds_probabilities(table, c, battlefields)
+    )
+    return next(headed, next(unnamed, None))
+
+
+def _unexplained(table: Table, taken: Columns) -> int | None:
+    """With no header and no names, numbers beside the battlefields could be weights."""
+    serials = [[str(n + start) for n in range(len(table.body))] for start in (0, 1)]
+    for column in table.numeric:
+        counts_rows = len(table.body) > 2 and [row.cell(column) for row in table.body] in serials
+        if column not in taken and not counts_rows and not holds_ids(table, column):
+            return column
+    return None
+
+
+def _found_columns(table: Table, battlefields: int | None, weights: Columns) -> Finding:
+    found = find_columns(table, battlefields, weights)
+    if not table.header:
+        return found
+    return found._replace(columns=headings.in_numbered_order(table.header, found.columns))
+
+
+def find_layout(table: Table, battlefields: int | None, chosen: Columns | None = None) -> Layout:
+    """The layout that the evidence points to, around the battlefield columns if they are chosen."""
+    weight = _weight_column(table, battlefields)
+    weights = () if weight is None or weight in (chosen or ()) else (weight,)
+    if chosen and len(split_counts(table.body[0].cell(chosen[0]))) == len(chosen) > 2:
+        # B-E also names a list of four counts that stands in B.
+        chosen = chosen[:1] if table.holds_lists(chosen[0]) else chosen
+    columns, doubt, _ = Finding(chosen) if chosen else _found_columns(table, battlefields, weights)
+    if weights:
+        return Layout(columns, None, weight, doubt)
+    names = find_name_column(table, columns)
+    if not (chosen or doubt or table.header) and names is None:
+        spare = _unexplained(table, columns)
+        if spare is not None:
+            doubt = (
+                f"the battlefields seem to be columns {describe_columns(columns)}, but column "
+                f"{column_letters(spare)} could hold weights (if so, head it “weight”)"
+            )
+    return Layout(columns, names, None, doubt)
+
+
+def describe_layout(table: Table, layout: Layout) -> str:
+    parts = [f"the battlefields from {', '.join(map(table.label, layout.columns))}"]
+    if layout.weight_column is not None:
+        parts.append(f"one mixed strategy's weights from {table.label(layout.weight_column)}")
+    if names := name_columns(table, layout.name_column):
+        parts.append(f"the names from {', '.join(map(table.label, names))}")
+    return f"read {'; '.join(parts)}"
+
+
+def is_values_row(row: SheetRow) -> bool:
+    return bool(_VALUES_LABEL.fullmatch(headings.words(next(filter(None, row.cells)))))
+
+
+def found_values(table: Table, columns: Columns) -> tuple[int, ...] | None:
+    """The values that a sheet seems to give, in a row labelled so or in its headings."""
+    if len(columns) < 2:
+        return None
+    for row in filter(is_values_row, [*filter(None, [table.header]), *table.body]):
+        if values := headings.values_in([f"value {row.cell(column)}" for column in columns]):
+            return values
+    return headings.values_in([table.heading(column) for column in columns])

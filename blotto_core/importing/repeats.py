@@ -1,0 +1,131 @@
+"""Rows that one person sent, and which of them came last."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dateutil import parser
+
+from blotto_core.formats.cells import SheetRow, is_date
+from blotto_core.importing.headings import words
+from blotto_core.importing.table import Table
+
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_STUDENT_ID = re.compile(
+    r"(your )?((student|sis|user|sis user|login|net) ?)?id( number)?|user ?name|student (number|no)"
+)
+_NOBODY = re.compile(r"anon.*|n/?a|none|null|unknown|guest|[\W0]*")
+_ATTEMPT = re.compile(r"attempt( number| no)?")
+_DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]")
+
+
+class Keep(StrEnum):
+    ALL = "all"
+    LATEST = "latest"
+    FIRST = "first"
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Who sent a row, and when."""
+
+    identities: tuple[tuple[str, str], ...] = ()
+    """Pairs such as ("e-mail address", "b@example.org")."""
+    attempt: int | None = None
+    times: tuple[str, ...] = ()
+    day_first: tuple[bool, ...] = (False,)
+    """The ways to read 01/02 that the sheet's other dates allow."""
+
+
+def _identity_columns(table: Table, name_column: int | None) -> Iterator[tuple[int, str]]:
+    names = len(set(table.cells(name_column))) if name_column is not None else 0
+    for column in range(table.width):
+        cells, heading = table.cells(column), words(table.heading(column))
+        real = [cell for cell in cells if not _NOBODY.fullmatch(cell.lower())]
+        # An address that many names share is a teacher's, and not a player's.
+        if 2 * (len(set(real)) + len(cells) - len(real)) <= names > 2:
+            continue
+        if any(_EMAIL.fullmatch(cell[:300]) for cell in real):
+            if not re.search(r"\b(partner|teacher|instructor|tutor|ta)\b", heading):
+                yield column, "e-mail address"
+        elif _STUDENT_ID.fullmatch(heading):
+            yield column, "student id"
+
+
+def senders(table: Table, name_column: int | None, source: str) -> Iterator[Sender]:
+    """One for each row of the body."""
+    everything = range(table.width)
+    identities = list(_identity_columns(table, name_column))
+    attempts = [c for c in everything if _ATTEMPT.fullmatch(words(table.heading(c)))]
+    # The time of finishing stands after the time of starting.
+    times = [c for c in reversed(everything) if all(map(is_date, filter(None, table.cells(c))))]
+    times = [column for column in times if any(table.cells(column))]
+    dates = [m for row in table.body for c in times if (m := _DAY_AND_MONTH.match(row.cell(c)))]
+    day_first = tuple(
+        way for way in (False, True) if all(int(date[2 if way else 1]) <= 12 for date in dates)
+    )
+
+    def known_as(row: SheetRow) -> Iterator[tuple[str, str]]:
+        for column, kind in identities:
+            cell = row.cell(column).lower()[:300]
+            if _NOBODY.fullmatch(cell):
+                continue
+            if kind == "student id":
+                # Another file, or column, may count its own rows under the same heading.
+                yield kind, f"{source} {column} {cell}"
+            elif _EMAIL.fullmatch(cell):
+                yield kind, cell
+
+    for row in table.body:
+        attempt = next(
+            (int(a) for a in map(row.cell, attempts) if re.fullmatch("[0-9]{1,9}", a)), None
+        )
+        yield Sender(
+            tuple(known_as(row)), attempt, tuple(map(row.cell, times)), day_first or (False,)
+        )
+
+
+def _moment(text: str, day_first: bool) -> float | None:
+    with suppress(ValueError, ArithmeticError, OSError):
+        day_first = day_first and bool(_DAY_AND_MONTH.match(text))
+        moment = parser.parse(text, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
+        return float(moment.timestamp())
+    return None
+
+
+def _in_time_order(group: Sequence[Sender]) -> tuple[list[int], str]:
+    """Positions from first to latest, and the evidence. Dates count only if they read one way."""
+    positions = range(len(group))
+    attempts = [each.attempt or 0 for each in group]
+    if all(attempts) and len(set(attempts)) == len(group):
+        return sorted(positions, key=attempts.__getitem__), "attempt"
+    for times in zip(*(each.times for each in group), strict=False):
+        orders = set()
+        for way in (0, -1):
+            read = [_moment(t, each.day_first[way]) for t, each in zip(times, group, strict=True)]
+            moments = [moment for moment in read if moment is not None]
+            known = len(moments) == len(group) and len(set(moments)) > 1
+            orders.add(tuple(sorted(positions, key=moments.__getitem__)) if known else ())
+        if len(orders) == 1 and (order := orders.pop()):
+            return list(order), "time"
+    return list(positions), "row"
+
+
+def repeated(rows: Sequence[Sender]) -> Iterator[tuple[list[int], str, str]]:
+    """For each person with several rows: those in order, what they share, and what orders them."""
+    owners: dict[tuple[str, str], int] = {}
+    groups: dict[int, list[int]] = {}
+    shared: dict[int, str] = {}
+    for position, sender in enumerate(rows):
+        owner = position
+        if seen := next((each for each in sender.identities if each in owners), None):
+            owner = owners[seen]
+            shared[owner] = seen[0]
+        groups.setdefault(owner, []).append(position)
+        for identity in sender.identities:
+            owners.setdefault(identity, owner)
+    for owner, what in sorted(shared.items()):
+        order, evidence = _in_time_order([rows[position] for position in groups[owner]])
+        yield [groups[owner][n] for n in order], what, evidence

@@ -1,0 +1,64 @@
+"""A table's rows as entries, given its layout."""
+
+import re
+from collections.abc import Iterator
+
+from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.formats.equilibrium_csv import check_probabilities
+from blotto_core.formats.strategy_file import RowReader
+from blotto_core.formats.text import is_number, stem
+from blotto_core.game import checked_allocation
+from blotto_core.importing.contents import Candidate
+from blotto_core.importing.headings import is_weight
+from blotto_core.importing.layout import Layout, parse_share
+from blotto_core.importing.names import name_columns
+from blotto_core.importing.repeats import senders
+from blotto_core.importing.table import Table
+from blotto_core.roster import Entry
+from blotto_core.strategy import checked_weight
+
+_LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
+
+
+def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
+    """The rows as one strategy. One bad row refuses it all, as the rest would be another."""
+    assert layout.weight_column is not None
+    reader = RowReader()
+    for row in table.body:
+        with located(f"{source}, row {row.number}"):
+            cell = row.cell(layout.weight_column)
+            if (weight := parse_share(cell)) is None:
+                raise BlottoError(f"the weight {quoted(cell)} is not a number; expected 0 or more")
+            counts = table.allocation(row, layout.columns)
+            if weight:
+                reader.add(list(map(str, counts)), checked_weight(weight))
+            else:
+                checked_allocation(counts, reader.battlefields, reader.units)
+    with located(source):
+        entry = reader.entry(stem(source))
+        if not is_weight(table.heading(layout.weight_column)):
+            check_probabilities(weight for _, weight in entry.rows)
+    return entry
+
+
+def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> Iterator[Candidate]:
+    after, names = max(layout.columns) + 1, name_columns(table, layout.name_column)
+    after_is_spare = not table.heading(after) and after not in table.numeric
+    for row, sender in zip(table.body, senders(table, layout.name_column, source), strict=True):
+        place = f"{source}, row {row.number}"
+        name = " ".join(word for column in names for word in row.cell(column).split())
+        if _LABEL.fullmatch(name):
+            yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
+            continue
+        try:
+            allocation = table.allocation(row, layout.columns)
+            if after_is_spare and is_number(row.cell(after)):
+                raise BlottoError(f"more numbers than the {len(allocation)} of the other rows")
+        except BlottoError as error:
+            yield Candidate(place, None, str(error), name, sender)
+            continue
+        if alone:
+            unnamed = f"row {row.number}"
+        else:
+            unnamed = f"{stem(source)} row {row.number}" if len(table.body) > 1 else stem(source)
+        yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), None, name, sender)

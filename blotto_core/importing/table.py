@@ -1,0 +1,99 @@
+"""A sheet as a header and the rows below it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from blotto_core.errors import BlottoError, quoted
+from blotto_core.formats.cells import Columns, SheetRow, column_letters, is_list
+from blotto_core.formats.text import is_number, parse_whole, split_counts
+from blotto_core.game import Allocation, checked_allocation
+from blotto_core.importing.headings import is_surely_header
+
+_SAMPLED_ROWS = 200
+
+
+def _sampled(rows: Sequence[SheetRow]) -> Sequence[SheetRow]:
+    return rows[:: len(rows) // _SAMPLED_ROWS + 1]
+
+
+def _has_counts(cell: str) -> bool:
+    return is_number(cell) or is_list(cell)
+
+
+@dataclass(frozen=True)
+class Table:
+    header: SheetRow | None
+    body: Sequence[SheetRow]
+    numeric: Columns
+    """The columns that mostly hold a number, or a list of numbers."""
+
+    @cached_property
+    def width(self) -> int:
+        return max(len(row.cells) for row in (*self.body, self.header) if row)
+
+    @cached_property
+    def sample(self) -> Sequence[SheetRow]:
+        return _sampled(self.body)
+
+    def cells(self, column: int) -> list[str]:
+        """A column of the sample."""
+        return [row.cell(column) for row in self.sample]
+
+    def heading(self, column: int) -> str:
+        return " ".join(self.header.cell(column).split()) if self.header else ""
+
+    def label(self, column: int) -> str:
+        """A column's letter with its full heading, safe to print."""
+        heading = self.heading(column)
+        return f"{column_letters(column)} {heading!r}" if heading else column_letters(column)
+
+    def holds_lists(self, column: int) -> bool:
+        """A form with one box for the whole allocation puts it in one cell."""
+        cells = self.cells(column)
+        return sum(map(is_list, cells)) > sum(cell.isdigit() for cell in cells)
+
+    def allocation(self, row: SheetRow, columns: Columns) -> Allocation:
+        words = [row.cell(column) for column in columns]
+        if "" in words:
+            empty = column_letters(columns[words.index("")])
+            raise BlottoError(f"column {empty} is empty; expected a unit count")
+        counts = split_counts(words[0]) if len(words) == 1 else words
+        return checked_allocation(map(parse_whole, counts))
+
+    @property
+    def header_note(self) -> str | None:
+        """A remark on a header that might be an entry written out in words."""
+        header = self.header
+        if not header or is_surely_header(header) or any(map(str.isdigit, "".join(header.cells))):
+            return None
+        return f"took row {header.number} ({quoted(header.cells[0])}) for the header"
+
+
+def table_of(rows: Sequence[SheetRow]) -> Table:
+    """The header is the fullest row above the first entry. Only a header excuses rows above it."""
+    numbers = Counter(
+        column
+        for row in _sampled(rows)
+        for column, cell in enumerate(row.cells)
+        if _has_counts(cell)
+    )
+    columns = tuple(sorted(c for c in numbers if 2 * numbers[c] >= max(numbers.values())))
+    if not columns:
+        raise BlottoError("no unit counts; expected rows such as name,3,5,2")
+
+    def counts(row: SheetRow) -> int:
+        found = sum(_has_counts(row.cell(column)) for column in columns)
+        return 0 if found and is_surely_header(row) else found
+
+    def filled(position: int) -> int:
+        return sum(bool(rows[position].cell(column)) for column in columns)
+
+    first = next((n for n, row in enumerate(rows) if 2 * counts(row) > len(columns)), len(rows))
+    header = max((n for n in range(first) if not counts(rows[n])), key=filled, default=None)
+    if header is None or 2 * filled(header) < len(columns):
+        return Table(None, rows, columns)
+    if header + 1 == len(rows):
+        raise BlottoError("a header but no entries; expected rows such as name,3,5,2")
+    return Table(rows[header], rows[header + 1 :], columns)

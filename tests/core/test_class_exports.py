@@ -1,0 +1,286 @@
+"""What learning systems and forms export: read rightly, or refused with a question."""
+
+import csv
+import io
+import random
+
+import pytest
+
+from blotto_core.errors import AmbiguousError
+from blotto_core.importing.any_file import read_any
+from blotto_core.importing.intake import take_in
+from blotto_core.importing.repeats import Keep
+from blotto_ui.launch import main
+from tests.sheets import FOUR, NAMES, TABLE, joined, workbook
+from tests.support import CASES, in_process
+
+EXPORTS = CASES / "class_exports"
+RESULT = [
+    ["team c", "5 5 0 0", "2", "0", "1"],
+    ["team d", "5 0 4 1", "1", "0", "2"],
+    ["team a", "4 2 2 2", "1", "2", "0"],
+    ["team b", "1 2 4 3", "0", "2", "1"],
+]
+
+
+@pytest.fixture
+def rank(capsys):
+    def run(*arguments):
+        status, out, errors = in_process(main, capsys, "rank", "--values", "4,3,2,1", *arguments)
+        return status, [row[1:6] for row in csv.reader(io.StringIO(out))][1:], errors
+
+    return run
+
+
+def load(rows, battlefields=None, keep=Keep.LATEST, **options):
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    files = read_any(out.getvalue(), "class.csv", battlefields)
+    return take_in(files, battlefields, keep=keep, **options)
+
+
+def played(intake):
+    return [(entry.name, entry.rows[0][0]) for entry in intake.entries]
+
+
+@pytest.mark.parametrize("path", sorted(EXPORTS.iterdir()), ids=lambda path: path.stem)
+def test_each_export_gives_the_known_result(path, rank):
+    assert rank("--repeats", "latest", path)[:2] == (0, RESULT)
+    unaided = take_in(read_any(path.read_bytes(), path.name), keep=Keep.LATEST)
+    assert sorted(played(unaided)) == list(zip([f"team {c}" for c in "abcd"], FOUR, strict=True))
+
+
+def test_what_was_read_is_shown_under_its_full_heading(rank):
+    errors = rank(EXPORTS / "canvas_four_questions.csv")[2]
+    assert "I '4411: Units on battlefield 1', K '4412: Units on battlefield 2'" in errors
+
+
+def canvas(questions, answers, words):
+    """Laid out as Canvas's Student Analysis, with marks that differ from student to student."""
+    before, after = words
+    yield [*before, *(cell for each in questions for cell in (each, "2.0")), *after]
+    for n, (name, cells) in enumerate(answers):
+        start = [name, 5100 + n, "Lab", 77, f"2026-09-14 10:{n:02}:00 UTC", 1]
+        marks = [cell for each in cells for cell in (each, f"{n % 2 * 2}.0")]
+        yield [*start, *marks, n % 2, 1 - n % 2, f"{n % 2 * 2}.0"]
+
+
+ENGLISH = (
+    ["name", "id", "section", "section_id", "submitted", "attempt"],
+    ["n correct", "n incorrect", "score"],
+)
+GERMAN = (
+    ["Name", "ID", "Abschnitt", "Abschnitts-ID", "abgegeben", "Versuch"],
+    ["n richtig", "n falsch", "Punktestand"],
+)
+
+
+def headed(heading):
+    return lambda size, entries: [
+        ["Name", *(heading.format(n=n + 1, v=size - n, c="ABCDEFGHIJ"[n]) for n in range(size))],
+        *([name, *counts] for name, counts in entries),
+    ]
+
+
+def interleaved(before, headings, marks):
+    return lambda size, entries: [
+        [*before, *(each.format(n + 1) for n in range(size) for each in headings)],
+        *(
+            [
+                *[n + 1, "anonymous", ""][: len(before) - 1],
+                name,
+                *(c for x in counts for c in (x, *marks)),
+            ]
+            for n, (name, counts) in enumerate(entries)
+        ),
+    ]
+
+
+COUSINS = {
+    "Canvas, one question": lambda size, entries: canvas(
+        ["90: Your plan"], [(n, [",".join(map(str, a))]) for n, a in entries], ENGLISH
+    ),
+    "Canvas in German, one question": lambda size, entries: canvas(
+        ["7: Verteilung"], [(n, [",".join(map(str, a))]) for n, a in entries], GERMAN
+    ),
+    "Canvas in German, ids falling": lambda size, entries: canvas(
+        [f"{size - n}: Burg {'ABCDEFGHIJ'[n]}" for n in range(size)], entries, GERMAN
+    ),
+    "Microsoft Forms quiz": interleaved(
+        ["ID", "Email", "Name", "Nickname"], ["Castle {}", "Points - Castle {}"], [0]
+    ),
+    "Blackboard": interleaved(
+        ["Full Name"], ["Answer {}", "Possible Points {}", "Auto Score {}"], [1, 0]
+    ),
+    "value first": headed("{v}-point castle"),
+    "value last": headed("Tower {c} = {v}"),
+    "value in bare brackets": headed("Castle ({v})"),
+    "value in another language": headed("Burg mit {v} Punkten"),
+    "value after the word castle": headed("Castle {v} points"),
+    "number and value": headed("Battlefield {n} (worth {v})"),
+    "no numbers": headed("Hill {c}"),
+}
+
+
+@pytest.mark.parametrize(
+    ("size", "units", "count"), [(2, 9, 6), (3, 12, 3), (5, 20, 9), (10, 100, 40)]
+)
+@pytest.mark.parametrize("cousin", COUSINS)
+def test_cousins_of_other_sizes_and_wordings(cousin, size, units, count):
+    rng, entries = random.Random(size), []
+    for n in range(count):
+        cuts = [0, *sorted(rng.randint(0, units) for _ in range(size - 1)), units]
+        entries.append((f"player {n}", tuple(cuts[k + 1] - cuts[k] for k in range(size))))
+    for battlefields in (size, None):
+        intake = load(COUSINS[cousin](size, entries), battlefields)
+        assert (played(intake), intake.set_aside) == (entries, ())
+        assert intake.values == (tuple(range(size, 0, -1)) if "value" in cousin else None)
+
+
+def test_values_that_differ_from_the_sheets_are_pointed_out(capsys):
+    path = EXPORTS / "values_in_brackets.csv"
+    errors = in_process(main, capsys, "rank", "--values", "1-4", path)[2]
+    assert "the values 4,3,2,1, but --values is 1-4" in errors
+    assert load([TABLE[0], ["Value", 9, 3, 2, 1], *TABLE[1:]]).values == (9, 3, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        (
+            [["Wer", "Plan", "Versuch", "richtig", "falsch", "Punkte"]]
+            + [[name, "see attached", 1, 0, 1, 0] for name in NAMES],
+            "every entry would be the same",
+        ),
+        (
+            [["Name", *(f"Round {r} field {n}" for r in (1, 2) for n in range(1, 5))]]
+            + [[name, *a, *a[::-1]] for name, a in zip(NAMES, FOUR, strict=True)],
+            "expected 4",
+        ),
+        ([[7, *FOUR[0]], [3, *FOUR[1]], [3, *FOUR[2]]], "could hold weights"),
+        (list(canvas(["9: Plan"], [(name, ["no idea"]) for name in NAMES], ENGLISH)), "no column"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused_naming_columns(rows, doubt, rank, tmp_path):
+    (tmp_path / "c.csv").write_text(joined(rows), encoding="utf-8")
+    status, ranked, errors = rank(tmp_path / "c.csv")
+    assert (status, ranked) == (2, [])
+    assert doubt in errors
+    assert "--columns" in errors
+
+
+def test_an_unchanging_column_beside_the_battlefields_is_a_question():
+    rows = [["Name", "North", "East", "South", "West", "Room"], *([*r, 3] for r in TABLE[1:])]
+    assert [each.ask for each in load(rows).set_aside] == ["columns"]
+    assert [counts for _, counts in played(load(rows, 4))] == FOUR
+
+
+@pytest.mark.parametrize("columns", ["I", "I-L"])
+def test_a_column_of_whole_allocations_can_be_named(columns, rank):
+    assert rank("--columns", columns, EXPORTS / "canvas_one_question.csv")[:2] == (0, RESULT)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Course name", ["CS 223"] * 4),
+        ("Section name", ["am", "pm", "am", "pm"]),
+        ("Ornament", ["holly", "ivy", "star", "bell"]),
+        ("Name", ["", "", "", "x"]),
+    ],
+)
+def test_names_come_from_the_column_that_tells_entries_apart(heading, cells):
+    rows = [
+        [heading, "Student", *TABLE[0][1:]],
+        *([c, *r] for c, r in zip(cells, TABLE[1:], strict=True)),
+    ]
+    assert [name for name, _ in played(load(rows))] == NAMES
+
+
+def test_rank_keeps_repeats_by_default_and_says_so(rank):
+    _, rows, errors = rank(EXPORTS / "submitted_twice.csv")
+    assert sorted(row[1] for row in rows if row[0] == "team b") == ["1 2 4 3", "10 0 0 0"]
+    assert "row 4 ('team b') repeat one e-mail address, and all count; --repeats latest" in errors
+    _, rows, errors = rank("--repeats", "first", EXPORTS / "submitted_twice.csv")
+    assert [row[1] for row in rows if row[0] == "team b"] == ["10 0 0 0"]
+    assert "row 4 ('team b'): row 2 is the first" in errors
+
+
+@pytest.mark.parametrize(
+    ("headings", "upper", "lower", "other", "kept"),
+    [
+        (["id", "attempt"], [51, 2], [51, 1], [52, 1], "upper"),
+        (["Student ID", "Note"], ["s1", ""], ["S1", ""], ["s2", ""], "lower"),
+        (
+            ["Courriel", "Date"],
+            ["b@x.fr", "13/09/2026"],
+            ["B@x.fr", "2/09/2026"],
+            ["c@x.fr", "1/10/2026"],
+            "upper",
+        ),
+        (
+            ["Email", "Date"],
+            ["b@x.fr", "2/10/2026"],
+            ["b@x.fr", "3/09/2026"],
+            ["c@x.fr", "14/09/2026"],
+            "upper",
+        ),
+        (
+            ["Email", "Date"],
+            ["b@x.us", "2/10/2026"],
+            ["b@x.us", "3/09/2026"],
+            ["c@x.us", "3/14/2026"],
+            "lower",
+        ),
+        (
+            ["Email", "Time"],
+            ["b@x.us", "9/1/26 1:05 PM"],
+            ["b@x.us", "9/1/26 9:30 AM"],
+            ["c@x.us", ""],
+            "upper",
+        ),
+        (["Email", "Note"], ["anonymous", ""], ["anonymous", ""], ["anonymous", ""], "both"),
+        (["Student ID", "Note"], ["n/a", ""], ["n/a", ""], ["s2", ""], "both"),
+        (["section_id", "Tutor email"], [7, "t@x.us"], [7, "t@x.us"], [8, "u@x.us"], "both"),
+    ],
+)
+def test_only_a_real_identity_drops_a_row(headings, upper, lower, other, kept):
+    rows = [
+        [*headings, *TABLE[0]],
+        [*upper, "Kim", *FOUR[0]],
+        [*lower, "Kim", *FOUR[1]],
+        [*other, "Lee", *FOUR[2]],
+    ]
+    intake = load(rows)
+    expected = {"upper": FOUR[:1], "lower": FOUR[1:2], "both": FOUR[:2]}[kept]
+    assert [counts for name, counts in played(intake) if name == "Kim"] == expected
+    assert [sorted(repeat.positions) for repeat in intake.repeats] == [[0, 1]]
+
+
+def test_an_earlier_row_never_stands_in_for_a_bad_latest_one_unless_asked():
+    rows = [["Email", *TABLE[0]], ["k@x.us", "Kim", *FOUR[0]], ["k@x.us", "Kim", 9, 9, 9, 9]]
+    rows += [[f"{n}@x.us", *row] for n, row in enumerate(TABLE[2:])]
+    assert [name for name, _ in played(load(rows))] == NAMES[1:]
+    assert [name for name, _ in played(load(rows, plays={0: True, 2: False}))] == [
+        "Kim",
+        *NAMES[2:],
+    ]
+
+
+def test_two_sheets_of_entries_are_a_question(rank, tmp_path):
+    old = [TABLE[0], *([f"old {n}", n, 10 - n, 0, 0] for n in range(9))]
+    data = workbook({"2025": old, "notes": {"A1": "x", "XFD1048576": 1}, "2026": TABLE})
+    with pytest.raises(AmbiguousError) as asked:
+        read_any(data, "c.xlsx")
+    assert asked.value.choices == ["2025", "notes", "2026"]
+    (tmp_path / "c.xlsx").write_bytes(data)
+    status, rows, errors = rank("--sheet", "2026", tmp_path / "c.xlsx")
+    assert (status, sorted(row[0] for row in rows)) == (0, sorted(NAMES))
+    assert "notes" not in errors
+
+
+def test_a_summary_and_a_hidden_sheet_are_passed_over():
+    sheets = {"sums": [["mean", 3.75, 2.25], ["most", 5, 5]], "old": TABLE[:3], "now": TABLE}
+    (contents,) = read_any(workbook(sheets, hidden=["old"]), "c.xlsx")
+    assert contents.sheets == ("now", "sums")
+    assert [entry.name for entry in take_in([contents]).entries] == NAMES
