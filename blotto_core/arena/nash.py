@@ -14,7 +14,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.payoff import Floats
 from blotto_core.population import Population
-from blotto_core.solve.matrix_game import safest_mixture, solve_dense
+from blotto_core.solve.matrix_game import load_piqp, safest_mixture, solve_dense
 from blotto_core.strategy import Strategy
 
 _BATCH = 100
@@ -65,6 +65,8 @@ def _most_even(table: Floats, start: Floats) -> Floats:
 
 
 def nash_rating(game: Game, strategies: Sequence[Strategy]) -> NashRating:
+    # Simplex would find an equilibrium too, but not the widest.
+    load_piqp("the Nash rating")
     kinds: dict[object, int] = {}
     kind_of = np.array(
         [

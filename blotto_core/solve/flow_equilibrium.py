@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import piqp
 from scipy import sparse
 from scipy.optimize import nnls
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.payoff import Floats, Ints, as_allocation, lead
-from blotto_core.solve.matrix_game import ACCURACY, tightened
+from blotto_core.solve.matrix_game import ACCURACY, load_piqp, tightened
 from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy, from_legal_rows
 
@@ -56,6 +55,7 @@ def _edges(game: Game, caps: Ints) -> _Edges:
 
 def _solve_flow(game: Game, objective: Objective, caps: Ints, edges: _Edges) -> Floats:
     """The variables are the flows, their marginals, each count's gain, and the potentials."""
+    piqp = load_piqp("this equilibrium")
     size, each = len(edges.battlefield), np.arange(len(edges.battlefield))
     tails = edges.battlefield * (game.units + 1) + edges.used
     _, ends = np.unique(np.append(tails, tails + game.units + 1 + edges.spent), return_inverse=True)

@@ -1,9 +1,10 @@
 """Small zero-sum games, given as a table of what each row gains against each column."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-import piqp
 from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
@@ -14,6 +15,12 @@ ACCURACY = 1e-10
 _SIMPLEX_SECONDS = 60
 _STEP = 1.5
 _LOWEST_LOGIT = -40
+
+
+def load_piqp(purpose: str = "this") -> Any:
+    if not find_spec("piqp"):
+        raise BlottoError(f"{purpose} needs the PIQP solver, which has no build for Windows on ARM")
+    return import_module("piqp")
 
 
 def tightened(solver: Any, accuracy: float = ACCURACY) -> Any:
@@ -31,6 +38,7 @@ def solve_dense(
     hessian: Floats, cost: Floats, sums: Floats, below_zero: Floats, lower: Floats
 ) -> Floats | None:
     """PIQP's interior point: sums·x = 1, below_zero·x ≤ 0 and x ≥ lower."""
+    piqp = load_piqp()
     solver = tightened(piqp.DenseSolver())
     equal, less = np.asfortranarray(sums[None]), np.asfortranarray(below_zero)
     solver.setup(
@@ -61,6 +69,8 @@ def _as_program(table: Floats) -> tuple[Floats, Floats, Floats]:
 
 def safest_mixture(table: Floats) -> Floats:
     """The mixture of columns that holds the best row lowest, using every column that can be."""
+    if not find_spec("piqp"):
+        return safest_vertex(table)
     cost, sums, rows = _as_program(table)
     lower = np.append(np.zeros(table.shape[1]), -np.inf)
     solution = solve_dense(np.zeros((len(cost),) * 2), cost, sums, rows, lower)

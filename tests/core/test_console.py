@@ -12,10 +12,11 @@ from pathlib import Path
 import pytest
 
 from blotto_core import BlottoError, Game
+from blotto_core.arena.nash import nash_rating
 from blotto_core.cli import blotto, blotto_ga, waiting
 from blotto_core.solve import find_equilibrium
 from blotto_ui import launch
-from tests.support import CASES, case_arguments, case_output, in_process, script
+from tests.support import CASES, GAME, A, B, case_arguments, case_output, in_process, script
 
 VERIFY = [script("Blotto"), "--verify", "--win", "1", "1", "1"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and pipes")
@@ -108,3 +109,14 @@ def test_a_file_that_windows_holds_open_is_replaced_a_moment_later(capsys, monke
     words = ["evolve", "--values", "1,2", "--units", 3, "--generations", 1]
     status, out, _ = in_process(launch.main, capsys, *words, "--best-out", tmp_path / "best.in")
     assert (status, (tmp_path / "best.in").read_text()) == (0, out.partition("\n")[2])
+
+
+def test_without_piqp_win_is_still_solved_and_the_rest_says_why_not(monkeypatch):
+    monkeypatch.setitem(sys.modules, "piqp", None)
+    game = Game([1, 2, 3, 4], 6)
+    assert find_equilibrium(game, "win").exploitability <= 1e-6
+    assert find_equilibrium(game, "lottery").exploitability <= 1e-6
+    with pytest.raises(BlottoError, match="needs the PIQP solver"):
+        find_equilibrium(game, "score")
+    with pytest.raises(BlottoError, match="the Nash rating needs"):
+        nash_rating(GAME, [A, B])
