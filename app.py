@@ -4,5 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from blotto_ui.cookie import with_visitor_cookie
+from blotto_ui.opening_browser import open_browser
 
-app = st.App("pages/_router.py", middleware=[Middleware(with_visitor_cookie)])
+app = st.App(
+    "pages/_router.py", lifespan=open_browser, middleware=[Middleware(with_visitor_cookie)]
+)

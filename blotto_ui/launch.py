@@ -14,6 +14,8 @@ from blotto_ui.paths import SITE
 from blotto_ui.state import opening
 
 _HIGHEST_PORT = 65535
+_NO_PORT = 1
+"""Streamlit's exit status when it cannot have its port."""
 _SUBCOMMANDS = {
     "check": "compare your BlottoGA's output with ours, and name the mistake",
     "respond": "the best response to strategies, and their exploitability",
@@ -34,6 +36,7 @@ def _serve(options: argparse.Namespace) -> int:
     if options.no_browser:
         flags["server.headless"] = "true"
     # Slow to import, and the other subcommands do without them.
+    from click import Abort
     from streamlit.web import cli
 
     from blotto_ui.state.store import FOLDER_VARIABLE
@@ -42,7 +45,17 @@ def _serve(options: argparse.Namespace) -> int:
         os.environ[FOLDER_VARIABLE] = options.data
 
     words = [f"--{name}={value}" for name, value in flags.items()]
-    cli.main(["run", str(SITE / "app.py"), *words], standalone_mode=False)
+    try:
+        cli.main(["run", str(SITE / "app.py"), *words], standalone_mode=False)
+    except Abort:
+        pass  # Ctrl-C, which is the usual way to stop.
+    except SystemExit as error:
+        if error.code != _NO_PORT:
+            raise
+        port = f"port {options.port}" if options.port else "every port tried"
+        raise BlottoError(f"{port} is in use or reserved; choose another with --port") from None
+    except OSError as error:
+        raise BlottoError(f"cannot listen on --host {options.host} ({error.strerror})") from None
     return DONE
 
 
