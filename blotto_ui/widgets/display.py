@@ -10,6 +10,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
+from blotto_core.formats.exports import for_spreadsheets
 from blotto_ui.figures.style import CSS_COLOURS, FONT_SIZE
 from blotto_ui.paths import PACKAGE
 from blotto_ui.widgets.session import current_tab
@@ -75,4 +76,11 @@ def download(label: str, make: Callable[[], str | bytes], file_name: str, **opti
     """A download whose content is made only when it is asked for."""
     mime = mimetypes.guess_type(file_name)[0] or "text/plain"
     icon = ":material/download:"
-    st.download_button(label, make, file_name, mime, icon=icon, on_click="ignore", **options)
+
+    def content() -> str | bytes:
+        made = make()
+        return (
+            for_spreadsheets(made) if file_name.endswith(".csv") and isinstance(made, str) else made
+        )
+
+    st.download_button(label, content, file_name, mime, icon=icon, on_click="ignore", **options)

@@ -14,7 +14,11 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     type_into(page, "Battlefield values", "4 3 2 1")
     press(page, "Start the tournament")
     expect(headline).to_contain_text("team c leads 4 entries with 83.3%")
-    assert downloaded(page, "CSV").splitlines()[1].startswith(b"1,team c,5 5 0 0,2,0,1,")
+    leaderboard = downloaded(page, "CSV")
+    assert leaderboard.splitlines()[1].startswith(b"1,team c,5 5 0 0,2,0,1,")
+    assert leaderboard.startswith(b"\xef\xbb\xbfrank,") and "team é".encode() in leaderboard
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)
     show(page, "Hide names")
     expect(headline).to_contain_text("entry 3 leads")
     page.reload()
@@ -65,3 +69,12 @@ def test_refresh_file_and_link(browser, page, url, tmp_path):
 
     visit(page, url)
     operations(page).to_have_value("-x 2 -o")
+
+
+def test_output_has_a_copy_button(page, url):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(page, f"{url}/export")
+    output = page.get_by_test_id("stCode").filter(has_text="INDIVIDUAL 0")
+    output.hover()
+    output.get_by_role("button", name="Copy").click()
+    assert page.evaluate("navigator.clipboard.readText()").startswith("INDIVIDUAL 0\n[")
