@@ -54,10 +54,22 @@ def lessons() -> list[Document]:
     return [replace(each, run=each.run.as_sample()) for each in documents]
 
 
+def _ready_runs() -> list[Run]:
+    return [*(each.run for each in samples().values()), *(each.run for each in lessons())]
+
+
+def is_sample_game(run: Run) -> bool:
+    """Whether the run holds nothing of the visitor's, not even values that they entered."""
+    only_samples = bool(run.entries) and all(entry.is_sample for entry in run.entries)
+    return only_samples and any(
+        each.game == run.game and not set(each.entries).isdisjoint(run.entries)
+        for each in _ready_runs()
+    )
+
+
 def is_sample_operations(run: Run) -> bool:
     """Whether the operations came with a sample that the run still holds some of."""
-    ready = [*(each.run for each in samples().values()), *(each.run for each in lessons())]
     return any(
         each.operations == run.operations and not set(each.entries).isdisjoint(run.entries)
-        for each in ready
+        for each in _ready_runs()
     )

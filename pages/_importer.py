@@ -1,43 +1,47 @@
-"""Importing a class: a preview of what was found, which the user can correct."""
+"""Importing a class: what was read, shown so that the user can correct it."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.cells import Columns, column_letters
-from blotto_core.formats.leaderboard import format_play
+from blotto_core.errors import AmbiguousError, BlottoError, counted
 from blotto_core.formats.text import parse_values
-from blotto_core.importing.any_file import Contents
-from blotto_core.importing.columns import NO_NAMES, Layout, guess_layout
-from blotto_core.importing.headings import split_header
+from blotto_core.importing.any_file import read_any, sheet_names
+from blotto_core.importing.contents import Contents
 from blotto_core.importing.intake import Intake, take_in
-from blotto_ui.figures.style import clipped
+from blotto_core.importing.layout import Layout
+from blotto_core.importing.names import name_columns
+from blotto_core.importing.repeats import Keep
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import read_files
-from blotto_ui.widgets.controls import (
-    bound_to_view,
-    key_for,
-    retire_key,
-    select,
-)
+from blotto_ui.widgets.controls import bound_to_view, key_for, retire_key
 from blotto_ui.widgets.display import literal, title
 from blotto_ui.widgets.notices import intent, notify, notify_error, show_error
 from blotto_ui.widgets.session import widget_value
 from blotto_ui.widgets.uploads import Files, uploader
+from pages._import_layout import SHEET_CHOICES, choose_layout, column_labels, pick_sheet
+from pages._import_rows import own_choices, show_rows
 
-_PREVIEW_ROWS = 200
 _ACTIVITY = "import"
-_CHOICES = ("import-columns", "import-names", "import-units", "import-values")
+_CHOICES = (*SHEET_CHOICES, "import-sheet", "import-units", "import-values", "import-page")
+_WAYS_TO_ANSWER = {"sheet": "; upload it alone to pick one", "values": "; enter the values below"}
 
 
 def _receive(tab: Tab, files: Files) -> None:
-    errors: list[str] = []
-    readable = [file for file in files if read_files([file], errors)]
-    for error in errors:
-        notify_error(error, may_name=True)
+    readable = []
+    for name, data in files:
+        try:
+            # What only raises a question is kept, so that it can be asked.
+            with suppress(AmbiguousError):
+                read_any(data, name)
+            readable.append((name, data))
+        except BlottoError as error:
+            notify_error(str(error), may_name=True)
     if readable:
         tab.activities.keep(_ACTIVITY, "A class's entries, as uploaded", readable)
         for name in _CHOICES:
@@ -59,70 +63,59 @@ def _sources(tab: Tab) -> None:
         st.form_submit_button("Read the cells", on_click=intent(read, may_name=True))
 
 
-def _choose_columns(tab: Tab, sheet: Contents) -> tuple[Columns, int]:
-    try:
-        guess = tab.cache.get("layout", sheet, lambda: guess_layout(sheet.sheet, None))
-    except BlottoError as error:
-        guess = Layout((), None, str(error))
-    if guess.doubt:
-        st.warning(literal(f"Please check the columns: {guess.doubt}."))
-    header, _ = split_header(sheet.sheet, guess.columns)
-    # Without a header, the first row stands in for one, and that is an entry.
-    top = header if header or tab.view.hide_names else sheet.sheet[0]
-    labels = {
-        column: column_letters(column) + (f": {clipped(top.cell(column), 14)}" if top else "")
-        for column in range(max(len(row.cells) for row in sheet.sheet))
-    }
-    battlefields, names = st.columns([4, 1])
-    columns = [each for each in tab.chosen("import-columns", guess.columns) if each in labels]
-    battlefields.multiselect(
-        "Battlefield columns, in order",
-        list(labels),
-        columns,
-        labels.__getitem__,
-        wrap=True,
-        **bound_to_view("import-columns", columns, labels),
-    )
-    found = NO_NAMES if guess.name_column is None else guess.name_column
-    with names:
-        return tuple(columns), select("Names", labels | {NO_NAMES: "none"}, "import-names", found)
+def _entered_battlefields(tab: Tab) -> int | None:
+    with suppress(BlottoError):
+        return len(parse_values(tab.chosen("import-values", "")))
+    return None
 
 
-def _preview(intake: Intake, hidden: bool) -> None:
-    if hidden and (intake.notes or intake.set_aside):
-        st.caption("Switch off Hide names for notes and reasons, which can quote the sheet.")
-    for note in () if hidden else intake.notes:
-        st.caption(literal(note))
-    halves = st.columns([2, 3] if intake.set_aside else 1)
-    with halves[0]:
-        title(f"{counted(len(intake.entries), 'entry', 'entries')} can play")
-        rows = [
-            (f"entry {number}" if hidden else each.name, format_play(each.strategy))
-            for number, each in enumerate(intake.entries[:_PREVIEW_ROWS], 1)
-        ]
-        st.dataframe(
-            pd.DataFrame(rows, columns=["name", "allocation"]), hide_index=True, height=250
-        )
-    if intake.set_aside:
-        with halves[1]:
-            title(f"{len(intake.set_aside):,} set aside")
-            aside = [
-                (each.place.rpartition(", ")[2], each.reason, each.name, each.place)
-                for each in intake.set_aside
-            ]
-            if not hidden:
-                table = pd.DataFrame(aside, columns=["where", "why", "name", "file"])
-                st.dataframe(table, hide_index=True, height=250)
+def _contents(tab: Tab, uploaded: Files, battlefields: int | None) -> list[Contents]:
+    sheet: str | None = tab.chosen("import-sheet", None)
+
+    def read() -> tuple[list[Contents], list[BlottoError]]:
+        errors: list[BlottoError] = []
+        return read_files(uploaded, errors, battlefields, sheet), errors
+
+    files, errors = tab.cache.get("contents", (uploaded, battlefields, sheet), read)
+    for error in errors:
+        about = error.about if isinstance(error, AmbiguousError) else ""
+        if about == "sheet" and len(uploaded) == 1:
+            st.warning("More than one sheet could hold the entries. Which is it?")
+        elif tab.view.hide_names:
+            st.error("A file could not be read. To read why, switch off Hide names.")
+        else:
+            show_error(f"{error}{_WAYS_TO_ANSWER.get(about, '')}")
+    if len(uploaded) == 1:
+        ((name, data),) = uploaded
+        if len(sheets := tab.cache.get("sheets", uploaded, lambda: sheet_names(data, name))) > 1:
+            pick_sheet(tab, sheets, files[0].sheet if files else sheet)
+    return files
 
 
-def _review(tab: Tab, files: list[Contents], done: Callable[[], None]) -> None:
-    is_one_sheet = len(files) == 1 and files[0].sheet
-    columns, name_column = _choose_columns(tab, files[0]) if is_one_sheet else (None, None)
-    if columns == ():
-        st.info("Choose the columns that hold the unit counts.")
-        return
+def _values_input(tab: Tab, intake: Intake) -> str:
+    size = intake.entries[0].strategy.battlefields if intake.entries else 0
+    fitting = [game.values for game in (tab.tournament.game, tab.game) if game.battlefields == size]
+    offered = " ".join(map(str, intake.values or [*fitting, range(1, size + 1)][0]))
+    values = tab.chosen("import-values", offered)
+    if intake.values:
+        origin = f" The sheet seems to give {offered}."
+    else:
+        origin = " These are a guess." if values == offered and size else ""
+    label = f"Battlefield values, in the columns' order.{origin}"
+    st.text_input(label, values, **bound_to_view("import-values", values))
+    return offered
+
+
+def _game_controls(tab: Tab, intake: Intake, ready: bool, done: Callable[[], None]) -> None:
+    def start(offered: str) -> None:
+        roster = intake.roster(parse_values(tab.chosen("import-values", offered)))
+        tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
+        if intake.set_aside:
+            notify(f"{counted(len(intake.set_aside), 'row')} set aside; Import lists the reasons.")
+        done()
+
+    units: int | None = tab.chosen("import-units", None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        units: int | None = tab.chosen("import-units", None)
         st.number_input(
             "Units",
             0,
@@ -132,52 +125,56 @@ def _review(tab: Tab, files: list[Contents], done: Callable[[], None]) -> None:
             width=170,
             **bound_to_view("import-units", units),
         )
-        intake = tab.cache.get(
-            "intake",
-            (files, columns, name_column, units),
-            lambda: take_in(files, None, units, columns, name_column),
-        )
-        size = intake.entries[0].strategy.battlefields if intake.entries else 1
-        fitting = [g.values for g in (tab.tournament.game, tab.game) if g.battlefields == size]
-        guess = " ".join(map(str, [*fitting, range(1, size + 1)][0]))
-        values = tab.chosen("import-values", guess)
-        st.text_input(
-            "Battlefield values, in the columns' order. These are a guess: files hold none.",
-            values,
-            **bound_to_view("import-values", values),
-        )
+        on_click = intent(partial(start, _values_input(tab, intake)))
+        st.button("Start the tournament", type="primary", on_click=on_click, disabled=not ready)
 
-        def start() -> None:
-            roster = intake.roster(parse_values(tab.chosen("import-values", guess)))
-            tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
-            if intake.set_aside:
-                rows = counted(len(intake.set_aside), "row")
-                notify(f"{rows} set aside; Import lists the reasons.")
-            done()
 
-        st.button(
-            "Start the tournament",
-            type="primary",
-            on_click=intent(start),
-            disabled=not intake.entries,
-        )
-    _preview(intake, tab.view.hide_names)
+def _headings(tab: Tab, files: list[Contents], layout: Layout | None) -> list[str]:
+    if not (layout and (table := files[0].table)):
+        return ["name", "allocation"]
+    labels = column_labels(table, tab.view.hide_names)
+    names = ", ".join(labels[column] for column in name_columns(table, layout.name_column))
+    return [names or "name", *(labels[column] for column in layout.columns)]
+
+
+def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
+    battlefields, units = _entered_battlefields(tab), tab.chosen("import-units", None)
+    files = _contents(tab, uploaded, battlefields)
+    table = files[0].table if len(files) == 1 else None
+    layout = choose_layout(tab, table, battlefields) if table else None
+    if layout and not layout.columns:
+        st.info("Choose the columns that hold the unit counts.")
+        return
+    # A doubtful layout is shown all the same, as seeing it is the best way to judge it.
+    asked = (
+        files,
+        battlefields,
+        units,
+        layout and replace(layout, doubt=None),
+        Keep.LATEST,
+        own_choices(tab),
+    )
+    intake = Intake((), ())
+    try:
+        intake = tab.cache.get("intake", asked, lambda: take_in(*asked))
+    except AmbiguousError as error:
+        st.warning(literal(f"Enter the {error.about} below, as {error}."))
+    except BlottoError as error:
+        show_error(error)
+    _game_controls(tab, intake, bool(intake.entries) and not (layout and layout.doubt), done)
+    if intake.verdicts:
+        show_rows(tab, intake, _headings(tab, files, layout), len(files) == 1)
 
 
 def importer(tab: Tab, done: Callable[[], None]) -> None:
-    sources, review = st.columns([1, 3], gap="medium")
+    sources, review = st.columns([1, 4], gap="medium")
     with sources:
         _sources(tab)
     with review:
-        if not (uploaded := tab.activities.get(_ACTIVITY, Files)):
-            st.info("One row for each entry. Titles, comments and other columns may stay in.")
-            if (aside := tab.document.set_aside) and not tab.view.hide_names:
-                title("Set aside from the present class")
-                st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)
+        if uploaded := tab.activities.get(_ACTIVITY, Files):
+            _review(tab, uploaded, done)
             return
-        try:
-            _review(
-                tab, tab.cache.get("contents", uploaded, lambda: read_files(uploaded, [])), done
-            )
-        except BlottoError as error:
-            show_error(error)
+        st.info("One row for each entry. Titles, comments and other columns may stay in.")
+        if (aside := tab.document.set_aside) and not tab.view.hide_names:
+            title("Set aside from the present class")
+            st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from blotto_core.arena.match import Match, Player, Round, habits
 from blotto_core.errors import counted
-from blotto_core.formats.text import parse_allocation, parse_whole, split_numbers
+from blotto_core.formats.text import parse_allocation, parse_whole, split_counts
 from blotto_core.game import format_allocation, share_out
 from blotto_core.solve.response import describe_exploitability
 from blotto_core.strategy import Strategy
@@ -87,7 +87,7 @@ def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
             on_click=intent(follow_with),
             args=(lambda: match.after(parse_allocation(move(), game), opponent),),
         )
-        left = game.units - sum(map(parse_whole, split_numbers(move())))
+        left = game.units - sum(map(parse_whole, split_counts(move())))
         st.metric("Units left", f"{left:,}", width="content")
     if not match.rounds:
         title("The opponent has made its choice. Spend your units and play.")

@@ -10,7 +10,7 @@ from blotto_core.errors import AmbiguousError, BlottoError, quoted
 from blotto_core.formats.cells import Columns, column_index
 from blotto_core.formats.text import parse_values
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.intake import Intake, Repeat, take_in
+from blotto_core.importing.intake import Intake, take_in
 from blotto_core.importing.repeats import Keep
 from blotto_core.roster import Roster
 
@@ -59,14 +59,6 @@ def _take_in(paths: Sequence[str], options: argparse.Namespace, battlefields: in
     return intake
 
 
-def _describe(repeat: Repeat, intake: Intake) -> str:
-    rows = [intake.verdicts[position] for position in repeat.positions]
-    name = f" ({quoted(rows[-1].name)})" if rows[-1].name else ""
-    advice = "--repeats latest keeps one" if repeat.order else "they may be different people"
-    places = " and ".join(row.place for row in rows)
-    return f"{places}{name} repeat one {repeat.shared}, and all count; {advice}."
-
-
 def load_files(paths: Sequence[str], options: argparse.Namespace) -> Roster:
     """The entries that can play. What was read, and the others, are listed on stderr."""
     values = parse_values(options.values)
@@ -82,7 +74,8 @@ def load_files(paths: Sequence[str], options: argparse.Namespace) -> Roster:
         warn(f"note: the sheet seems to give the values {found}, but --values is {options.values}.")
     for repeat in intake.repeats:
         if not repeat.order or options.repeats == Keep.ALL:
-            warn(f"note: {_describe(repeat, intake)}")
+            advice = "--repeats latest keeps one" if repeat.order else "they may be two people"
+            warn(f"note: {intake.describe(repeat)}; {advice}.")
     for row in intake.set_aside:
         warn(f"set aside: {row}")
     return roster

@@ -91,21 +91,35 @@ def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
         raise AmbiguousError(f"{source}: the entries could be on {where}", "sheet", [*sheets])
     notes = [f"{source}: read the sheet {quoted(likely[0])}."] if len(tried) > 1 else []
     notes += [f"Passed over {fault}." for fault in faults]
-    names = tuple(dict.fromkeys([*likely, *sheets]))
-    return Contents(source, table=tables[likely[0]], notes=notes, sheets=names)
+    return Contents(source, table=tables[likely[0]], notes=notes, sheet=likely[0])
+
+
+def _zip_members(data: bytes, source: str) -> dict[str, bytes]:
+    with located(source):
+        limits.FILE_BYTES.check(len(data))
+        return unzip(data) if is_zip(data) else {}
+
+
+def _is_workbook(data: bytes, members: dict[str, bytes]) -> bool:
+    return data.startswith(workbook.XLS_SIGNATURE) or workbook.XLSX_MEMBER in members
+
+
+def sheet_names(data: bytes, source: str) -> list[str]:
+    """The sheets that a user may pick from, of which only a workbook has any."""
+    is_workbook = _is_workbook(data, _zip_members(data, source))
+    return [*workbook.visible_sheets(data)] if is_workbook else []
 
 
 def read_any(
     data: bytes | str, source: str, battlefields: int | None = None, sheet: str | None = None
 ) -> list[Contents]:
-    if isinstance(data, str) or not (is_zip(data) or data.startswith(workbook.XLS_SIGNATURE)):
-        return [_read_text(data, source, battlefields)]
-    with located(source):
-        limits.FILE_BYTES.check(len(data))
-        members = unzip(data) if is_zip(data) else {}
-    if not is_zip(data) or workbook.XLSX_MEMBER in members:
-        return [_read_workbook(data, source, sheet)]
-    return list(_read_members(members, source, battlefields))
+    if isinstance(data, bytes):
+        members = _zip_members(data, source)
+        if _is_workbook(data, members):
+            return [_read_workbook(data, source, sheet)]
+        if is_zip(data):
+            return list(_read_members(members, source, battlefields))
+    return [_read_text(data, source, battlefields)]
 
 
 def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import islice
 
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import AmbiguousError, BlottoError, located
 from blotto_core.formats.delimited import find_separator, text_rows
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
 from blotto_core.formats.json_table import json_rows
@@ -32,11 +32,16 @@ def _as_strategy_file(text: str, source: str) -> Contents:
 
 
 def _as_equilibrium_or_table(text: str, source: str, battlefields: int | None) -> Contents:
+    entry = None
     with suppress(BlottoError):
         entry = parse_equilibrium(text, source)
-        # A lone row that ends in 1 may be all unit counts.
-        if len(entry.rows) > 1 or entry.strategy.battlefields == battlefields:
+    if entry:
+        size = entry.strategy.battlefields
+        if len(entry.rows) > 1 or size == battlefields:
             return Contents(source, [Candidate(_first_place(text, source), entry)])
+        if battlefields is None:
+            message = f"{source}: the last number could be a probability or a unit count"
+            raise AmbiguousError(message, "values", [size, size + 1])
     with located(source):
         if not (rows := json_rows(text) or text_rows(text)):
             raise BlottoError("no rows; expected strategies or allocations")
@@ -61,10 +66,8 @@ def _starts_with_weights(text: str, source: str, battlefields: int | None) -> bo
     if len({sum(map(int, row[1:])) for row in rows}) > 1:
         return False
     if len({row[0] for row in rows}) == 1:
-        raise BlottoError(
-            f"{source}: the first number on a line could be a weight or a unit count; "
-            "give a file of weights a name that ends in .in, or put commas between unit counts"
-        )
+        message = f"{source}: the first number on a line could be a weight or a unit count"
+        raise AmbiguousError(message, "values", [len(counts), len(counts) + 1])
     return True
 
 
@@ -97,8 +100,12 @@ def read_text(text: str, source: str, battlefields: int | None, named_in: bool) 
         return _as_equilibrium_or_table(text, source, battlefields)
     strict = _as_strategy_file(text, source)
     if strict.candidates[0].fault:
-        with suppress(BlottoError):
+        try:
             other = _as_equilibrium_or_table(text, source, battlefields)
             if not other.table or _is_no_strategy_file(other.table, text, source, battlefields):
                 return other
+        except AmbiguousError:
+            raise
+        except BlottoError:
+            pass
     return strict

@@ -33,8 +33,8 @@ class Contents:
     notes: list[str] = field(default_factory=list)
     strategy_text: str | None = None
     """A .in file's text. Which of its lines is the first at fault depends on the game."""
-    sheets: tuple[str, ...] = ()
-    """A workbook's visible sheets, the one that was read first."""
+    sheet: str | None = None
+    """Which of a workbook's sheets this is."""
     zipped: bool = False
 
 

@@ -16,7 +16,8 @@ from blotto_core.importing.rows import mixed_entry, row_candidates
 from blotto_core.pool import distinct_allocations
 from blotto_core.roster import Entry, Roster
 
-DROPPED = "dropped by you"
+_DROPPED = "left out by you"
+_MOST_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Verdict:
     reason: str = ""
     """Why it does not play, if it does not."""
     entry: Entry | None = None
-    """What it holds, if that could play."""
+    """What it holds, if that could be read."""
+    fits: bool = False
+    """Whether it is legal in the game, and so plays unless it is left out."""
     unreadable: bool = False
     """Whether this is a whole file, given by itself, that no game would make right."""
     ask: str = ""
@@ -65,6 +68,13 @@ class Intake:
     def set_aside(self) -> tuple[Verdict, ...]:
         return tuple(each for each in self.verdicts if each.reason)
 
+    def describe(self, repeat: Repeat) -> str:
+        rows = [self.verdicts[position] for position in repeat.positions]
+        name = f" ({quoted(rows[-1].name)})" if rows[-1].name else ""
+        places = " and ".join(row.place for row in rows[:_MOST_PLACES])
+        more = f" and {len(rows) - _MOST_PLACES:,} more" if rows[_MOST_PLACES:] else ""
+        return f"{places}{more}{name} repeat one {repeat.shared}, and all count"
+
     def roster(self, values: Sequence[int]) -> Roster:
         if not (entries := self.entries):
             why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
@@ -81,7 +91,7 @@ def _commonest(numbers: Sequence[int], about: str, unit: str) -> int | None:
     tied = sorted(multimode(numbers), reverse=True)
     if len(tied) > 1:
         raise AmbiguousError(
-            f"as many entries have {tied[0]} {unit} as have {tied[1]}", about, tied
+            f"the entries are evenly split between {tied[0]} and {tied[1]} {unit}", about, tied
         )
     return tied[0] if tied else None
 
@@ -112,17 +122,16 @@ def _misfit(entry: Entry, battlefields: int | None, units: int | None) -> str | 
 
 def _judged(contents: Contents, each: Candidate, shape: tuple[int | None, int | None]) -> Verdict:
     fault = _misfit(each.entry, *shape) if each.entry else each.fault
+    entry = each.entry and replace(each.entry, file=contents.source)
     if not fault:
-        return Verdict(
-            each.place, each.name, "", each.entry and replace(each.entry, file=contents.source)
-        )
+        return Verdict(each.place, each.name, "", entry, fits=True)
     unreadable = each.whole_file and not contents.zipped
     if contents.strategy_text is not None:
         try:
             parse_entry(contents.strategy_text, contents.source, *shape)
         except BlottoError as error:
             each = refusal(contents.source, error)
-    return Verdict(each.place, each.name, each.fault or fault, None, unreadable, each.ask)
+    return Verdict(each.place, each.name, each.fault or fault, entry, False, unreadable, each.ask)
 
 
 def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[Candidate]:
@@ -198,7 +207,7 @@ def take_in(
     repeats = tuple(_repeats(candidates))
     left_out = _superseded(candidates, repeats, keep)
     for position, wanted in (plays or {}).items():
-        left_out[position] = "" if wanted else left_out.get(position, DROPPED)
+        left_out[position] = "" if wanted else left_out.get(position, _DROPPED)
     shape = _shape(
         [each for n, each in enumerate(candidates) if not left_out.get(n)], battlefields, units
     )

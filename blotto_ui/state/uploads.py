@@ -1,18 +1,23 @@
 """Taking uploaded files into the run: the good ones load, whatever the others do."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from blotto_core.document import Document
-from blotto_core.errors import BlottoError, counted
+from blotto_core.errors import AmbiguousError, BlottoError, counted
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
 from blotto_core.genetic.run import Run
-from blotto_core.importing.any_file import Contents, read_any
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.any_file import read_any
+from blotto_core.importing.contents import Contents
+from blotto_core.importing.intake import Intake, take_in
 from blotto_core.roster import Entry
-from blotto_ui.samples import is_sample_operations
+from blotto_ui.samples import is_sample_game, is_sample_operations
 from blotto_ui.state.tab import Tab
+
+_MOST_REPEATS = 5
 
 
 @dataclass
@@ -21,15 +26,22 @@ class Receipt:
     errors: list[str] = field(default_factory=list)
     other_game: Run | None = None
     """The run that the files would make, if they are sound but none fits the present game."""
+    question: AmbiguousError | None = None
+    """If there is one, nothing was taken. The files are to be sent again with its answer."""
 
 
-def read_files(files: Sequence[tuple[str, bytes | str]], errors: list[str]) -> list[Contents]:
+def read_files(
+    files: Sequence[tuple[str, bytes | str]],
+    errors: list[BlottoError],
+    battlefields: int | None = None,
+    sheet: str | None = None,
+) -> list[Contents]:
     contents = []
     for name, data in files:
         try:
-            contents += read_any(data, name)
+            contents += read_any(data, name, battlefields, sheet)
         except BlottoError as error:
-            errors.append(str(error))
+            errors.append(error.with_traceback(None))
     return contents
 
 
@@ -73,15 +85,34 @@ def _merged(present: Sequence[Entry], loaded: Sequence[Entry]) -> tuple[Entry, .
     return (*entries, *(entry for entry in loaded if entry.file not in first))
 
 
-def _with_files(document: Document, contents: Sequence[Contents], receipt: Receipt) -> Document:
+def _entered_battlefields(document: Document) -> int | None:
+    """None while the game is only a sample's, which says nothing about the visitor's files."""
+    return None if is_sample_game(document.run) else document.run.game.battlefields
+
+
+def _intake(
+    document: Document, contents: Sequence[Contents], battlefields: int | None, units: int | None
+) -> Intake:
+    run = document.run
+    if document.own_entries or not run.entries:
+        intake = take_in(contents, battlefields, run.game.units)
+        if intake.entries or document.own_entries:
+            return intake
+    return take_in(contents, battlefields, units)
+
+
+def _with_files(
+    document: Document, contents: Sequence[Contents], intake: Intake, receipt: Receipt
+) -> Document:
     run, own = document.run, document.own_entries
     holds_a_sample = len(own) < len(run.entries)
-    battlefields = None if holds_a_sample and not own else run.game.battlefields
-    intake = take_in(contents, battlefields, run.game.units if own else None)
-    receipt.errors += map(str, intake.set_aside)
+    for each in intake.set_aside:
+        advice = ". Tournament → Import lets you choose the columns." if each.ask else ""
+        receipt.errors.append(f"{each}{advice}")
     if not intake.entries:
-        if sound := take_in(contents).entries:
-            receipt.other_game = Run(_game_for(sound, run.game), _filed(sound))
+        with suppress(AmbiguousError):
+            if sound := take_in(contents).entries:
+                receipt.other_game = Run(_game_for(sound, run.game), _filed(sound))
         return document
     loaded, game = _filed(intake.entries, own), _game_for(intake.entries, run.game)
     again = {entry.file for entry in own} & {entry.file for entry in loaded}
@@ -97,18 +128,29 @@ def _with_files(document: Document, contents: Sequence[Contents], receipt: Recei
     elif game.units != run.game.units:
         receipt.messages.append(f"The game now has the files' {counted(game.units, 'unit')}.")
     receipt.messages += intake.notes
+    receipt.messages += (f"{intake.describe(repeat)}." for repeat in intake.repeats[:_MOST_REPEATS])
     operations = () if is_sample_operations(run) else run.operations
     return document.with_run(Run(game, _merged(own, loaded), operations))
 
 
-def take_files(tab: Tab, files: Sequence[tuple[str, bytes]]) -> Receipt:
-    unread: list[str] = []
-    contents, receipt = read_files(files, unread), Receipt()
+def take_files(tab: Tab, files: Sequence[tuple[str, bytes]], **answers: Any) -> Receipt:
+    """`answers` settle earlier receipts' questions, each under what it was about."""
+    receipt = Receipt()
 
     def change(document: Document) -> Document:
         nonlocal receipt
-        receipt = Receipt(errors=list(unread))
-        return _with_files(document, contents, receipt)
+        unread: list[BlottoError] = []
+        battlefields = answers.get("values") or _entered_battlefields(document)
+        contents = read_files(files, unread, battlefields, answers.get("sheet"))
+        for error in unread:
+            if isinstance(error, AmbiguousError):
+                raise error
+        receipt = Receipt(errors=list(map(str, unread)))
+        intake = _intake(document, contents, battlefields, answers.get("units"))
+        return _with_files(document, contents, intake, receipt)
 
-    tab.edit(change)
+    try:
+        tab.edit(change)
+    except AmbiguousError as error:
+        receipt.question = error.with_traceback(None)
     return receipt

@@ -23,9 +23,9 @@ def notify_error(message: str, may_name: bool = False) -> None:
     current().notices.append(Notice(message, is_error=True, may_name=may_name))
 
 
-def offer(label: str, action: Callable[[], object]) -> None:
+def offer(label: str, action: Callable[[], object], may_name: bool = False) -> None:
     """A button under the messages, for the way out of an error."""
-    current().notices.append(Notice("", offer=(label, action)))
+    current().notices.append(Notice("", may_name=may_name, offer=(label, action)))
 
 
 def intent(callback: Callable[P, object], may_name: bool = False) -> Callable[P, None]:
@@ -65,5 +65,7 @@ def show_notices(page: str) -> None:
         st.expander(f"{len(rest):,} more").text("\n".join(rest))
     if messages := [each.text for each in shown if each.text and not each.is_error]:
         st.success(literal(" ".join(messages)))
-    for label, action in (each.offer for each in shown if each.offer):
-        st.button(label, on_click=intent(action), type="primary")
+    if offers := [each.offer for each in shown if each.offer]:
+        row = st.container(horizontal=True)
+        for label, action in offers:
+            row.button(label, on_click=intent(action, may_name=True), type="primary")

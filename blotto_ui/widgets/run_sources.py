@@ -1,9 +1,11 @@
 """The ways to set up a run from any page: files, a pasted command or a new game."""
 
+from functools import partial
+
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.errors import counted
+from blotto_core.errors import AmbiguousError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.text import parse_values
 from blotto_core.game import Game
@@ -12,9 +14,13 @@ from blotto_ui.state.commands import load_command
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import take_files
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for
+from blotto_ui.widgets.display import literal
 from blotto_ui.widgets.notices import intent, notify, notify_error, offer
 from blotto_ui.widgets.session import widget_value
 from blotto_ui.widgets.uploads import Files, uploader
+
+_ANSWERS = {"values": "Use {} battlefields", "units": "Use {} units", "sheet": "Read the sheet {}"}
+_MOST_CHOICES = 8
 
 
 def load_run(tab: Tab, run: Run) -> None:
@@ -26,8 +32,22 @@ def strategy_uploader(tab: Tab) -> None:
         load_run(tab, run)
         notify(f"Started a new game of {run.game}. Files hold no values, so check those.")
 
-    def take(files: Files) -> None:
-        receipt = take_files(tab, files)
+    def ask(question: AmbiguousError, files: Files, answers: dict[str, object]) -> None:
+        notify_error(f"Nothing is loaded yet, as {question}. Which is right?", may_name=True)
+        for each in question.choices[:_MOST_CHOICES]:
+            label = _ANSWERS[question.about].format(
+                literal(each) if isinstance(each, str) else each
+            )
+            offer(
+                label,
+                partial(take, files, **answers | {question.about: each}),
+                may_name=question.about == "sheet",
+            )
+
+    def take(files: Files, **answers: object) -> None:
+        receipt = take_files(tab, files, **answers)
+        if receipt.question:
+            ask(receipt.question, files, answers)
         for message in receipt.messages:
             notify(message, may_name=True)
         for error in receipt.errors:

@@ -282,5 +282,5 @@ def test_two_sheets_of_entries_are_a_question(rank, tmp_path):
 def test_a_summary_and_a_hidden_sheet_are_passed_over():
     sheets = {"sums": [["mean", 3.75, 2.25], ["most", 5, 5]], "old": TABLE[:3], "now": TABLE}
     (contents,) = read_any(workbook(sheets, hidden=["old"]), "c.xlsx")
-    assert contents.sheets == ("now", "sums")
+    assert contents.sheet == "now"
     assert [entry.name for entry in take_in([contents]).entries] == NAMES

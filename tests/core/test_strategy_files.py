@@ -145,6 +145,13 @@ def test_a_first_number_that_could_be_a_weight_or_a_count_is_not_guessed():
     assert len(take_in(read_any("1 4 3 3\n1 5 5 0\n", "x.txt", 4)).entries) == 2
 
 
+@pytest.mark.parametrize("name", ["x.csv", "x.in"])
+def test_a_last_number_that_could_be_a_probability_is_not_guessed(name):
+    with pytest.raises(AmbiguousError, match="a probability or a unit count"):
+        read_any("0,0,10,1\n", name)
+    assert take_in(read_any("0,0,10,1\n", name, 3)).entries[0].rows == (((0, 0, 10), 1.0),)
+
+
 def test_typed_values_and_allocations():
     assert parse_values("1-10") == (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
     assert parse_values("9, 3..1") == (9, 3, 2, 1)
