@@ -80,7 +80,7 @@ def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
     with narrow:
         weights = None
         # Weights make the sheet one mixed strategy, which a class seldom is.
-        if found.weight_column is not None or (not table.header and found.name_column is None):
+        if found.may_have_weights:
             weights = one_column("Weights", "import-weights", found.weight_column)
         names = one_column("Names", "import-names", found.name_column) if weights is None else None
     return Layout(tuple(columns), names, weights, found.doubt)

@@ -25,6 +25,9 @@ def _cell(value: object) -> str:
 
 
 def _object_table(pairs: _Pairs) -> list[Any]:
+    if any(type(value) is list and not _is_flat(value) for _, value in pairs):
+        # Beside columns, the game's values and single settings are no part of the table.
+        pairs = _Pairs((k, v) for k, v in pairs if isinstance(v, list) and k != "values")
     keys, values = [key for key, _ in pairs], [value for _, value in pairs]
     if all(isinstance(value, int | float) for value in values):
         return [_WEIGHTED, *pairs]

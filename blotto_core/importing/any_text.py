@@ -53,7 +53,8 @@ def _starts_with_weights(text: str, source: str, battlefields: int | None) -> bo
     lines = [line for _, line in islice(content_lines(text), _SAMPLED_LINES)]
     rows = [line.split() for line in lines]
     weight, *counts = rows[0] if rows else [""]
-    if not (is_number(weight) and not weight.endswith(",") and "".join(counts).isdecimal()):
+    is_numeric = is_number(weight.replace("/", ".")) and not weight.endswith(",")
+    if not (is_numeric and "".join(counts).isdecimal()):
         return False
     if not weight.isdigit():
         return True
@@ -61,9 +62,8 @@ def _starts_with_weights(text: str, source: str, battlefields: int | None) -> bo
         return False
     if battlefields is not None:
         return len(counts) == battlefields
-    if not all(word.isdecimal() and len(word) < 9 for row in rows for word in row[1:]):
-        return False
-    if len({sum(map(int, row[1:])) for row in rows}) > 1:
+    rows = [row for row in rows if all(word.isdecimal() and len(word) < 9 for word in row[1:])]
+    if len({sum(map(int, row[1:])) for row in rows}) != 1:
         return False
     if len({row[0] for row in rows}) == 1:
         message = f"{source}: the first number on a line could be a weight or a unit count"

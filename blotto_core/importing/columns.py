@@ -15,6 +15,7 @@ from blotto_core.importing.table import Table
 from blotto_core.payoff import Floats
 
 _MOST_COMPARED = 300
+_BEYOND_CHANCE = 3
 
 
 class Reading(NamedTuple):
@@ -109,7 +110,8 @@ def _contenders(table: Table, readings: Sequence[Reading]) -> list[Reading]:
     return [each for each in likely if not any(_outweighs(rival, each) for rival in likely)]
 
 
-def _usable(table: Table) -> Columns:
+def usable_columns(table: Table) -> Columns:
+    """The columns of numbers that are not a learning system's bookkeeping."""
     if table.header and (questions := canvas_questions(table.header)):
         return tuple(column for column in questions if column in table.numeric)
     return tuple(column for column in table.numeric if not is_bookkeeping(table.heading(column)))
@@ -117,10 +119,16 @@ def _usable(table: Table) -> Columns:
 
 def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> Finding:
     """The likeliest battlefield columns, with a doubt unless the evidence leaves no others."""
-    usable = tuple(column for column in _usable(table) if column not in taken)
+    usable = tuple(column for column in usable_columns(table) if column not in taken)
     if not (readings := list(_readings(table, usable, min(battlefields or 2, 2)))):
         return Finding((), "no column seems to hold unit counts")
-    proven = _contenders(table, readings)
+
+    def is_chance(each: Reading) -> bool:
+        """Two rows can share a total over some columns by accident."""
+        return each.agreeing < _BEYOND_CHANCE and not each.marked and each.columns != usable
+
+    telling = [r for r in readings if battlefields in (None, r.battlefields) or not is_chance(r)]
+    proven = _contenders(table, telling)
     # Where the totals tell nothing, only the sheet's own grouping, or all of it, will do.
     found = proven or [each for each in readings if each.marked] or readings[:1]
     fitting = [each for each in found if battlefields in (None, each.battlefields)]
@@ -140,6 +148,8 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
         doubt = (
             f"the battlefields could be columns {where} or {describe_columns(rivals[0].columns)}"
         )
+    elif proven and is_chance(best) and not battlefields:
+        doubt = f"too few rows share a total to be sure of columns {where}"
     elif proven or whole_sheet:
         return Finding(best.columns, None, bool(proven))
     elif best.uniform and best.agreeing > 1:

@@ -11,6 +11,7 @@ _BOOKKEEPING = re.compile(
     r"|attempt|section|grade|(in)?correct|timestamp)( [0-9 ]+)?"
     r"|(total|possible) points( [0-9]+)?|(student|attempt|id) (number|no)"
 )
+_MARKS = re.compile(r"/ ?[0-9]+[.,][0-9]{2}$")
 _WEIGHT = re.compile(r"(weight|frequenc(y|ie))s?")
 _PROBABILITY = re.compile(r"(prob(abilit(y|ie))?|chance)s?")
 _ONLY_A_HEADING = re.compile(
@@ -34,7 +35,7 @@ def words(heading: str) -> str:
 
 
 def is_bookkeeping(heading: str) -> bool:
-    return bool(heading and _BOOKKEEPING.fullmatch(words(heading)))
+    return bool(heading and (_BOOKKEEPING.fullmatch(words(heading)) or _MARKS.search(heading)))
 
 
 def is_weight(heading: str) -> bool:

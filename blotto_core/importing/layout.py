@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from blotto_core.formats.cells import Columns, SheetRow, column_letters
 from blotto_core.formats.text import as_decimal, is_number, split_counts
 from blotto_core.importing import headings
-from blotto_core.importing.columns import Finding, describe_columns, find_columns
+from blotto_core.importing.columns import Finding, describe_columns, find_columns, usable_columns
 from blotto_core.importing.names import find_name_column, holds_ids, name_columns
 from blotto_core.importing.table import Table
 
@@ -24,6 +24,7 @@ class Layout:
     """With one, the rows are one mixed strategy and not separate entries."""
     doubt: str | None = None
     """Why this must not be used until the user confirms it."""
+    may_have_weights: bool = False
 
 
 def parse_share(cell: str) -> float | None:
@@ -58,11 +59,12 @@ def _weight_column(table: Table, battlefields: int | None) -> int | None:
 
 
 def _unexplained(table: Table, taken: Columns) -> int | None:
-    """With no header and no names, numbers beside the battlefields could be weights."""
+    """Where rows have no names, numbers beside the battlefields could be weights."""
     serials = [[str(n + start) for n in range(len(table.body))] for start in (0, 1)]
-    for column in table.numeric:
-        counts_rows = len(table.body) > 2 and [row.cell(column) for row in table.body] in serials
-        if column not in taken and not counts_rows and not holds_ids(table, column):
+    for column in usable_columns(table):
+        cells = [row.cell(column) for row in table.body]
+        is_label = (len(cells) > 2 and cells in serials) or holds_ids(table, column)
+        if column not in taken and not is_label and (len(set(cells)) > 1 or not table.header):
             return column
     return None
 
@@ -82,17 +84,18 @@ def find_layout(table: Table, battlefields: int | None, chosen: Columns | None =
         # B-E also names a list of four counts that stands in B.
         chosen = chosen[:1] if table.holds_lists(chosen[0]) else chosen
     columns, doubt, _ = Finding(chosen) if chosen else _found_columns(table, battlefields, weights)
-    if weights:
-        return Layout(columns, None, weight, doubt)
-    names = find_name_column(table, columns)
-    if not (chosen or doubt or table.header) and names is None:
-        spare = _unexplained(table, columns)
-        if spare is not None:
-            doubt = (
-                f"the battlefields seem to be columns {describe_columns(columns)}, but column "
-                f"{column_letters(spare)} could hold weights (if so, head it “weight”)"
-            )
-    return Layout(columns, names, None, doubt)
+    names = find_name_column(table, (*columns, *weights))
+    # Rows with names of their own are entries, unless a heading says that they are one strategy.
+    if weights and (names is None or headings.is_probability(table.heading(weights[0]))):
+        return Layout(columns, None, weight, doubt, may_have_weights=True)
+    spare = weights[0] if weights else _unexplained(table, columns) if names is None else None
+    if spare is not None and not (chosen or doubt):
+        word = "weight" if names is None else "probability"
+        doubt = (
+            f"the rows could be separate entries in columns {describe_columns(columns)}, or one "
+            f"strategy weighted by column {column_letters(spare)} (if so, head it “{word}”)"
+        )
+    return Layout(columns, names, None, doubt, may_have_weights=spare is not None)
 
 
 def describe_layout(table: Table, layout: Layout) -> str:

@@ -9,7 +9,7 @@ from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import is_number, stem
 from blotto_core.game import checked_allocation
 from blotto_core.importing.contents import Candidate
-from blotto_core.importing.headings import is_weight
+from blotto_core.importing.headings import is_probability, is_weight
 from blotto_core.importing.layout import Layout, parse_share
 from blotto_core.importing.names import name_columns
 from blotto_core.importing.repeats import senders
@@ -36,7 +36,9 @@ def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
                 checked_allocation(counts, reader.battlefields, reader.units)
     with located(source):
         entry = reader.entry(stem(source))
-        if not is_weight(table.heading(layout.weight_column)):
+        # Only fractions claim to be probabilities. Counts such as 9 and 1 need no sum.
+        heading, heaviest = table.heading(layout.weight_column), max(w for _, w in entry.rows)
+        if is_probability(heading) or (heaviest < 1 and not is_weight(heading)):
             check_probabilities(weight for _, weight in entry.rows)
     return entry
 

@@ -64,11 +64,17 @@ class Table:
 
     @property
     def header_note(self) -> str | None:
-        """A remark on a header that might be an entry written out in words."""
+        """A remark on a header that might be an entry, in words or without a name."""
         header = self.header
-        if not header or is_surely_header(header) or any(map(str.isdigit, "".join(header.cells))):
+        if not header or is_surely_header(header):
             return None
-        return f"took row {header.number} ({quoted(header.cells[0])}) for the header"
+        if any(map(str.isdigit, "".join(header.cells))) and not all(
+            map(is_number, header.cells[1:])
+        ):
+            return None
+        return (
+            f"took row {header.number} ({quoted(next(filter(None, header.cells)))}) for the header"
+        )
 
 
 def table_of(rows: Sequence[SheetRow]) -> Table:
@@ -92,6 +98,9 @@ def table_of(rows: Sequence[SheetRow]) -> Table:
 
     first = next((n for n, row in enumerate(rows) if 2 * counts(row) > len(columns)), len(rows))
     header = max((n for n in range(first) if not counts(rows[n])), key=filled, default=None)
+    # Numbers under an empty corner, above rows that all have names, head their columns.
+    if not first and len(rows) > 2 and [n for n, row in enumerate(rows) if not row.cell(0)] == [0]:
+        header = 0
     if header is None or 2 * filled(header) < len(columns):
         return Table(None, rows, columns)
     if header + 1 == len(rows):

@@ -157,7 +157,17 @@ def test_values_that_differ_from_the_sheets_are_pointed_out(capsys):
             + [[name, *a, *a[::-1]] for name, a in zip(NAMES, FOUR, strict=True)],
             "expected 4",
         ),
-        ([[7, *FOUR[0]], [3, *FOUR[1]], [3, *FOUR[2]]], "could hold weights"),
+        ([[7, *FOUR[0]], [3, *FOUR[1]], [3, *FOUR[2]]], "weighted by column A"),
+        ([[*TABLE[0][1:], "times"], [*FOUR[0], 9], [*FOUR[1], 1]], "weighted by column E"),
+        ([[*TABLE[0], "Confidence"], *([*row, 0.25] for row in TABLE[1:])], "weighted by column F"),
+        (
+            [
+                ["Surname", *(f"Q. {n} /1.00" for n in range(1, 5))],
+                ["a", 1, 0, 1, 1],
+                ["b", 1, 1, 0, 1],
+            ],
+            "no column",
+        ),
         (list(canvas(["9: Plan"], [(name, ["no idea"]) for name in NAMES], ENGLISH)), "no column"),
     ],
 )
@@ -167,6 +177,18 @@ def test_a_doubtful_sheet_is_refused_naming_columns(rows, doubt, rank, tmp_path)
     assert (status, ranked) == (2, [])
     assert doubt in errors
     assert "--columns" in errors
+
+
+def test_values_under_an_empty_corner_do_not_play():
+    intake = load([["", 4, 3, 2, 1], *TABLE[1:]])
+    assert (played(intake), intake.values) == (list(zip(NAMES, FOUR, strict=True)), (4, 3, 2, 1))
+    assert "took row 1" in intake.notes[-1]
+
+
+def test_a_total_that_two_rows_share_by_chance_proves_nothing():
+    rows = [["a", 4, 2, 2, 2], ["b", 5, 5, 1, 0]]
+    assert played(load(rows, 4, units=10)) == [("a", (4, 2, 2, 2))]
+    assert [each.ask for each in load(rows).set_aside] == ["columns"]
 
 
 def test_an_unchanging_column_beside_the_battlefields_is_a_question():

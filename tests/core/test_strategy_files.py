@@ -81,6 +81,7 @@ MIXED = {
     "printed rows": "[6, 4, 0] 9.000\n[0, 4, 6] 1.000\n",
     "JSON object": '{"[6, 4, 0]": 0.9, "0,4,6": 0.1}',
     "JSON columns": '{\n"allocations": [\n[6, 4, 0],\n[0, 4, 6]\n],\n"weights": [9, 1]\n}',
+    "JSON with its game": '{"values": [1,2,3], "n": 10, "x": [[6,4,0],[0,4,6]], "p": [0.9,0.1]}',
     "JSON records": '[{"allocation": [6,4,0], "p": 0.9}, {"allocation": [0,4,6], "p": 0.1}]',
     "JSON pairs": "[[[6, 4, 0], 0.9], [[0, 4, 6], 0.1]]",
     "workbook": xlsx([["b1", "b2", "b3", "p"], [6, 4, 0, 0.9], [0, 4, 6, 0.1]]),
