@@ -1,11 +1,14 @@
 """Rows of cells from JSON that another program wrote: records, columns, or pairs."""
 
 import json
+import re
 from typing import Any
 
 from blotto_core.errors import BlottoError
 from blotto_core.formats.cells import SheetRow, filled_rows
 
+_WRAPPING = re.compile(r"^(```|//|#).*", re.MULTILINE)
+_OBJECT_START = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
 _WEIGHTED = ["allocation", "weight"]
 _EXPECTED = 'expected allocations with weights, as in {"[6, 4, 0]": 0.9, "[0, 4, 6]": 0.1}'
 
@@ -56,13 +59,14 @@ def _table(document: list[Any]) -> list[Any]:
 
 def json_rows(text: str) -> list[SheetRow] | None:
     """None if the text is not JSON, and does not look meant to be."""
-    text = text.strip()
-    if text[:1] + text[-1:] not in ("{}", "[]"):
+    text = _WRAPPING.sub("", text).strip()
+    has_objects = _OBJECT_START.search(text[:1000])
+    if not has_objects and not text.startswith("["):
         return None
     try:
         document = json.loads(text, object_pairs_hook=_Pairs)
     except (ValueError, RecursionError):
-        if text.startswith("{"):
+        if has_objects:
             raise BlottoError(f"this is not valid JSON; {_EXPECTED}") from None
         return None
     return filled_rows([_cell(value) for value in row] for row in _table(document))

@@ -48,11 +48,8 @@ def is_probability(heading: str) -> bool:
 
 def canvas_questions(row: SheetRow) -> Columns:
     """In any language, Canvas heads an answer "ID: text" and the next column with its points."""
-    return tuple(
-        column
-        for column, cell in enumerate(row.cells)
-        if _CANVAS_QUESTION.match(cell) and is_number(row.cell(column + 1))
-    )
+    questions = tuple(c for c, cell in enumerate(row.cells) if _CANVAS_QUESTION.match(cell))
+    return questions if any(is_number(row.cell(column + 1)) for column in questions) else ()
 
 
 def is_surely_header(row: SheetRow) -> bool:

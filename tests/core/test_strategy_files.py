@@ -83,6 +83,7 @@ MIXED = {
     "JSON columns": '{\n"allocations": [\n[6, 4, 0],\n[0, 4, 6]\n],\n"weights": [9, 1]\n}',
     "JSON with its game": '{"values": [1,2,3], "n": 10, "x": [[6,4,0],[0,4,6]], "p": [0.9,0.1]}',
     "JSON records": '[{"allocation": [6,4,0], "p": 0.9}, {"allocation": [0,4,6], "p": 0.1}]',
+    "JSON from a chat": '```json\n// mine\n{"x": [[6,4,0], [0,4,6]], "p": [0.9, 0.1]}\n```\n',
     "JSON pairs": "[[[6, 4, 0], 0.9], [[0, 4, 6], 0.1]]",
     "workbook": xlsx([["b1", "b2", "b3", "p"], [6, 4, 0, 0.9], [0, 4, 6, 0.1]]),
 }
@@ -112,6 +113,7 @@ def test_probabilities_are_never_dropped(form, capsys, tmp_path):
         ("x,y,z,Anteil\n6,4,0,0.5\n0,4,6,0.1\n", "sum to 0.6"),
         ("b1,b2,b3,probability\n6,4,0,0.9\n0,4,7,0.1\n", "row 3: the units total 11"),
         ("{(6, 4, 0): 0.9, (0, 4, 6): 0.1}", "not valid JSON"),
+        ('[{"x": [6, 4, 0], "p": 0.9},\n{"x": [0, 4, 6], "p": 0.1},]', "not valid JSON"),
         ('{"population": {"values": [1, 2, 3]}}', "not a table"),
     ],
 )
