@@ -3,7 +3,7 @@
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.importing.intake import Intake
+from blotto_core.importing.verdicts import Intake
 from blotto_ui.figures.intake import ReadRow, read_table
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import bound, page_of

@@ -13,10 +13,11 @@ from blotto_core.errors import AmbiguousError, BlottoError, counted
 from blotto_core.formats.text import parse_values
 from blotto_core.importing.any_file import read_any, sheet_names
 from blotto_core.importing.contents import Contents
-from blotto_core.importing.intake import Intake, take_in
+from blotto_core.importing.intake import take_in
 from blotto_core.importing.layout import Layout
 from blotto_core.importing.names import name_columns
 from blotto_core.importing.repeats import Keep
+from blotto_core.importing.verdicts import Intake
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import read_files
 from blotto_ui.widgets.controls import bound_to_view, key_for, retire_key

@@ -12,7 +12,8 @@ from blotto_core.game import Game
 from blotto_core.genetic.run import Run
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.contents import Contents
-from blotto_core.importing.intake import Intake, take_in
+from blotto_core.importing.intake import take_in
+from blotto_core.importing.verdicts import Intake
 from blotto_core.roster import Entry
 from blotto_ui.samples import is_sample_game, is_sample_operations
 from blotto_ui.state.tab import Tab

@@ -1,0 +1,77 @@
+"""What became of each row or file that was taken in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from blotto_core.errors import BlottoError, quoted
+from blotto_core.game import Game
+from blotto_core.roster import Entry, Roster
+
+_MOST_PLACES = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What became of a row, or of a file that is one strategy."""
+
+    place: str
+    name: str
+    reason: str = ""
+    """Why it does not play, if it does not."""
+    entry: Entry | None = None
+    """What it holds, if that could be read."""
+    fits: bool = False
+    """Whether it is legal in the game, and so plays unless it is left out."""
+    unreadable: bool = False
+    """Whether this is a whole file, given by itself, that no game would make right."""
+    ask: str = ""
+    """What the user could settle to have it read."""
+
+    def __str__(self) -> str:
+        return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Rows that share an e-mail address, a student id, or only a name."""
+
+    positions: tuple[int, ...]
+    """Among the verdicts, from first to latest."""
+    shared: str
+    order: str | None = None
+    """What tells the latest. None where the rows may be different people's."""
+
+
+@dataclass(frozen=True)
+class Intake:
+    verdicts: tuple[Verdict, ...]
+    notes: tuple[str, ...]
+    repeats: tuple[Repeat, ...] = ()
+    values: tuple[int, ...] | None = None
+    """The battlefield values that a sheet seems to give."""
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(each.entry for each in self.verdicts if each.entry and not each.reason)
+
+    @property
+    def set_aside(self) -> tuple[Verdict, ...]:
+        return tuple(each for each in self.verdicts if each.reason)
+
+    def describe(self, repeat: Repeat) -> str:
+        rows = [self.verdicts[position] for position in repeat.positions]
+        name = f" ({quoted(rows[-1].name)})" if rows[-1].name else ""
+        places = " and ".join(row.place for row in rows[:_MOST_PLACES])
+        more = f" and {len(rows) - _MOST_PLACES:,} more" if rows[_MOST_PLACES:] else ""
+        return f"{places}{more}{name} repeat one {repeat.shared}, and all count"
+
+    def roster(self, values: Sequence[int]) -> Roster:
+        if not (entries := self.entries):
+            why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
+            raise BlottoError(f"no entry can play.{why}")
+        first = entries[0].strategy
+        if len(values) != first.battlefields:
+            raise BlottoError(
+                f"{len(values)} values; expected {first.battlefields}, one a battlefield"
+            )
+        return Roster(Game(values, first.units), entries)
