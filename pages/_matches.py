@@ -10,7 +10,7 @@ import streamlit as st
 
 from blotto_core.arena.match import Match, Player, Round, habits
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.text import parse_allocation, parse_whole, split_numbers
+from blotto_core.formats.text import parse_allocation, parse_whole, split_counts
 from blotto_core.game import Game, format_allocation, share_out
 from blotto_core.matchup import Battle
 from blotto_core.strategy import Strategy
@@ -121,7 +121,7 @@ def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
             args=(lambda: match.after(parse_allocation(move(), game), opponent),),
         )
         with suppress(BlottoError):  # Playing it will say what is wrong.
-            left = game.units - sum(map(parse_whole, split_numbers(move())))
+            left = game.units - sum(map(parse_whole, split_counts(move())))
             st.metric("Units left", f"{left:,}", width="content")
     if not match.rounds:
         sentence = "The opponent has made its choice. Spend your units and play."
