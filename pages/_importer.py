@@ -163,6 +163,8 @@ def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
     except BlottoError as error:
         show_error(error)
     _game_controls(tab, intake, bool(intake.entries) and not (layout and layout.doubt), done)
+    if intake.names and not tab.view.hide_names:
+        st.caption(literal(f"The battlefields will be called {', '.join(intake.names)}."))
     if intake.verdicts:
         show_rows(tab, intake, _headings(tab, files, layout), len(files) == 1)
 

@@ -8,6 +8,7 @@ from blotto_core import limits
 from blotto_core.errors import AmbiguousError, BlottoError
 from blotto_core.formats.cells import Columns
 from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.importing.battlefield_names import names_in
 from blotto_core.importing.contents import Candidate, Contents, refusal
 from blotto_core.importing.layout import Layout, describe_layout, find_layout, found_values
 from blotto_core.importing.repeats import Keep, repeated
@@ -119,6 +120,7 @@ def take_in(
     found: list[tuple[Contents, Candidate]] = []
     notes = [note for contents in files for note in contents.notes]
     values = None
+    names: tuple[str, ...] = ()
     for contents in files:
         found += [(contents, each) for each in contents.candidates]
         if table := contents.table:
@@ -132,6 +134,7 @@ def take_in(
             ]
             if not layout.doubt:
                 values = values or found_values(table, layout.columns)
+                names = names or names_in([table.heading(column) for column in layout.columns])
                 guessed = not columns and (table.header or len(table.numeric) > len(layout.columns))
                 remarks = [describe_layout(table, layout) if guessed else None, table.header_note]
                 notes += [f"{contents.source}: {remark}." for remark in remarks if remark]
@@ -147,7 +150,7 @@ def take_in(
     verdicts = [
         replace(each, reason=each.reason or left_out.get(n, "")) for n, each in enumerate(verdicts)
     ]
-    intake = Intake(tuple(verdicts), tuple(notes), repeats, values)
+    intake = Intake(tuple(verdicts), tuple(notes), repeats, values, names)
     limits.STRATEGIES.check(len(intake.entries))
     limits.ALLOCATIONS.check(len(distinct_allocations(each.strategy for each in intake.entries)))
     return intake

@@ -49,6 +49,8 @@ class Intake:
     repeats: tuple[Repeat, ...] = ()
     values: tuple[int, ...] | None = None
     """The battlefield values that a sheet seems to give."""
+    names: tuple[str, ...] = ()
+    """The battlefields' names in its headings."""
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -74,4 +76,5 @@ class Intake:
             raise BlottoError(
                 f"{len(values)} values; expected {first.battlefields}, one a battlefield"
             )
-        return Roster(Game(values, first.units), entries)
+        names = self.names if len(self.names) == len(values) else ()
+        return Roster(Game(values, first.units, names), entries)

@@ -118,6 +118,8 @@ def _with_files(
                 receipt.other_game = Run(_game_for(sound, run.game), _filed(sound))
         return document
     loaded, game = _filed(intake.entries, own), _game_for(intake.entries, run.game)
+    if len(intake.names) == game.battlefields and not (own and game.names):
+        game = Game(game.values, game.units, intake.names)
     again = {entry.file for entry in own} & {entry.file for entry in loaded}
     if added := sum(entry.file not in again for entry in loaded):
         receipt.messages.append(f"Added {counted(added, 'strategy', 'strategies')}.")
