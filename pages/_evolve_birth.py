@@ -25,15 +25,16 @@ def one_birth(
     last: Generation,
     next_generation: Callable[[], None],
     top: DeltaGenerator,
-) -> None:
-    """The births that follow a generation, stage by stage."""
+) -> DeltaGenerator:
+    """The births that follow a generation, stage by stage. Returns the row of controls."""
+    controls = on_stage()
     settings, name = recording.settings, digest(recording.settings, last.members, last.number)
     breeding = tab.cache.get(
         "breeding", name, lambda: Evolution(recording.game, settings, recording.field).breed(last)
     )
     if not (count := len(STAGES) * len(breeding.matings)):
         st.info("The next generation has no births, only the elite and newcomers.")
-        return
+        return controls
 
     def position() -> int:
         of, number = tab.chosen("birth stage", ("", 0))
@@ -51,7 +52,7 @@ def one_birth(
         n for n, each in enumerate(breeding.matings) if any(c.mutations for c in each.children)
     )
     later = [stage for n in mutated if (stage := n * len(STAGES) + _MUTATION) > now]
-    with on_stage():
+    with controls:
         back_and_next(lambda by: go_to(position() + by))
         st.button("Skip to a mutation", on_click=intent(go_to), args=(min(later, default=count),))
         birth = f"birth {now // len(STAGES) + 1} of {len(breeding.matings)}"
@@ -59,3 +60,4 @@ def one_birth(
     with top:
         headline(scene.title, scene.sentence)
     picture(scene.picture, "birth", 440)
+    return controls

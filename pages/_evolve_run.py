@@ -37,7 +37,7 @@ _CHARTS = (
     (figures.diversity_figure, "How many different allocations and strategies are alive."),
     (figures.units_figure, "Where the population puts its units, on average."),
 )
-_LOOKING_BACK = "generation on show"
+_LOOKING_BACK, _BIRTHS_FROM = "generation on show", "generation giving birth"
 
 
 def _charts(recording: Recording) -> None:
@@ -148,8 +148,7 @@ def _take_away(tab: Tab, generation: Generation) -> None:
         download("Best so far (.in)", lambda: format_strategy(generation.best), "best.in")
 
 
-def _generation_on_show(evolution: _Evolution, recording: Recording) -> Generation | None:
-    number = evolution.number_on_show(recording)
+def _replayed(recording: Recording, number: int) -> Generation | None:
     inputs = recording.game, recording.settings, recording.field
     return result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number))
 
@@ -167,7 +166,7 @@ def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerato
             label_visibility="collapsed",
             **binding,
         )
-    if shown := _generation_on_show(evolution, recording):
+    if shown := _replayed(recording, number):
         if not presenting():
             with controls:
                 _take_away(evolution.tab, shown)
@@ -175,14 +174,29 @@ def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerato
 
 
 def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) -> None:
-    def next_generation() -> None:
-        if (number := evolution.number_on_show(recording)) < recording.latest.number:
-            evolution.look_at(number + 1)
-        else:
-            evolution.go_on(1)
+    # From generation 0 unless asked, as later ones are often clones with nothing to show.
+    tab, last = evolution.tab, recording.latest.number
+    name, number = tab.chosen(_BIRTHS_FROM, ("", 0))
+    number = min(number, last) if name == evolution.name else 0
 
-    if shown := _generation_on_show(evolution, recording):
-        one_birth(evolution.tab, recording, shown, next_generation, top)
+    def go_to(chosen: int) -> None:
+        if chosen > last:
+            evolution.go_on(1)
+        tab.choose(_BIRTHS_FROM, (evolution.name, chosen))
+
+    if shown := _replayed(recording, number):
+        controls = one_birth(tab, recording, shown, lambda: go_to(number + 1), top)
+        if last and not presenting():
+            binding = bound("births-from", number, go_to, last)
+            controls.slider(
+                "Generation",
+                0,
+                last,
+                number,
+                format="generation %d",
+                label_visibility="collapsed",
+                **binding,
+            )
 
 
 def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None) -> None:

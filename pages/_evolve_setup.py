@@ -177,7 +177,7 @@ def chosen_field(tab: Tab, setup: EvolveSetup) -> Strategy | None:
         if tab.tournament.game.unnamed != tab.game.unnamed:
             raise BlottoError(
                 "the tournament's class plays another game. On the Tournament page make it the "
-                "GA's population, or choose another field under Settings."
+                "population to breed, or choose another field under Settings."
             )
         return mixture(tab.tournament.strategies)
     if setup.field == "equilibrium":

@@ -18,6 +18,7 @@ from blotto_core.importing.layout import Layout
 from blotto_core.importing.names import name_columns
 from blotto_core.importing.repeats import Keep
 from blotto_core.importing.verdicts import Intake
+from blotto_ui.figures.tables import table as table_markup
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import read_files
 from blotto_ui.widgets.controls import bound_to_view, key_for, retire_key
@@ -28,6 +29,17 @@ from blotto_ui.widgets.uploads import Files, uploader
 from pages._import_layout import SHEET_CHOICES, choose_layout, column_labels, pick_sheet
 from pages._import_rows import own_choices, show_rows
 
+_EXAMPLE = (
+    ("Timestamp", "Team", "Castle (4)", "Harbour (3)", "Bridge (2)", "Mill (1)", "Why?"),
+    "".join(
+        f"<tr><td>{'</td><td>'.join(row.split(','))}</td></tr>"
+        for row in (
+            "9:02,team a,4,2,2,2,Something everywhere",
+            "9:02,team b,1,2,4,3,Nobody wants the small ones",
+            "9:03,team c,5,5,0,0,Seven points are enough",
+        )
+    ),
+)
 _ACTIVITY = "import"
 _CHOICES = (*SHEET_CHOICES, "import-sheet", "import-units", "import-values", "import-page")
 _WAYS_TO_ANSWER = {"sheet": "; upload it alone to pick one", "values": "; enter the values below"}
@@ -178,6 +190,9 @@ def importer(tab: Tab, done: Callable[[], None]) -> None:
             _review(tab, uploaded, done)
             return
         st.info("One row for each entry. Titles, comments and other columns may stay in.")
+        if not tab.document.tournament:
+            title("For example")
+            st.html(table_markup(*_EXAMPLE))
         if (aside := tab.document.set_aside) and not tab.view.hide_names:
             title("Set aside from the present class")
             st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)

@@ -64,7 +64,7 @@ else:
         headline(
             "Tournament" if current().stage.may_name else "A generated class", ranking.sentence
         )
-        st.button("Make this the GA's population", on_click=intent(breed))
+        st.button("Make this the population to breed", on_click=intent(breed))
     if view == "Import":
         importer(tab, show_leaderboard)
     else:

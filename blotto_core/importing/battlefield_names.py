@@ -8,6 +8,7 @@ from blotto_core import limits
 
 _VALUE = r"(?:worth|value)\W*[0-9]+(?: p(?:oin)?ts?)?|[0-9]+ p(?:oin)?ts?"
 _NOT_THE_NAME = re.compile(rf"^[0-9]+: |[(\[][^(\[]*[0-9][^)\]]*[)\]]$|\b(?:{_VALUE})\b", re.I)
+_ONLY_A_NUMBER = re.compile(r"((battle ?)?field|bf?|question|answer|q)?[ _#]*([0-9]+|[a-z])", re.I)
 _GRID_ROW = re.compile(r".*\[(.*[^\W\d].*)\]")
 
 
@@ -34,5 +35,5 @@ def names_in(headings: Sequence[str]) -> tuple[str, ...]:
         start -= 1
     names = tuple(" ".join(each[start : len(each) - end]) for each in words)
     is_sound = all(0 < len(name) <= limits.NAME_CHARACTERS.most for name in names)
-    is_wordy = not all(name.isdigit() for name in names)
+    is_wordy = not all(map(_ONLY_A_NUMBER.fullmatch, names))
     return names if is_sound and is_wordy and len(set(names)) == len(names) > 1 else ()

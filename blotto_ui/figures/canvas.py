@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from blotto_core.game import Allocation, Game
-from blotto_ui.figures.style import shortened
+from blotto_ui.figures.style import battlefield_labels
 
 LETTER = 10.5
 ROW = 34
@@ -48,7 +48,7 @@ class Columns:
         named = min(max(map(len, game.names), default=0) * LETTER + 8, _WIDEST)
         self.step = max(digits, _NARROWEST, min(max(named, least), room / game.battlefields))
         self.right = left + self.step * game.battlefields
-        self.names = shortened(game.labels, int(self.step / LETTER)) if game.names else []
+        self.names = battlefield_labels(game, int(self.step / LETTER)) if game.names else []
 
     def middle(self, battlefield: int) -> float:
         return self.left + (battlefield + 0.5) * self.step

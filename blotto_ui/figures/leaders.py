@@ -1,6 +1,7 @@
 """The top of a leaderboard."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from blotto_core.game import Game
@@ -8,7 +9,7 @@ from blotto_core.strategy import Strategy
 from blotto_ui.figures.canvas import LETTER, ROW, Canvas, Columns
 from blotto_ui.figures.style import shortened
 
-_STEP, _HEIGHT = 160, 330
+_STEP, _HEIGHT = 160, 345
 
 
 class Place(NamedTuple):
@@ -21,12 +22,13 @@ class Place(NamedTuple):
 def podium_picture(places: Sequence[Place]) -> str:
     """The first three as steps, the highest in the middle."""
     canvas, top = Canvas(), places[:3]
-    names = shortened([place.name for place in top], 15)
+    names = shortened([place.name for place in top], 26)
     for slot, place, name in zip((1, 0, 2), top, names, strict=False):
         x, height = (slot + 0.5) * _STEP, 310 - 65 * place.rank
         canvas.box(x - _STEP / 2 + 4, _HEIGHT - height, _STEP - 8, height, "win")
         canvas.text(x, _HEIGHT - height + 36, place.rank, "middle huge on-win")
-        canvas.text(x, _HEIGHT - height - 48, name, "middle bold")
+        for line, words in enumerate(reversed(wrap(name, 14, max_lines=2, placeholder="…"))):
+            canvas.text(x, _HEIGHT - height - 48 - 24 * line, words, "middle bold")
         canvas.text(x, _HEIGHT - height - 20, place.result, "middle")
     return canvas.finished(3 * _STEP, _HEIGHT, f"The podium: {', '.join(names)}")
 

@@ -87,6 +87,8 @@ def _rows(
                 count,
                 "middle bold" if kind == "changed" else "middle",
             )
+        if kinds[-1].endswith("faint"):
+            canvas.text(columns.left - 10, y, kinds[-1][0].upper(), "end bold")
         if kinds[-1] == "changed":
             canvas.box(columns.right + 6, y - ROW / 2 + 1, 84, ROW - 2, "changed")
         canvas.text(columns.right + 84, y, f"× {weight:.3g}", "end")
@@ -94,13 +96,14 @@ def _rows(
 
 def _two_by_two(game: Game, blocks: Sequence[tuple[str, list[tuple[Row, list[str]]]]]) -> str:
     """The first two blocks on the left, and what they become on the right."""
-    canvas, left = Canvas(), Columns(game, 0, 500, least=70)
-    right = Columns(game, left.right + 170, 500, least=70)
+    canvas, left = Canvas(), Columns(game, 54, 470, least=70)
+    right = Columns(game, left.right + 200, 470, least=70)
     top = max(each.heading(canvas) for each in (left, right)) + 14
     height = (min(max(len(rows) for _, rows in blocks), _MOST_ROWS) + 1) * ROW + 12
     for number, (title, rows) in enumerate(blocks):
         _rows(canvas, (left, right)[number // 2], top + number % 2 * height, title, rows)
     for columns in (left, right):
+        canvas.text(columns.left - 4, top - 14, "value", "end muted")
         canvas.text(columns.right + 84, top - 14, "weight", "end muted")
     canvas.text(left.right + 128, top + height, "→", "middle huge")
     return canvas.finished(right.right + 92, top + 2 * height, ", ".join(t for t, _ in blocks))

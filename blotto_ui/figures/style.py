@@ -63,11 +63,20 @@ def short_labels(names: Sequence[str], longest: int = 16) -> list[str]:
     return [plain(name) for name in shortened(names, longest)]
 
 
+def battlefield_labels(game: Game, longest: int) -> list[str]:
+    """Where Castle 1, Castle 2 ... do not fit, #1, #2 ... say more than their stumps would."""
+    starts, _, ends = zip(*(label.rpartition(" ") for label in game.labels), strict=True)
+    if max(map(len, game.labels)) > longest and len(set(starts)) == 1 and starts[0]:
+        return shortened([f"#{end}" if end.isdigit() else end for end in ends], longest)
+    return shortened(game.labels, longest)
+
+
 def battlefield_ticks(game: Game, longest: int = 12) -> list[str]:
     if not game.names:
         return [str(value) for value in game.values]
     return [
-        f"{n}<br>{v}" for n, v in zip(short_labels(game.labels, longest), game.values, strict=True)
+        f"{n}<br>{v}"
+        for n, v in zip(map(plain, battlefield_labels(game, longest)), game.values, strict=True)
     ]
 
 

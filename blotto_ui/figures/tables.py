@@ -10,7 +10,7 @@ from blotto_core.game import Allocation, Game
 from blotto_core.genetic.history import History
 from blotto_core.genetic.operations import Operation
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.style import shortened
+from blotto_ui.figures.style import battlefield_labels
 
 _MOST_DIFFERENCE_ROWS = 40
 
@@ -25,7 +25,7 @@ def _battlefield_table(game: Game, extras: Sequence[str], body: str, kind: str =
     if not game.names:
         return table(["value", *game.values, *extras], body, kind)
     values = "".join(f"<th>{each}</th>" for each in ("value", *game.values, *extras))
-    names = shortened(game.labels, max(5, 40 // game.battlefields))
+    names = battlefield_labels(game, max(5, 40 // game.battlefields))
     return table(["", *names], f"<tr>{values}</tr>{body}", kind)
 
 

@@ -47,13 +47,13 @@ def history_of(run: Run, earlier: History | None = None) -> History:
     with _one_at_a_time:
         if history := _large.get(run):
             return history
+        others = sum(_held_bytes(*each) for each in _large.items() if each[1] is not earlier)
+        # Judged by its ceiling, as building it to find out would take the time and the memory.
+        if others + min(_most_bytes(run), MOST_BYTES // 2) > MOST_BYTES:
+            raise BlottoError(
+                "the server is busy with other large runs; try again shortly, or shorten yours"
+            )
         history = (earlier or History.start(run)).replayed(run.operations)
-        if (size := _held_bytes(run, history)) > _SMALL_BYTES:
-            others = (_held_bytes(*each) for each in _large.items() if each[1] is not earlier)
-            if size + sum(others) > MOST_BYTES:
-                del history  # Or the error's traceback would keep it alive.
-                raise BlottoError(
-                    "the server is busy with other large runs; try again shortly, or shorten yours"
-                )
+        if _held_bytes(run, history) > _SMALL_BYTES:
             _large[run] = history
         return history

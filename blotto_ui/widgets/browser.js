@@ -5,9 +5,13 @@ const SECOND_CLICK_MS = 400;
 
 function press(event) {
   const lab = window.blottoLab;
+  lab.isTabbing ||= event.key === "Tab";
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   if (!(event.key in STEPS) || modified || !document.querySelector(".st-key-next")) return;
   if (event.target.closest?.(OWNS_KEYS)) return;
+  // Someone who tabbed to a row of choices needs the arrows to move along it.
+  const isArrow = event.key.startsWith("Arrow");
+  if (isArrow && lab.isTabbing && event.target.closest?.("[role=radiogroup], [role=menu]")) return;
   event.preventDefault();
   event.stopPropagation();
   lab.total += STEPS[event.key];
@@ -54,6 +58,7 @@ export default function ({ data, setStateValue }) {
     window.blottoLab = { listener: Math.random() };
     addEventListener("keydown", press, true);
     addEventListener("click", dropSecondClick, true);
+    addEventListener("pointerdown", () => (window.blottoLab.isTabbing = false), true);
     addEventListener("change", noteFiles, true);
     addEventListener("drop", noteFiles, true);
     addEventListener("click", downloadPicture);

@@ -29,21 +29,23 @@ function withLooks(layer) {
 function asSvg(box) {
   const layers = [...box.querySelectorAll("svg.main-svg, .picture svg")];
   const drawn = layers[0].viewBox.baseVal?.width ? layers[0].viewBox.baseVal : layers[0].getBoundingClientRect();
-  const [width, height] = [drawn.width + 2 * MARGIN, drawn.height + 2 * MARGIN];
+  const [width, height] = [drawn.width, drawn.height].map((side) => Math.ceil(side) + 2 * MARGIN);
   const svg = svgElement("svg", { width, height, viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}` });
   const fill = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
   svg.append(svgElement("rect", { x: -MARGIN, y: -MARGIN, width, height, fill }), ...layers.flatMap(withLooks));
-  return { text: new XMLSerializer().serializeToString(svg), width, height };
+  return { text: new XMLSerializer().serializeToString(svg), width, height, background: fill };
 }
 
-async function asPng({ text, width, height }) {
+async function asPng({ text, width, height, background }) {
   const image = new Image();
   image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(text)}`;
   await image.decode();
   const scale = Math.max(2, Math.min(SLIDE.width / width, SLIDE.height / height));
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
   const canvas = Object.assign(document.createElement("canvas"), size);
-  canvas.getContext("2d").drawImage(image, 0, 0, size.width, size.height);
+  const context = Object.assign(canvas.getContext("2d"), { fillStyle: background });
+  context.fillRect(0, 0, size.width, size.height);
+  context.drawImage(image, 0, 0, size.width, size.height);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 

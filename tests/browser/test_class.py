@@ -28,7 +28,7 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     type_into(page, "Try mine", "0 0 0 10")
     expect(page.get_by_text("0-4-0")).to_be_visible()
     expect(page.get_by_text("the best there is")).to_be_visible()
-    press(page, "Make this the GA's population")
+    press(page, "Make this the population")
     open_page(page, "Step through")
     expect(headline).to_contain_text("starts with 4 strategies")
 

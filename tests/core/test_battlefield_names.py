@@ -17,6 +17,7 @@ from tests.support import CASES
         ("How many weeks in Ohio?|How many weeks in New York?", "Ohio|New York"),
         ("4411: Units on castle 1|4412: Units on castle 2", "castle 1|castle 2"),
         ("Castle worth 4 points|Castle worth 1 point", ""),
+        ("Battlefield 1|Battlefield 2", ""),
         ("4|3", ""),
         ("|", ""),
     ],
@@ -26,6 +27,10 @@ def test_names_are_what_tells_headings_apart(headings, names):
 
 
 def test_an_imported_class_has_its_sheets_names():
-    data = (CASES / "class_exports" / "values_in_brackets.csv").read_bytes()
+    data = (
+        (CASES / "class_exports" / "values_in_brackets.csv")
+        .read_bytes()
+        .replace(b"Battlefield", b"Tower")
+    )
     game = take_in(read_any(data, "class.csv")).roster([4, 3, 2, 1]).game
-    assert game.names == tuple(f"Battlefield {letter}" for letter in "ABCD")
+    assert game.names == tuple(f"Tower {letter}" for letter in "ABCD")

@@ -115,7 +115,12 @@ def test_one_birth():
         True,
     ]
     assert not any((4, 0, 4, 2) in member for member in ranked)
-    says("One birth", "best 40% and the worst 10%", "members 0 and 3", "6 0 4 0 becomes 4 0 4 2")
+    says(
+        "One birth",
+        "best 40% and the worst 10%",
+        "members 0 and 3",
+        "[6, 0, 4, 0] becomes [4, 0, 4, 2]",
+    )
 
     wheel, _, _, mutation, _ = (slide_picture(each, lambda: History.start(run)) for each in slides)
     assert re.findall(r">([\d.]+)%<", wheel) == ["40.0", "30.0", "20.0", "10.0"]

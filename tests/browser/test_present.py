@@ -1,0 +1,99 @@
+"""Present, as the back row sees it at 1280x720, and the pages by keyboard alone."""
+
+from playwright.sync_api import expect
+
+from blotto_ui.samples import generated_class
+from tests.driver import await_browser, open_page, press, settle, visit
+from tests.support import case_run, link_to
+
+MEASURE = """() => {
+  const screen = document.querySelector(".st-key-screen");
+  const main = document.querySelector("[data-testid=stMain]");
+  const picture = screen?.querySelector("svg.main-svg, .picture svg");
+  const texts = [...(screen?.querySelectorAll("svg text") ?? [])].filter((t) => t.textContent);
+  const scale = ({ a, b }) => Math.hypot(a, b);
+  const size = (t) => parseFloat(getComputedStyle(t).fontSize) * scale(t.getScreenCTM());
+  const pictures = [...document.querySelectorAll(".js-plotly-plot, .picture")];
+  return texts.length && !document.querySelector("[data-stale=true]") && {
+    pictures: pictures.filter((each) => each.offsetHeight).length,
+    sentences: document.querySelectorAll(".headline").length,
+    high: picture.getBoundingClientRect().height >= 300,
+    legible: Math.min(...texts.map(size)) >= 17.95,
+    scrolls: main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth,
+  };
+}"""
+RIGHT = {"pictures": 1, "sentences": 1, "high": True, "legible": True, "scrolls": False}
+
+
+def presented(page):
+    """The sentence on the screen, once the screen has been measured."""
+    settle(page)
+    measured = page.wait_for_function(MEASURE).json_value()
+    sentence = page.locator(".headline").inner_text()
+    assert measured == RIGHT, sentence
+    return sentence
+
+
+def clicked(page):
+    before = page.locator(".st-key-stage").text_content()
+    page.keyboard.press("PageDown")
+    page.wait_for_function(
+        "old => document.querySelector('.st-key-stage').textContent !== old", arg=before
+    )
+    return presented(page)
+
+
+def test_every_page_is_one_picture_and_one_sentence(page, url):
+    visit(page, link_to(f"{url}/tournament", case_run("all_parents"), tournament=generated_class()))
+    page.get_by_text("Present", exact=True).click()
+    assert "leads 60 entries" in presented(page)
+    assert "top 10 played" in clicked(page)
+    assert "The longer a bar" in clicked(page)
+    for title, first, second in (
+        ("Step through", "Step 0 of 2", "Step 1 of 2"),
+        ("Matchups", "expected wins", "A win for"),
+        ("Crossover", "The first child gets", None),
+        ("Set up", "draws one of its rows", None),
+        ("Equilibrium", "quilibrium", None),
+        ("Play", "has made its choice", None),
+    ):
+        open_page(page, title)
+        assert first in presented(page)
+        assert second is None or second in clicked(page)
+    press(page, "Play the round")
+    assert "Round 1" in presented(page)
+    assert ["score is" in clicked(page), "would have won" in clicked(page)] == [True, True]
+    open_page(page, "Evolve")
+    expect(page.locator(".headline")).to_contain_text("Generation 50. Fitness")
+    assert "Lower is safer" in clicked(page)
+
+
+def test_from_the_first_page_to_a_run_by_keyboard(page, url):
+    def tab_to(name):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if name in page.evaluate(
+                "(document.activeElement.ariaLabel ?? '') + document.activeElement.innerText"
+            ):
+                return
+        raise AssertionError(f"Tab never reaches {name}")
+
+    visit(page, url)
+    await_browser(page)
+    tab_to("as SVG")
+    with page.expect_download():
+        page.keyboard.press("Enter")
+    tab_to("Castle")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_text("Place 1 unit more.")).to_be_visible()
+    tab_to("Step through a run")
+    page.keyboard.press("Enter")
+    expect(page.locator(".headline")).to_contain_text("Step 1 of 7")
+    settle(page)
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    expect(page.locator(".headline")).to_contain_text("Step 3 of 7")
+    settle(page)
+    tab_to("See the first crossover")
+    page.keyboard.press("Enter")
+    expect(page.locator("svg.birth")).to_contain_text("Parent A: b")

@@ -1,0 +1,72 @@
+"""Stock Firefox over WebDriver BiDi, as Playwright drives only a build of its own."""
+
+import json
+import shutil
+import subprocess
+from contextlib import contextmanager, suppress
+
+from websockets.sync.client import connect
+
+from tests.driver import free_port
+from tests.ui.screen import eventually
+
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+PAGE_DOWN = "\ue00f"
+
+
+class Firefox:
+    def __init__(self, socket):
+        self.socket = socket
+        self.send("session.new", capabilities={})
+        self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
+        viewport = {"width": 1280, "height": 720}
+        self.send("browsingContext.setViewport", context=self.context, viewport=viewport)
+
+    def send(self, method, **parameters):
+        self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
+        answer = json.loads(self.socket.recv(60))
+        assert answer["type"] == "success", answer
+        return answer["result"]
+
+    def visit(self, url):
+        self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
+
+    def evaluate(self, expression):
+        options = {
+            "target": {"context": self.context},
+            "awaitPromise": True,
+            "userActivation": True,
+        }
+        return self.send("script.evaluate", expression=expression, **options)["result"].get("value")
+
+    def press(self, key):
+        strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
+        keyboard = {"type": "key", "id": "keyboard", "actions": strokes}
+        self.send("input.performActions", context=self.context, actions=[keyboard])
+
+
+@contextmanager
+def firefox(profile, downloads):
+    preferences = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(downloads),
+        "browser.download.viewableInternally.enabledTypes": "",
+        # Keeps Firefox from calling home. The tests use an address, not a name.
+        "network.dns.disabled": True,
+    }
+    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
+    profile.mkdir()
+    (profile / "user.js").write_text("".join(lines))
+    port = free_port()
+    words = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", str(port)]
+
+    def connected():
+        with suppress(OSError):
+            return connect(f"ws://127.0.0.1:{port}/session", proxy=None, max_size=None)
+
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            with eventually(connected) as socket:
+                yield Firefox(socket)
+        finally:
+            process.terminate()
