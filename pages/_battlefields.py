@@ -1,37 +1,45 @@
 """The battlefields' values, and the table in which they get names."""
 
-import pandas as pd
+from typing import Literal
+
 import streamlit as st
 
-from blotto_core.errors import BlottoError
 from blotto_core.formats.text import parse_values, parse_whole
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import document_text, key_for, retire_key
+from blotto_ui.widgets.controls import document_text, key_for
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.session import widget_value
 
 
 def _table(tab: Tab) -> None:
-    game = tab.game
-    names = game.names or ("",) * game.battlefields
-    # The table reports its edits against what it was first given, so that must not change.
-    key = key_for("battlefields", game)
+    game, key = tab.game, key_for("battlefields", tab.game)
+    rows = range(game.battlefields)
 
     def apply() -> None:
-        cells = [[name, str(value)] for name, value in zip(names, game.values, strict=True)]
-        for row, edits in widget_value(key)["edited_rows"].items():
-            for column, text in edits.items():
-                cells[int(row)][column == "value"] = text or ""
-        try:
-            values = [parse_whole(value.strip(), "the value") for _, value in cells]
-            tab.edit(lambda document: document.with_values(values, [name for name, _ in cells]))
-        except BlottoError:
-            retire_key("battlefields")
-            raise
+        values = [parse_whole(widget_value(f"{key}-value-{n}").strip(), "the value") for n in rows]
+        names = [widget_value(f"{key}-name-{n}") for n in rows]
+        tab.edit(lambda document: document.with_values(values, names))
 
-    table = pd.DataFrame({"name": names, "value": [str(value) for value in game.values]})
-    st.data_editor(table, key=key, on_change=intent(apply), hide_index=True, width=340)
-    st.caption("Names are optional, and are shown in every picture.")
+    # Plain boxes, so that Tab leads from each to the next.
+    with st.form("battlefields", border=False, width=320):
+        for n, name in zip(rows, game.names or [""] * len(rows), strict=True):
+            shown: Literal["visible", "collapsed"] = "collapsed" if n else "visible"
+            with st.container(horizontal=True, wrap=False):
+                st.text_input(
+                    f"Name {n + 1}" if n else "Name",
+                    name,
+                    key=f"{key}-name-{n}",
+                    placeholder=f"#{n + 1}",
+                    label_visibility=shown,
+                )
+                st.text_input(
+                    f"Value {n + 1}" if n else "Value",
+                    str(game.values[n]),
+                    key=f"{key}-value-{n}",
+                    label_visibility=shown,
+                    width=90,
+                )
+        st.form_submit_button("Apply", on_click=intent(apply), type="primary")
 
 
 def battlefield_controls(tab: Tab) -> None:
@@ -39,5 +47,5 @@ def battlefield_controls(tab: Tab) -> None:
         tab.edit(lambda document: document.with_values(parse_values(text)))
 
     document_text("Battlefield values", "values", " ".join(map(str, tab.game.values)), set_values)
-    with st.popover("Name the battlefields", width="stretch"):
+    with st.popover("Name the battlefields", width="stretch"), st.container(key="names"):
         _table(tab)

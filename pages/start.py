@@ -25,12 +25,11 @@ headline("Colonel Blotto", RULES)
 battle_place, controls = st.columns([5, 2], gap="large", vertical_alignment="center")
 with controls:
     st.markdown("**Change your units**")
-    counts = []
-    for first in (0, 2):
-        for column, battlefield in zip(st.columns(2), (first, first + 1), strict=True):
-            with column:
-                name, usual = GAME.names[battlefield], OPENING[battlefield]
-                counts.append(whole_number(name, f"start-{name}", usual, min_value=0, max_value=10))
+    with st.container(horizontal=True):
+        counts = [
+            whole_number(name, f"start-{name}", usual, min_value=0, max_value=GAME.units, width=145)
+            for name, usual in zip(GAME.names, OPENING, strict=True)
+        ]
     battle, left = Battle(GAME, tuple(counts), COLONEL), GAME.units - sum(counts)
     result = battle_sentence(battle, NAMES)
     if left:

@@ -6,7 +6,8 @@ import pytest
 
 from blotto_core.check.mistakes import MISTAKES
 from blotto_core.formats.workspace import parse_workspace
-from tests.support import ROOT, A
+from tests import naive
+from tests.support import ROOT, A, command
 
 DOCS = ROOT / "docs"
 
@@ -41,3 +42,13 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
         for target in re.findall(r"\]\(([\w/.]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_tutorials_command_prints_what_it_shows():
+    folder, line, output = re.search(r"\$ cd (\S+)\n\$ (.*)\n([^`]*)", text("tutorial.md")).groups()
+    assert command(*line.split(), cwd=ROOT / folder).stdout.decode() == output
+
+
+def test_every_allocation_of_the_tutorials_game_can_be_beaten():
+    everything = naive.all_allocations(4, 10)
+    assert all(any(naive.payoff([4, 3, 2, 1], b, a) == 1 for b in everything) for a in everything)

@@ -18,7 +18,7 @@ from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.session import current
 
-_SMALLEST_SCALE = 0.55
+_SMALLEST_SCALE = 0.47
 # pictures.js does the work, in the visitor's browser.
 _DOWNLOADS = "".join(
     f'<button data-download="{kind}" aria-label="Download the picture as {kind}">{kind}</button>'

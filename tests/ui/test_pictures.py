@@ -121,10 +121,15 @@ def test_battlefields_names_are_shown(app, page, choices):
 
 def test_names_outlast_new_values_and_leave_a_match_alone(app, tab):
     test = click(app("play", case_run("handout_1")), "Play the round")
-    tab.edit(lambda document: document.with_values([4, 3, 2, 1], ["Ohio", "", " ", "Castle  3"]))
+    table = app("set_up")
+    for box, text in (("Name", "Ohio"), ("Name 3", " "), ("Name 4", "Castle  3")):
+        labelled(table.text_input, box).set_value(text)
+    click(table, "Apply")
     assert {"Ohio", "#2", "Castle 3"} <= set(drawings(test.run())[0])
-    tab.edit(lambda document: document.with_values([1, 2, 3, 4]))
-    assert tab.game.labels == ("Ohio", "#2", "#3", "Castle 3")
+    labelled(table.text_input, "Battlefield values").set_value("1 2 3 4").run()
+    labelled(table.text_input, "Value 2").set_value("9")
+    click(table, "Apply")
+    assert tab.game == Game([1, 9, 3, 4], 10, ["Ohio", "", "", "Castle 3"])
     with pytest.raises(BlottoError, match="40 characters"):
         Game([1], 1, ["x" * 41])
 
