@@ -1,6 +1,7 @@
 """A real server and a real browser, for the browser tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from tests.support import script
+from tests.support import ROOT, script
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -115,16 +116,11 @@ def visit(page, url):
 
 def open_page(page, title):
     """Switch page through the menu, as a visitor does."""
-    for section in page.get_by_test_id("stTopNavSection").all():
-        section.click()
-        menu = page.get_by_role("menu", name=section.inner_text().strip())
-        menu.get_by_role("menuitem").first.wait_for()
-        if (item := menu.get_by_role("menuitem", name=title, exact=True)).count():
-            item.click()
-            settle(page)
-            return
-        page.keyboard.press("Escape")
-    raise AssertionError(f"no page called {title}")
+    router = (ROOT / "pages" / "_router.py").read_text(encoding="utf-8")
+    section = re.findall(r'"(\w+)": \[', router[: router.index(f'title="{title}"')])[-1]
+    page.get_by_test_id("stTopNavSection").filter(has_text=section).click()
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    settle(page)
 
 
 def press(page, label):

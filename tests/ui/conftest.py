@@ -1,5 +1,6 @@
 import plotly.graph_objects as go
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from blotto_core.document import Document, Workspace
@@ -19,6 +20,14 @@ def validated_figures(monkeypatch):
         build(self, *args, **options | {"_validate": True})
 
     monkeypatch.setattr(go.Figure, "__init__", validating)
+
+
+@pytest.fixture(autouse=True)
+def no_component_search(monkeypatch):
+    """Each AppTest would read every installed package's metadata, for components we never use."""
+    monkeypatch.setattr(
+        BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
+    )
 
 
 @pytest.fixture
