@@ -85,29 +85,38 @@ class Jobs:
             return bool(job.listeners)
 
     def _run(self, key: Hashable, job: _Job) -> None:
-        while not self._places.acquire(timeout=_POLL):
-            if not self._goes_on(key, job):
-                return
-        job.progress = Progress(Status.RUNNING)
         try:
-            with _start_worker() as child:
-                pipes = child.stdin, child.stdout
-                threading.Thread(target=_converse, args=(job, *pipes), daemon=True).start()
-                try:
-                    self._follow(key, job)
-                finally:
-                    child.kill()
+            while not self._places.acquire(timeout=_POLL):
+                if not self._goes_on(key, job):
+                    return
+            try:
+                self._supervise(key, job)
+            finally:
+                self._places.release()
+            self._remember(key, job.task, job.progress)
+        finally:
+            # Had a listener raised, later ones would otherwise wait on this job for ever.
+            with self._lock:
+                if self._live.get(key) is job:
+                    del self._live[key]
+
+    def _supervise(self, key: Hashable, job: _Job) -> None:
+        try:
+            child = _start_worker()
         except OSError as error:
             job.progress = Progress(Status.FAILED, note=f"no process could be started ({error})")
-            if self._live.get(key) is job:
-                self._follow(key, job)
-        finally:
-            self._places.release()
-        self._remember(key, job.task, job.progress)
-
-    def _follow(self, key: Hashable, job: _Job) -> None:
-        while self._goes_on(key, job):
-            time.sleep(_POLL)
+            self._goes_on(key, job)
+            return
+        job.progress = Progress(Status.RUNNING)
+        # Closing the pipe to a child that was killed before it had read its task fails.
+        with contextlib.suppress(BrokenPipeError), child:
+            pipes = child.stdin, child.stdout
+            threading.Thread(target=_converse, args=(job, *pipes), daemon=True).start()
+            try:
+                while self._goes_on(key, job):
+                    time.sleep(_POLL)
+            finally:
+                child.kill()
 
 
 def _start_worker() -> subprocess.Popen[bytes]:

@@ -35,10 +35,12 @@ def other_visitor(tab, cookie="other"):
 
 
 def test_an_answer_comes_from_a_child_and_is_in_the_store_for_another_tab(tab):
-    task = solve(31, 1, 1, 1)
+    task = solve(13, 1, 2, 3, 4)
     assert not task.is_quick
     found = reached(tab, task, Status.DONE).result.found
-    assert naive.exploitability([1, 1, 1], naive.strategy(found.strategy.rows)) <= 1e-6
+    chances = dict(zip(found.strategy.allocations, found.strategy.probabilities, strict=True))
+    for rival in naive.all_allocations(4, 13)[::7]:
+        assert naive.expected([1, 2, 3, 4], {rival: 1}, chances) <= 0.5 + 1e-6
     assert Tab(tab.visitor).activities.follow(task).result.found == found
     assert "250,000" in reached(tab, solve(100, *range(1, 11)), Status.FAILED).note
 
