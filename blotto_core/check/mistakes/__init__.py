@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from blotto_core.check import slips
+from blotto_core.check.mistakes import slips
 from blotto_core.check.model import unchanged
 from blotto_core.formats.command import parse_command
 from blotto_core.genetic.engine import pairs_in_order
