@@ -40,16 +40,23 @@ class Student:
         lines = text.split("\n")
         if "last-line-dropped" in self.bugs:
             lines.pop()
+        if "last-line-doubled" in self.bugs and text.endswith("\n"):
+            lines.append(text.splitlines()[-1])
         rows = []
         for line in filter(None, lines[:1] if "first-row-only" in self.bugs else lines):
             weight, *counts = line.split()
+            if "integer-weights" in self.bugs:
+                weight = int(float(weight))
             self.add(rows, [int(count) for count in counts], Fraction(weight), False)
         return self.finish(rows)
 
     def play(self, mine, theirs):
         points = 0
         for value, a, b in zip(self.values, mine, theirs, strict=True):
-            points += 2 * value if a > b else value * (a == b and "split-ignored" not in self.bugs)
+            if a > b:
+                points += 2 * value
+            elif a == b and "split-ignored" not in self.bugs:
+                points += value - value % 2 if "integer-halves" in self.bugs else value
         if "by-score" in self.bugs:
             return points
         if points == sum(self.values):
@@ -57,7 +64,7 @@ class Student:
         return int(points > sum(self.values))
 
     def wins(self, one, other):
-        scale = 1 if "raw-weights" in self.bugs else one["total"] * other["total"]
+        scale = 1 if "raw-weights" in self.bugs else one["total"] * other["total"] or 1
         return sum(
             p * q * self.play(a, b) / scale for a, p in one["rows"] for b, q in other["rows"]
         )
@@ -80,24 +87,42 @@ class Student:
                 child["total"] = parent["total"]
         return children[::-1] if "children-swapped" in self.bugs else children
 
+    def order(self, people):
+        sign = -1 if "worst-first" in self.bugs else 1
+        scores = {id(p): sign * sum(self.wins(p, q) for q in people if q is not p) for p in people}
+        if "comparator-truncated" not in self.bugs:
+            return sorted(people, key=lambda p: -scores[id(p)])
+        people = list(people)
+        for end in range(len(people)):
+            for i in range(end, 0, -1):
+                if int(scores[id(people[i])] - scores[id(people[i - 1])]) <= 0:
+                    break
+                people[i - 1], people[i] = people[i], people[i - 1]
+        return people
+
+    def pairs(self, count):
+        pairs = [(i, j) for i in range(count) for j in range(count) if i != j]
+        if "both-way-pairs" not in self.bugs:
+            pairs = [(i, j) for i, j in pairs if i < j]
+        if "adjacent-pairs" in self.bugs:
+            pairs = [(i, j) for i, j in pairs if j == i + 1]
+        if "pair-order" in self.bugs:
+            pairs.sort(key=lambda pair: pair[::-1])
+        return [] if "cross-ignored" in self.bugs else pairs
+
     def run(self, texts, words):
         people = [self.read(text) for text in texts]
         words = iter(words)
         for word in words:
-            if word == "-o":
-                scores = {id(p): sum(self.wins(p, q) for q in people if q is not p) for p in people}
-                people.sort(
-                    key=lambda p, s=scores: s[id(p)], reverse="worst-first" not in self.bugs
-                )
-            elif word == "-d":
-                count = int(next(words))
+            count = 0 if word == "-o" else int(next(words))
+            if count + (word == "-d") > len(people):
+                return ""
+            if word == "-o" and "order-ignored" not in self.bugs:
+                people = self.order(people)
+            elif word == "-d" and "drop-ignored" not in self.bugs:
                 people = people[count:] if "drops-front" in self.bugs else people[:-count]
-            else:
-                count = int(next(words))
-                pairs = [(i, j) for i in range(count) for j in range(i + 1, count)]
-                if "pair-order" in self.bugs:
-                    pairs.sort(key=lambda pair: pair[::-1])
-                for i, j in pairs:
+            elif word == "-x":
+                for i, j in self.pairs(count):
                     people += self.cross([people[i], people[j]])
         return "".join(
             f"INDIVIDUAL {number}\n" + "".join(f"{c} {float(w):.3f}\n" for c, w in person["rows"])

@@ -1,13 +1,18 @@
-"""Naming mistakes by replaying under each, and then each pair, until one prints the output."""
+"""Naming the mistakes behind one output, by replaying under each, and then each pair.
+
+One output cannot support more: some three of the catalogue would reproduce almost anything. A
+program's many outputs can, and `ga.fitting` names any number from those.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 
-from blotto_core.check.mistakes import MISTAKES, Changes, Mistake
-from blotto_core.check.model import Model
-from blotto_core.check.replay import Allowance, PreparedRun, Replay
-from blotto_core.check.ties import Target, search_ties
+from blotto_core.check.guess import Decisions, Guess, made_in, model_of
+from blotto_core.check.mistakes import MISTAKES, Mistake
+from blotto_core.check.model import CORRECT, Model
+from blotto_core.check.replay import Allowance, BoundHit, PreparedRun, Replay
+from blotto_core.check.ties import Finding, Target, search_ties
 from blotto_core.formats.population_text import format_population
 from blotto_core.genetic.run import Run
 
@@ -33,59 +38,113 @@ class Diagnosis:
         return list(dict.fromkeys(each for group in self.explanations for each in group))
 
 
-def _models(mistakes: Explanation) -> Iterator[Model]:
-    for variants in product(*(mistake.variants for mistake in mistakes)):
-        changes: Changes = {name: value for each in variants for name, value in each.items()}
-        if all(changes[name] == value for each in variants for name, value in each.items()):
-            yield Model(**changes)
+def allowance_for(prepared: PreparedRun) -> Allowance:
+    return Allowance(_REPLAY_ALLOWANCE + _REPLAY_FACTOR * prepared.cost)
+
+
+def replayed(evidence: Evidence, model: Model, allowance: Allowance) -> Finding:
+    """Whether a model prints an output, under any order of ties."""
+    prepared, target = evidence
+    if prepared.final_size(model) != target.end:
+        return Finding()
+    return search_ties(Replay(prepared, model, allowance), target)
 
 
 class _Trial:
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         self.evidence = evidence
-        self.shares = [
-            _REPLAY_ALLOWANCE + _REPLAY_FACTOR * prepared.cost for prepared, _ in evidence
-        ]
+        self.kinds = frozenset().union(*(prepared.kinds for prepared, _ in evidence))
         self.left = _ALLOWANCE
         self.complete = True
+        self.refuted: set[Decisions] = set()
 
-    def reproduces(self, model: Model) -> bool:
-        for (prepared, target), share in zip(self.evidence, self.shares, strict=True):
+    def _prints(self, evidence: Evidence, model: Model) -> bool:
+        if self.left <= 0:
+            self.complete = False
+            return False
+        allowance = allowance_for(evidence[0])
+        self.left -= allowance.left
+        finding = replayed(evidence, model, allowance)
+        self.left += allowance.left
+        self.complete &= finding.found or not finding.bound_hit
+        return finding.found
+
+    def reproduces(self, guess: Guess) -> bool:
+        decisions = made_in(guess.changes, self.kinds)
+        if decisions in self.refuted:
+            return False
+        model = model_of(decisions)
+        if all(self._prints(each, model) for each in self.evidence):
+            return True
+        self.refuted.add(decisions)
+        return False
+
+    def singles(self) -> Iterator[Guess]:
+        return Guess().extensions(MISTAKES, self.kinds)
+
+    def _distinct_singles(self) -> list[Guess]:
+        """One of the forms of a mistake that print alike here, and none that cannot matter."""
+        prepared = self.evidence[0][0]
+        entries = prepared.run.entries
+        kept: dict[tuple[Explanation, str | None], Guess] = {}
+        for guess in self.singles():
             if self.left <= 0:
                 self.complete = False
-                return False
-            allowance = Allowance(share)
-            finding = search_ties(Replay(prepared, model, allowance), target)
-            self.left -= share - allowance.left
-            if not finding.found:
-                self.complete &= not finding.bound_hit
-                return False
-        return True
+                break
+            self.left -= prepared.cost
+            model = guess.model
+            printed = printed_by(prepared, model)
+            only_reads = made_in(guess.changes, frozenset()) == made_in(guess.changes, self.kinds)
+            if not only_reads or any(
+                model.show(model.load(entry)) != entry.strategy.rows for entry in entries
+            ):
+                kept.setdefault((guess.mistakes, printed), guess)
+        return list(kept.values())
+
+    def pairs(self) -> Iterator[Guess]:
+        for first, second in combinations(self._distinct_singles(), 2):
+            if (both := first.adding(*second.forms[0], dict(second.habits))).forms[1:]:
+                yield both
+
+
+def fitting_guesses(evidence: Sequence[Evidence]) -> tuple[list[Guess], bool]:
+    """The smallest guesses that account for all the outputs, and whether all could be tried."""
+    if any(len(prepared.pool.array) > _LARGEST_POOL for prepared, _ in evidence):
+        return [], False
+    trial = _Trial(evidence)
+    found: dict[Explanation, Guess] = {}
+    for guesses in (trial.singles(), trial.pairs()):
+        for guess in guesses:
+            if trial.reproduces(guess):
+                found.setdefault(guess.mistakes, guess)
+        if found:
+            break
+    return list(found.values()), trial.complete
 
 
 def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     """The fewest mistakes that account for all the outputs. Put a wrong output first."""
-    if any(len(prepared.pool.array) > _LARGEST_POOL for prepared, _ in evidence):
-        return Diagnosis(complete=False)
-    trial = _Trial(evidence)
-    for size in (1, 2):
-        groups = combinations(MISTAKES, size)
-        if found := [group for group in groups if any(map(trial.reproduces, _models(group)))]:
-            return Diagnosis(tuple(found), trial.complete)
-    return Diagnosis(complete=trial.complete)
+    guesses, complete = fitting_guesses(evidence)
+    return Diagnosis(tuple(guess.mistakes for guess in guesses), complete)
+
+
+def printed_by(prepared: PreparedRun, model: Model) -> str | None:
+    """What a model prints if ties keep their order, unless it cannot finish the run."""
+    if prepared.final_size(model) is None:
+        return None
+    try:
+        return format_population(Replay(prepared, model, Allowance(_ALLOWANCE)).output())
+    except BoundHit:
+        return None
 
 
 def mistaken_outputs(prepared: PreparedRun) -> dict[Mistake, str | None]:
     """What a small run prints under each mistake's usual form, or None if that changes nothing."""
     if prepared.cost > _LARGEST_DEMONSTRATION or len(prepared.pool.array) > _LARGEST_POOL:
         return {}
-
-    def printed(changes: Changes) -> str:
-        return format_population(Replay(prepared, Model(**changes), Allowance(_ALLOWANCE)).output())
-
-    right = printed({})
-    outputs = {mistake: printed(mistake.variants[0]) for mistake in MISTAKES}
-    return {mistake: None if text == right else text for mistake, text in outputs.items()}
+    right = printed_by(prepared, CORRECT)
+    outputs = {each: printed_by(prepared, Model(**each.forms[0].changes)) for each in MISTAKES}
+    return {mistake: None if text == right else text or "" for mistake, text in outputs.items()}
 
 
 def demonstration(run: Run) -> str | None:

@@ -1,18 +1,24 @@
-"""A model of a student's program: each decision it makes, with the right one as the default."""
+"""A model of a student's program: each decision it makes, with the right one as the default.
 
-from collections.abc import Callable, Iterable, Sequence
+Each decision is a field of its own, so that any mistakes can be combined.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from blotto_core.game import Allocation
-from blotto_core.genetic.crossover import Source, deal, sources
+from blotto_core.genetic.crossover import Source, sources
 from blotto_core.genetic.engine import all_but_last, pairs_in_order
+from blotto_core.genetic.operations import Kind, Operation
+from blotto_core.payoff import Floats
+from blotto_core.population import tie_groups
 from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Rows, merged
 
-Hands = tuple[list[Source], list[Source]]
 RowFilter = Callable[[Iterable[Row]], Iterable[Row]]
-RowOrder = Callable[[Allocation], Any]
+Pair = tuple[int, int]
 
 
 class Held(NamedTuple):
@@ -33,23 +39,45 @@ def total_of(rows: Iterable[Row]) -> float:
 class Scoring(NamedTuple):
     """How one allocation's result against another is counted."""
 
-    draw: float = 0.5
-    split: tuple[float, float] = (0.5, 0.5)
-    """The shares of an equal battlefield that are counted for and against."""
-    by_points: bool = False
+    draw: float
+    share: Callable[[int], float]
+    """What a player is given of an equal battlefield. The rest counts against them."""
+    whole_target: bool
+    """Whether half the total value, the score to beat, is rounded down."""
+    by_points: bool
+
+
+class Tail(Enum):
+    """What becomes of the rows beyond the shorter parent's length."""
+
+    CROSSED = auto()
+    STAYS = auto()
+    LOST = auto()
+
+
+class Summing(Enum):
+    """Ways to add up fitness. They agree unless the results themselves are wrong."""
+
+    OTHERS = auto()
+    SELF_TOO = auto()
+    EACH_PAIR_ONCE = auto()
 
 
 @dataclass(frozen=True)
 class Model:
-    read: Callable[[Entry], Rows] = lambda entry: entry.rows
+    loses_last_line: Callable[[Entry], bool] = lambda entry: False
+    repeats_last_line: Callable[[Entry], bool] = lambda entry: False
+    most_rows: int | None = None
+    read_weights: RowFilter = unchanged
     merge_file: RowFilter = merged
     sort_file: RowFilter | None = None
     """In place of sorting, as `sort_child` is."""
     finish_file: RowFilter = unchanged
-    row_order: RowOrder = lambda allocation: allocation
+    row_order: Callable[[Allocation], Any] = lambda allocation: allocation
     descending: bool = False
 
-    deal: Callable[[Sequence[Source], Sequence[Source]], Hands] = deal
+    changes_side: Callable[[int, int], bool] = lambda row, length: row % 2 == 1
+    tail: Tail = Tail.CROSSED
     insertion: Callable[[Source], Any] = lambda source: source
     """The order in which a child receives its rows. It shows only if they go unsorted."""
     merge_child: RowFilter = merged
@@ -57,23 +85,36 @@ class Model:
     finish_child: RowFilter = unchanged
     child_total: Callable[[Rows, Held], float] = lambda rows, parent: total_of(rows)
     children_step: int = 1
+    pair_up: Callable[[int], Iterable[Pair]] = pairs_in_order
+    pair_order: Callable[[Pair], Pair] | None = None
 
     divisor: Callable[[Held], float] = lambda held: held.total_weight
-    draw: float = Scoring().draw
-    split: tuple[float, float] = Scoring().split
-    by_points: bool = Scoring().by_points
+    draw: float = 0.5
+    share: Callable[[int], float] = lambda value: value / 2
+    whole_target: bool = False
+    by_points: bool = False
+    summing: Summing = Summing.OTHERS
     direction: int = 1
+    rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(sign * fitness)
+    """Positions from first to last, in groups that may come in any order."""
 
-    pairs: Callable[[int], Iterable[tuple[int, int]]] = pairs_in_order
     survivors: Callable[[int], slice] = all_but_last
-    show: RowFilter = unchanged
+    show_scale: RowFilter = unchanged
+    show_weights: RowFilter = unchanged
+    show_step: int = 1
 
     @property
     def scoring(self) -> Scoring:
-        return Scoring(self.draw, self.split, self.by_points)
+        return Scoring(self.draw, self.share, self.whole_target, self.by_points)
 
     def _sorted(self, rows: Iterable[Row]) -> Iterable[Row]:
         return sorted(rows, key=lambda row: self.row_order(row[0]), reverse=self.descending)
+
+    def read(self, entry: Entry) -> Iterable[Row]:
+        rows = entry.rows[:-1] if self.loses_last_line(entry) else entry.rows
+        if self.repeats_last_line(entry):
+            rows += rows[-1:]
+        return self.read_weights(rows[: self.most_rows])
 
     def load(self, entry: Entry) -> Held:
         arranged = (self.sort_file or self._sorted)(self.merge_file(self.read(entry)))
@@ -82,7 +123,14 @@ class Model:
 
     def children(self, first: Held, second: Held) -> list[Held]:
         parents = first, second
-        hands = self.deal(sources(len(first.rows), 0), sources(len(second.rows), 1))
+        shorter = min(len(first.rows), len(second.rows))
+        hands: tuple[list[Source], list[Source]] = [], []
+        for side, parent in enumerate(parents):
+            for source in sources(len(parent.rows), side):
+                if source.row < shorter or self.tail == Tail.CROSSED:
+                    hands[side ^ self.changes_side(source.row, len(parent.rows))].append(source)
+                elif self.tail == Tail.STAYS:
+                    hands[side].append(source)
         born = []
         for hand, parent in zip(hands, parents, strict=True):
             dealt = [parents[side].rows[row] for row, side in sorted(hand, key=self.insertion)]
@@ -90,6 +138,26 @@ class Model:
             rows = tuple(self.finish_child(arranged))
             born.append(Held(rows, self.child_total(rows, parent)))
         return born[:: self.children_step]
+
+    def pairs(self, count: int) -> Iterable[Pair]:
+        pairs = self.pair_up(count)
+        return sorted(pairs, key=self.pair_order) if self.pair_order else pairs
+
+    def show(self, held: Held) -> Rows:
+        return tuple(self.show_weights(self.show_scale(held.rows)))[:: self.show_step]
+
+    def sizes(self, size: int, operations: Iterable[Operation]) -> list[int]:
+        """The population's size at each step, up to any operation that no longer fits it."""
+        sizes = [size]
+        for operation in operations:
+            if operation.count + (operation.kind == Kind.DROP) > size:
+                break
+            if operation.kind == Kind.DROP:
+                size = len(range(size)[self.survivors(operation.count)])
+            elif operation.kind == Kind.CROSS:
+                size += 2 * sum(1 for _ in self.pair_up(operation.count))
+            sizes.append(size)
+        return sizes
 
 
 CORRECT = Model()

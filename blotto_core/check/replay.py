@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from blotto_core.check.model import CORRECT, Held, Model, Scoring
+from blotto_core.check.model import CORRECT, Held, Model, Scoring, Summing
 from blotto_core.genetic.engine import Engine
-from blotto_core.genetic.operations import Kind, Operation, plan_sizes
+from blotto_core.genetic.operations import Kind, Operation
 from blotto_core.genetic.run import Run
 from blotto_core.payoff import Floats
 from blotto_core.pool import Pool
@@ -55,8 +55,13 @@ class PreparedRun:
         return [tuple(segment) for segment in segments]
 
     @cached_property
-    def final_size(self) -> int:
-        return plan_sizes(len(self.run.entries), self.run.operations)[-1]
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset(operation.kind for operation in self.run.operations)
+
+    def final_size(self, model: Model) -> int | None:
+        """How many individuals a model prints, unless an operation stops fitting its population."""
+        sizes = model.sizes(len(self.run.entries), self.run.operations)
+        return sizes[-1] if len(sizes) > len(self.run.operations) else None
 
     @cached_property
     def cost(self) -> int:
@@ -68,12 +73,13 @@ class PreparedRun:
     def table(self, scoring: Scoring) -> Floats:
         """Every allocation against every other. Unlike the pool's, it may be lopsided."""
         if scoring not in self._tables:
-            taken = split = np.zeros((len(self.pool.array),) * 2)
-            for value, counts in zip(self.run.game.values, self.pool.array.T, strict=True):
-                taken = taken + value * (counts[:, None] > counts)
-                split = split + value * (counts[:, None] == counts)
-            own, other = taken + scoring.split[0] * split, taken.T + scoring.split[1] * split
-            results = (own > other) + scoring.draw * (own == other)
+            game = self.run.game
+            own = np.zeros((len(self.pool.array),) * 2)
+            for value, counts in zip(game.values, self.pool.array.T, strict=True):
+                own += value * (counts[:, None] > counts)
+                own += scoring.share(value) * (counts[:, None] == counts)
+            target = game.total_value // 2 if scoring.whole_target else game.total_value / 2
+            results = (own > target) + scoring.draw * (own == target)
             self._tables[scoring] = own if scoring.by_points else results
         return self._tables[scoring]
 
@@ -109,7 +115,7 @@ class Replay:
         return members
 
     def shown(self, member: int) -> Rows:
-        return tuple(self.model.show(self.held[member].rows))
+        return self.model.show(self.held[member])
 
     def output(self) -> Iterator[Rows]:
         """What the program prints if its ties keep their order."""
@@ -122,8 +128,10 @@ class Replay:
             self.allowance.spend(len(self.prepared.pool.array) ** 2 // 1000)
             return tie_groups(self.prepared.pool.fitness(held))
         with np.errstate(all="ignore"):
-            fitness = self.model.direction * self._mistaken_fitness(held)
-        return tie_groups(np.nan_to_num(fitness, posinf=1e300, neginf=-1e300))
+            fitness = self._mistaken_fitness(held)
+        if not np.isfinite(fitness).all():
+            fitness = np.nan_to_num(fitness, posinf=1e300, neginf=-1e300)
+        return self.model.rank(fitness, self.model.direction)
 
     def _stable_order(self, members: Sequence[int]) -> list[int]:
         return [position for group in self.ties(members) for position in group]
@@ -136,5 +144,12 @@ class Replay:
         )
         masses = np.zeros((len(held), len(table)))
         np.add.at(masses, (owners, indices), chances)
-        fitness: Floats = ((masses @ table) * (masses.sum(axis=0) - masses)).sum(axis=1)
-        return fitness
+        if self.model.summing == Summing.EACH_PAIR_ONCE:
+            # The earlier of two is scored, and the later gets what is left.
+            whole = self.prepared.run.game.total_value if self.model.by_points else 1
+            earlier = masses.cumsum(axis=0) - masses
+            later = masses.sum(axis=0) - earlier - masses
+            results = (masses @ table) * later - (earlier @ table) * masses
+            return np.asarray(results.sum(axis=1) + whole * np.arange(len(held)))
+        own = masses if self.model.summing == Summing.OTHERS else 0
+        return np.asarray(((masses @ table) * (masses.sum(axis=0) - own)).sum(axis=1))

@@ -169,9 +169,6 @@ def check_output(run: Run, transcript: Transcript) -> Report:
     if report.verdict != Verdict.MISMATCH:
         return report
     report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
-    # No known mistake changes the number of individuals.
-    if len(transcript.individuals) != prepared.final_size or transcript.ends_mid_line:
-        return replace(report, diagnosis=None if report.truncated else Diagnosis())
     return replace(report, diagnosis=diagnose([(prepared, Target(transcript))]))
 
 

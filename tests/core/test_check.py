@@ -72,8 +72,9 @@ def test_each_mistake_is_named_on_random_runs(mistake):
         run = replace(
             run, entries=tuple(replace(e, final_newline=rng.random() < 0.7) for e in run.entries)
         )
-        report = check(run, student_output(run, mistake.id))
-        if report.verdict == "mismatch":
+        text = student_output(run, mistake.id)
+        if text and verdict(run, text) == "mismatch":
+            report = check(run, text)
             assert {mistake.id} in named(report)
             if (found := found + 1) == 5:
                 break
@@ -108,7 +109,8 @@ def test_shuffled_ties_are_never_a_mismatch():
             run = Run(
                 Game([1, 1, 1], sum(stock[0])), entries, parse_operations(["-o"]) + run.operations
             )
-        report = check(run, naive_output(run, rng.shuffle))
+        text = naive_output(run, rng.shuffle)
+        report = judge(PreparedRun(run), parse_transcript(text, "out", run.game.battlefields))
         assert report.verdict == "match", seed
         explained += report.by_ties
     assert explained > 200

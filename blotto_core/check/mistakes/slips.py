@@ -1,25 +1,51 @@
 """The faulty steps that the catalogue's mistakes are made of."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
-from blotto_core.check.model import Hands, total_of
-from blotto_core.genetic.crossover import Source, deal
-from blotto_core.roster import Entry
-from blotto_core.strategy import Row, Rows
+from blotto_core.check.mistakes.entry import Changes
+from blotto_core.check.model import Summing, total_of
+from blotto_core.payoff import Floats
+from blotto_core.population import tie_groups
+from blotto_core.strategy import Row
 
+_NOISE_DECIMALS = 9
 
-def without_unfinished_line(entry: Entry) -> Rows:
-    return entry.rows if entry.final_newline else entry.rows[:-1]
+INSERTIONS: tuple[Changes, ...] = (
+    {"insertion": lambda source: (source.row, source.parent)},
+    {"insertion": lambda source: (source.parent, source.row)},
+    {"insertion": lambda source: (source.row % 2, source.row)},
+)
+"""The ways a child is filled: row by row, parent by parent, or even rows before odd ones."""
+
+SUMMINGS: tuple[Changes, ...] = tuple({"summing": way} for way in Summing)
 
 
 def overwritten(rows: Iterable[Row]) -> Iterable[Row]:
     return dict(rows).items()
 
 
+def first_kept(rows: Iterable[Row]) -> Iterable[Row]:
+    kept: list[Row] = []
+    seen = set()
+    for row in rows:
+        if row[0] not in seen:
+            seen.add(row[0])
+            kept.append(row)
+    return kept
+
+
 def normalised(rows: Iterable[Row]) -> Iterable[Row]:
     rows = list(rows)
-    total = total_of(rows)
+    total = total_of(rows) or 1.0
     return [(allocation, weight / total) for allocation, weight in rows]
+
+
+def cut_to_whole(rows: Iterable[Row]) -> Iterable[Row]:
+    return [(allocation, weight // 1) for allocation, weight in rows]
+
+
+def rounded_to_whole(rows: Iterable[Row]) -> Iterable[Row]:
+    return [(allocation, round(weight, 0)) for allocation, weight in rows]
 
 
 def against_first_row(rows: Iterable[Row]) -> Iterable[Row]:
@@ -29,27 +55,43 @@ def against_first_row(rows: Iterable[Row]) -> Iterable[Row]:
     return kept
 
 
-def tail_stays(first: Sequence[Source], second: Sequence[Source]) -> Hands:
-    shared = min(len(first), len(second))
-    one, two = tail_lost(first, second)
-    return [*one, *first[shared:]], [*two, *second[shared:]]
+def left_in_place(fitness: Floats, sign: int) -> list[list[int]]:
+    return [[position] for position in range(len(fitness))]
 
 
-def tail_lost(first: Sequence[Source], second: Sequence[Source]) -> Hands:
-    return deal(first[: len(second)], second[: len(first)])
+def by_whole_fitness(fitness: Floats, sign: int) -> list[list[int]]:
+    return tie_groups(sign * (fitness.round(_NOISE_DECIMALS) // 1))
 
 
-def cut_in_half(round_up: bool) -> Callable[[Sequence[Source], Sequence[Source]], Hands]:
-    def halves(first: Sequence[Source], second: Sequence[Source]) -> Hands:
-        i, j = (len(first) + round_up) // 2, (len(second) + round_up) // 2
-        return [*first[:i], *second[j:]], [*second[:j], *first[i:]]
-
-    return halves
+def _leads_by_one(value: float, other: float) -> bool:
+    return round(value - other, _NOISE_DECIMALS) >= 1
 
 
-INSERTIONS: tuple[Callable[[Source], tuple[int, int]], ...] = (
-    lambda source: (source.row, source.parent),
-    lambda source: (source.parent, source.row),
-    lambda source: (source.row % 2, source.row),
-)
-"""The ways a child is filled: row by row, parent by parent, or even rows before odd ones."""
+# A comparator that calls near values equal is no order, so the result depends on the algorithm.
+def merge_sorted_by_whole_gaps(fitness: Floats, sign: int) -> list[list[int]]:
+    """As the GNU C library's qsort does."""
+    values = (sign * fitness).tolist()
+
+    def sort(positions: list[int]) -> list[int]:
+        if len(positions) < 2:
+            return positions
+        middle = len(positions) // 2
+        left, right = sort(positions[:middle])[::-1], sort(positions[middle:])[::-1]
+        done = []
+        while left and right:
+            done.append((right if _leads_by_one(values[right[-1]], values[left[-1]]) else left).pop())
+        return done + left[::-1] + right[::-1]
+
+    return [[position] for position in sort(list(range(len(values))))]
+
+
+def insertion_sorted_by_whole_gaps(fitness: Floats, sign: int) -> list[list[int]]:
+    """As a hand-written sort does, and BSD's qsort on a few items."""
+    values = (sign * fitness).tolist()
+    done: list[int] = []
+    for position, value in enumerate(values):
+        place = len(done)
+        while place and _leads_by_one(value, values[done[place - 1]]):
+            place -= 1
+        done.insert(place, position)
+    return [[position] for position in done]
