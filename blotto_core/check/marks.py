@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import Allocation
+from blotto_core.genetic.crossover import Birth
 from blotto_core.strategy import Row, Strategy
 
 
@@ -52,3 +53,11 @@ def mark_rows(
         seen.add(allocation)
         marks.append(((allocation, weight), mark))
     return Marked(ours, tuple(marks), frozenset(weights.keys() - seen))
+
+
+def mark_children(birth: Birth, transcript: Transcript) -> tuple[Marked, ...]:
+    """A transcript's first two individuals, as the children of a birth."""
+    return tuple(
+        mark_rows(child, transcript, side, set(birth.children[1 - side].allocations))
+        for side, child in enumerate(birth.children)
+    )

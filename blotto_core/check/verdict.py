@@ -1,27 +1,27 @@
 """Judging one output of one run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
-from blotto_core.check.diagnosis import Diagnosis, diagnose, mistaken_outputs
+from blotto_core.check.births import WrongBirth, nearest_birth, replayed_birth
+from blotto_core.check.diagnosis import Diagnosis, fitting_guesses, mistaken_outputs
+from blotto_core.check.guess import Guess
 from blotto_core.check.marks import Marked, mark_rows
 from blotto_core.check.mistakes import Mistake
 from blotto_core.check.model import CORRECT
 from blotto_core.check.replay import Allowance, PreparedRun, Replay
-from blotto_core.check.ties import Finding, Target, search_ties
+from blotto_core.check.ties import Finding, Order, Target, search_ties
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import format_allocation
-from blotto_core.genetic.crossover import Birth
 from blotto_core.genetic.engine import run_operations
-from blotto_core.genetic.history import History, Individual, Step
-from blotto_core.genetic.operations import Kind, Operation, plan_sizes
+from blotto_core.genetic.history import History, Individual
+from blotto_core.genetic.operations import Kind, plan_sizes
 from blotto_core.genetic.run import Run
-from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy
 
 TIE_ALLOWANCE = 1_500_000
@@ -44,6 +44,7 @@ class Difference:
     individual: Individual | None
     """Ours, with its ancestry, unless the run is too long to keep a history of."""
     remark: str | None = None
+    """Set if what they print here is right in itself, and only out of place."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class Report:
     """How the program crashed or hung, if it did."""
     blind_spots: tuple[Mistake, ...] = ()
     """For a match, the mistakes that would have matched too."""
+    birth: WrongBirth | None = None
+    orders: tuple[Order, ...] = ()
+    """For a mismatch, the order of ties at each -o that comes closest."""
 
 
 def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple[str, str]]:
@@ -82,14 +86,20 @@ def _search(prepared: PreparedRun, target: Target, allowance: int) -> Finding:
     return search_ties(Replay(prepared, CORRECT, Allowance(allowance + 4 * prepared.cost)), target)
 
 
-def _misplacement(step: Step, position: int, transcript: Transcript) -> str | None:
-    """Says so if what is printed at a position is right, but belongs further down."""
-    target, later = Target(transcript), range(position + 1, len(step.members))
+def _misplacement(history: History, position: int, transcript: Transcript) -> str | None:
+    """Says so if what is printed at a position is right, but belongs elsewhere."""
+    if position >= len(transcript.individuals):
+        return None
+    step, target = history.steps[-1], Target(transcript)
+    later = range(position + 1, len(step.members))
     other = next(
         (n for n in later if target.accepts(position, step.members[n].strategy.rows)), None
     )
     if other is None:
-        return None
+        lasting = set(step.members)
+        gone = (each for past in history.steps for each in past.members if each not in lasting)
+        kept = next((each for each in gone if target.accepts(position, each.strategy.rows)), None)
+        return f"Yours is {kept.name}, which should have been dropped." if kept else None
     remark = f"Yours is our individual {other}, out of place."
     if step.kind == Kind.ORDER:
         remark += (
@@ -108,7 +118,7 @@ def _first_difference(
     history = history.replayed(run.operations, finding.orders)
     individual = None if history.skipped else history.steps[-1].members[position]
     strategy = individual.strategy if individual else ours[position]
-    remark = _misplacement(history.steps[-1], position, transcript) if individual else None
+    remark = _misplacement(history, position, transcript) if individual else None
     return Difference(position, mark_rows(strategy, transcript, position), individual, remark)
 
 
@@ -130,7 +140,7 @@ def judge(prepared: PreparedRun, transcript: Transcript, allowance: int = TIE_AL
         return Report(verdict, transcript, by_ties=finding.by_ties)
     if finding.bound_hit and not faults:
         return Report(Verdict.UNDECIDED, transcript)
-    truncated = transcript.ends_mid_line
+    truncated = bool(transcript.cut_line)
     if may_be_cut:
         truncated |= _search(prepared, Target(transcript, may_be_cut=True), allowance).found
     return Report(
@@ -139,6 +149,7 @@ def judge(prepared: PreparedRun, transcript: Transcript, allowance: int = TIE_AL
         truncated=truncated,
         certain=tuple(faults.values()),
         difference=_first_difference(run, ours, transcript, finding),
+        orders=finding.orders,
     )
 
 
@@ -160,6 +171,38 @@ def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
                 return
 
 
+def _wrong_birth(
+    prepared: PreparedRun, report: Report, guesses: Sequence[Guess]
+) -> WrongBirth | None:
+    if Kind.CROSS not in prepared.kinds:
+        return None
+    if not guesses:
+        return nearest_birth(prepared, report.transcript, report.orders)
+    births = (replayed_birth(prepared, report.transcript, guess) for guess in guesses)
+    return next(filter(None, births), None)
+
+
+def explained(
+    prepared: PreparedRun, report: Report, guesses: Sequence[Guess], complete: bool
+) -> Report:
+    """A mismatch with the guesses that reproduce it, and the birth that caused it if one did."""
+    if report.truncated and not guesses:
+        return report
+    diagnosis = Diagnosis(tuple(guess.mistakes for guess in guesses), complete)
+    # A mistake that loses rows can look like a cut.
+    report = replace(report, diagnosis=diagnosis, truncated=False)
+    if not (birth := _wrong_birth(prepared, report, guesses)):
+        return report
+    lasting = (
+        Difference(position, marked, child)
+        for position, marked, child in zip(
+            birth.positions, birth.marked, birth.children, strict=True
+        )
+        if position is not None and marked
+    )
+    return replace(report, birth=birth, difference=next(lasting, report.difference))
+
+
 def check_output(run: Run, transcript: Transcript) -> Report:
     prepared = PreparedRun(run)
     report = judge(prepared, transcript)
@@ -169,27 +212,6 @@ def check_output(run: Run, transcript: Transcript) -> Report:
     if report.verdict != Verdict.MISMATCH:
         return report
     report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
-    return replace(report, diagnosis=diagnose([(prepared, Target(transcript))]))
-
-
-def check_children(
-    parents: Roster, birth: Birth, transcript: Transcript
-) -> tuple[list[Marked], Diagnosis | None]:
-    """Mark the last two individuals of a transcript as the children of a birth."""
-    if len(transcript.individuals) < 2:
-        raise BlottoError(
-            f"found {counted(len(transcript.individuals), 'child', 'children')}; expected two, "
-            "each as OFFSPRING n or INDIVIDUAL n above rows like [4, 2, 2, 2] 4.000"
-        )
-    transcript = replace(transcript, individuals=transcript.individuals[-2:])
-    printed = {allocation for rows in transcript.individuals for allocation, _ in rows}
-    if printed and printed.isdisjoint(map(birth.allocation, birth.order)):
-        raise BlottoError("your children share no allocation with these parents; choose theirs")
-    marked = [
-        mark_rows(child, transcript, side, set(birth.children[1 - side].allocations))
-        for side, child in enumerate(birth.children)
-    ]
-    if not any(each.faults for each in marked):
-        return marked, None
-    prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(Kind.CROSS, 2),)))
-    return marked, diagnose([(prepared, Target(transcript, first=2))])
+    if transcript.cut_line or not transcript.individuals:
+        return report
+    return explained(prepared, report, *fitting_guesses([(prepared, Target(transcript))]))

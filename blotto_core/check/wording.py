@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from blotto_core.check.births import WrongBirth
 from blotto_core.check.diagnosis import Diagnosis
 from blotto_core.check.marks import Mark, Marked
 from blotto_core.check.mistakes import Mistake
@@ -11,10 +12,12 @@ from blotto_core.formats.population_text import format_row
 from blotto_core.genetic.history import Individual, ancestry
 
 _MOST_ANCESTORS = 12
+_BY_TIES = " Ties explain the difference: yours is another valid order of them."
+_ORDINALS = ("first", "second")
 
 
 def summary(report: Report) -> str:
-    ties = " Ties explain the difference: yours is another valid order of them." * report.by_ties
+    ties = _BY_TIES if report.by_ties else ""
     if report.failure:
         return f"{report.verdict.title()}: the program {report.failure}."
     if report.verdict == Verdict.MATCH:
@@ -29,7 +32,15 @@ def summary(report: Report) -> str:
     if not report.transcript.individuals:
         return "Mismatch: there is no population here, as no line reads INDIVIDUAL 0."
     if report.truncated:
-        return "Truncated: the output stops early. Was it all copied, or did the program crash?"
+        cut = report.transcript.cut_line
+        where = f"in the middle of line {cut.number}" if cut else "early"
+        return f"Truncated: the output stops {where}. Was it all copied, or did the program crash?"
+    if report.birth:
+        first, second = report.birth.children[0].parents
+        return (
+            f"Mismatch: the first birth that differs is {first.name} × {second.name}, "
+            f"at operation {report.birth.children[0].born}."
+        )
     if report.difference:
         return f"Mismatch: the first difference is in individual {report.difference.position}."
     return "Mismatch: the output goes on after the last individual."
@@ -46,8 +57,10 @@ def diagnosis_summary(diagnosis: Diagnosis) -> str:
     groups = [" with ".join(mistake.id for mistake in group) for group in diagnosis.explanations]
     bounded = "" if diagnosis.complete else " Not every replay could be finished on this run."
     if not groups:
-        tried = "" if diagnosis.complete else " that was tried"
-        return f"No known mistake or pair of them{tried} reproduces what was printed.{bounded}"
+        return (
+            f"No known mistake, or pair that was tried, reproduces what was printed.{bounded} "
+            "A check of the whole program can name any number."
+        )
     if len(groups) == 1:
         return f"This output is reproduced exactly by {groups[0]}."
     return f"This input cannot tell these apart, as each reproduces it: {'; '.join(groups)}."
@@ -57,17 +70,34 @@ def lineage(individual: Individual) -> list[str]:
     if not individual.parents:
         return [f"It is the input {individual.name}."]
     return [
-        f"{each.name} is the {('first', 'second')[each.sibling]} child of "
+        f"{each.name} is the {_ORDINALS[each.sibling]} child of "
         f"{each.parents[0].name} and {each.parents[1].name}, born at operation {each.born}."
         for each in ancestry([individual], _MOST_ANCESTORS)
         if each.parents
     ]
 
 
-def side_by_side(marked: Marked) -> list[tuple[str, str, str, str]]:
+def birth_source(birth: WrongBirth) -> str:
+    """How we know what their children were."""
+    places = [
+        f"Your {ordinal} child is individual {position} of your output."
+        for ordinal, position in zip(_ORDINALS, birth.positions, strict=True)
+        if position is not None
+    ]
+    if not birth.replayed_with:
+        return " ".join([*places, "No birth gives it, and this one comes nearest."])
+    replay = f"Your children are worked out by replaying {' with '.join(birth.replayed_with)}."
+    return " ".join([replay, *(places or ["The wrong ones were dropped before the end."])])
+
+
+def side_by_side(marked: Marked, remarks: bool = True) -> list[tuple[str, str, str, str]]:
     """Line by line: our row, its remark, their row and its remark."""
-    ours = [(format_row(row), "missing" * (row[0] in marked.missing)) for row in marked.ours]
+    ours = [
+        (format_row(row), "missing" if remarks and row[0] in marked.missing else "")
+        for row in marked.ours
+    ]
     theirs = [
-        (format_row(row), "" if mark == Mark.RIGHT else mark.value) for row, mark in marked.theirs
+        (format_row(row), mark.value if remarks and mark != Mark.RIGHT else "")
+        for row, mark in marked.theirs
     ]
     return [(*left, *right) for left, right in zip_longest(ours, theirs, fillvalue=("", ""))]

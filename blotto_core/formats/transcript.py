@@ -12,14 +12,14 @@ from blotto_core.game import Allocation, format_allocation
 from blotto_core.strategy import Row, Rows
 
 _DECIMALS = 3
-_LONGEST_LINE = 2_500
+LONGEST_LINE = 2_500
 _COUNTS = r"-?[0-9]{1,20}(?:[\s,;]+-?[0-9]{1,20})*"
 _LIST = rf"[\[({{]\s*(?P<counts>{_COUNTS})[\s,]*[\])}}]"
 _WEIGHT = r"(?P<weight>-?(?:[0-9]+(?:[.,](?P<decimals>[0-9]*))?(?:e[+-]?[0-9]+)?|nan|inf))"
 _ROW = re.compile(rf"{_LIST}[\s:,]*{_WEIGHT}", re.IGNORECASE)
 _WEIGHT_FIRST = re.compile(rf"{_WEIGHT}[\s:,]*{_LIST}", re.IGNORECASE)
 _NO_BRACKETS = re.compile(rf"(?P<counts>{_COUNTS})[\s:,]+(?=[0-9]+\.){_WEIGHT}")
-_HEADING = re.compile(r"(INDIVIDUAL|OFFSPRING)[\s#:]*([0-9]{1,9})\s*:?", re.IGNORECASE)
+HEADING = re.compile(r"(INDIVIDUAL|OFFSPRING)[\s#:]*([0-9]{1,9})\s*:?", re.IGNORECASE)
 _CUT_LINE = re.compile(r"\[[0-9, ]*\]?|I(N(D(I(V(I(D(U(AL?)?)?)?)?)?)?)?)?")
 # Without a final newline, the prompt or valgrind carries on along the last row.
 _RUN_ON = re.compile(r"(\[[0-9, ]+\] [0-9]+\.[0-9]{3})(==.*|[^\s0-9].*[$%#>].*|%)")
@@ -38,14 +38,15 @@ class Transcript:
     """To how many decimals the weights can be compared."""
     format_differences: tuple[str, ...] = ()
     set_aside: tuple[Line, ...] = ()
-    ends_mid_line: bool = False
+    cut_line: Line | None = None
+    """A last line that stops halfway, and was left out."""
 
     def same_weight(self, exact: float, printed: float) -> bool:
         """Whether `printed` is a rounding of `exact`. At an exact half, both are."""
         return bool(abs(exact - printed) <= 0.5 * 10**-self.decimals + 1e-14 * max(100, exact))
 
 
-class _PrintedRow(NamedTuple):
+class PrintedRow(NamedTuple):
     line: Line
     allocation: Allocation
     weight: str
@@ -60,10 +61,10 @@ class _PrintedRow(NamedTuple):
 class _Block:
     heading: Line
     number: int
-    rows: list[_PrintedRow] = field(default_factory=list)
+    rows: list[PrintedRow] = field(default_factory=list)
 
 
-def _parse_row(line: Line, battlefields: int) -> _PrintedRow | None:
+def parse_row(line: Line, battlefields: int) -> PrintedRow | None:
     text = line.text.strip()
     found = _ROW.fullmatch(text) or _WEIGHT_FIRST.fullmatch(text)
     if not (match := found or _NO_BRACKETS.fullmatch(text)):
@@ -72,13 +73,13 @@ def _parse_row(line: Line, battlefields: int) -> _PrintedRow | None:
     # A bracketed row of the wrong length is a wrong row, but "[3] 1.5" is a debug print.
     if len(counts) != battlefields and (not found or len(counts) == 1):
         return None
-    return _PrintedRow(line, counts, match["weight"], len(match["decimals"] or ""))
+    return PrintedRow(line, counts, match["weight"], len(match["decimals"] or ""))
 
 
-def _lines(text: str) -> list[Line]:
+def printed_lines(text: str) -> list[Line]:
     lines = []
     for number, line in enumerate(split_lines(_COLOUR_CODE.sub("", text)), 1):
-        run_on = _RUN_ON.fullmatch(line[:_LONGEST_LINE])
+        run_on = _RUN_ON.fullmatch(line[:LONGEST_LINE])
         lines += [Line(number, part) for part in (run_on.groups() if run_on else [line])]
     return lines
 
@@ -87,9 +88,9 @@ def _sort_lines(lines: list[Line], battlefields: int) -> tuple[list[_Block], lis
     blocks: list[_Block] = []
     others: list[Line] = []
     for line in lines:
-        if len(line.text) > _LONGEST_LINE:
-            others.append(Line(line.number, line.text[:_LONGEST_LINE]))
-        elif heading := _HEADING.fullmatch(line.text.strip()):
+        if len(line.text) > LONGEST_LINE:
+            others.append(Line(line.number, line.text[:LONGEST_LINE]))
+        elif heading := HEADING.fullmatch(line.text.strip()):
             number = int(heading[2])
             if blocks and blocks[0].number == number < blocks[-1].number:
                 # The numbering starts again: what came before was a debug print of the population.
@@ -97,28 +98,26 @@ def _sort_lines(lines: list[Line], battlefields: int) -> tuple[list[_Block], lis
                 blocks = []
             limits.STRATEGIES.check(len(blocks) + 1)
             blocks.append(_Block(line, number))
-        elif blocks and (row := _parse_row(line, battlefields)):
+        elif blocks and (row := parse_row(line, battlefields)):
             blocks[-1].rows.append(row)
         elif line.text.strip():
             others.append(line)
     return blocks, sorted(others)
 
 
-def _remove_cut_line(blocks: list[_Block], others: list[Line]) -> bool:
-    """Take out a last line that stops halfway, and say whether there was one."""
+def _remove_cut_line(blocks: list[_Block], others: list[Line], last: Line) -> Line | None:
+    """Take out a last line that stops halfway."""
     if not blocks:
-        return False
+        return None
     rows = blocks[-1].rows
     end = rows[-1].line.number if rows else blocks[-1].heading.number
     for line in others:
         if line.number == end + 1 and _CUT_LINE.fullmatch(line.text.strip()):
             others.remove(line)
-            return True
+            return line
     earlier = [row.decimals for block in blocks for row in block.rows][:-1]
-    if rows and set(earlier) == {_DECIMALS} and rows[-1].decimals < _DECIMALS:
-        rows.pop()
-        return True
-    return False
+    unfinished = rows and rows[-1].line == last and rows[-1].decimals < _DECIMALS
+    return rows.pop().line if unfinished and set(earlier) == {_DECIMALS} else None
 
 
 def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Line]) -> list[str]:
@@ -152,15 +151,16 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
 
 
 def parse_transcript(data: bytes | str, source: str, battlefields: int) -> Transcript:
-    lines = _lines(decode(data, source))
+    lines = printed_lines(decode(data, source))
     with located(source):
         blocks, others = _sort_lines(lines, battlefields)
-    ends_mid_line = _remove_cut_line(blocks, others)
+    cut_line = _remove_cut_line(blocks, others, lines[-1])
     decimals = max((row.decimals for block in blocks for row in block.rows), default=_DECIMALS)
     return Transcript(
         tuple(tuple(row.row for row in block.rows) for block in blocks),
-        min(decimals, _DECIMALS),
+        # 2 for 2.5 is a lost fraction, where 0.33 for 0.333 is only a shorter format.
+        min(decimals, _DECIMALS) or _DECIMALS,
         tuple(_format_differences(blocks, lines, others)),
         tuple(others),
-        ends_mid_line,
+        cut_line,
     )
