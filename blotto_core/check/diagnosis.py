@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from blotto_core.check.guess import Decisions, Guess, made_in, model_of
+from blotto_core.check.guess import Decisions, Guess, model_of
 from blotto_core.check.mistakes import MISTAKES, Mistake
 from blotto_core.check.model import CORRECT, Model
 from blotto_core.check.replay import Allowance, BoundHit, PreparedRun, Replay
@@ -70,7 +70,7 @@ class _Trial:
         return finding.found
 
     def reproduces(self, guess: Guess) -> bool:
-        decisions = made_in(guess.changes, self.kinds)
+        decisions = guess.decisions(self.kinds)
         if decisions in self.refuted:
             return False
         model = model_of(decisions)
@@ -94,7 +94,7 @@ class _Trial:
             self.left -= prepared.cost
             model = guess.model
             printed = printed_by(prepared, model)
-            only_reads = made_in(guess.changes, frozenset()) == made_in(guess.changes, self.kinds)
+            only_reads = guess.decisions(frozenset()) == guess.decisions(self.kinds)
             if not only_reads or any(
                 model.show(model.load(entry)) != entry.strategy.rows for entry in entries
             ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from blotto_core.check.mistakes import MISTAKES, Changes, Form, Mistake
@@ -22,7 +22,16 @@ _IN_CROSS = (
     "pair_up",
     "pair_order",
 )
-_IN_ORDER = ("divisor", "draw", "share", "whole_target", "by_points", "summing", "direction", "rank")
+_IN_ORDER = (
+    "divisor",
+    "draw",
+    "share",
+    "whole_target",
+    "by_points",
+    "summing",
+    "direction",
+    "rank",
+)
 # The operations without which a decision is never made. The rest are made in every run.
 _NEEDS = {
     **dict.fromkeys(_IN_CROSS, frozenset({Kind.CROSS})),
@@ -37,6 +46,7 @@ def made_in(changes: Changes, kinds: frozenset[Kind]) -> Decisions:
     return frozenset(each for each in changes.items() if _NEEDS.get(each[0], kinds) <= kinds)
 
 
+@lru_cache(maxsize=256)
 def model_of(decisions: Decisions) -> Model:
     return Model(**dict(decisions)) if decisions else CORRECT
 
@@ -55,6 +65,15 @@ class Guess:
     def changes(self) -> Changes:
         wrong = {name: value for _, form in self.forms for name, value in form.changes.items()}
         return dict(self.habits) | wrong
+
+    @cached_property
+    def _decisions(self) -> dict[frozenset[Kind], Decisions]:
+        return {}
+
+    def decisions(self, kinds: frozenset[Kind]) -> Decisions:
+        if kinds not in self._decisions:
+            self._decisions[kinds] = made_in(self.changes, kinds)
+        return self._decisions[kinds]
 
     @property
     def model(self) -> Model:

@@ -18,6 +18,8 @@ from blotto_core.roster import Entry
 from blotto_core.strategy import Row, Rows, merged
 
 RowFilter = Callable[[Iterable[Row]], Iterable[Row]]
+Arranger = Callable[[Iterable[Row], RowFilter], Iterable[Row]]
+"""Puts rows in their places, given a sort by the program's own comparison."""
 Pair = tuple[int, int]
 
 
@@ -70,8 +72,7 @@ class Model:
     most_rows: int | None = None
     read_weights: RowFilter = unchanged
     merge_file: RowFilter = merged
-    sort_file: RowFilter | None = None
-    """In place of sorting, as `sort_child` is."""
+    sort_file: Arranger = lambda rows, sort: sort(rows)
     finish_file: RowFilter = unchanged
     row_order: Callable[[Allocation], Any] = lambda allocation: allocation
     descending: bool = False
@@ -81,7 +82,7 @@ class Model:
     insertion: Callable[[Source], Any] = lambda source: source
     """The order in which a child receives its rows. It shows only if they go unsorted."""
     merge_child: RowFilter = merged
-    sort_child: RowFilter | None = None
+    sort_child: Arranger = lambda rows, sort: sort(rows)
     finish_child: RowFilter = unchanged
     child_total: Callable[[Rows, Held], float] = lambda rows, parent: total_of(rows)
     children_step: int = 1
@@ -95,7 +96,9 @@ class Model:
     by_points: bool = False
     summing: Summing = Summing.OTHERS
     direction: int = 1
-    rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(sign * fitness)
+    rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(
+        sign * fitness
+    )
     """Positions from first to last, in groups that may come in any order."""
 
     survivors: Callable[[int], slice] = all_but_last
@@ -117,7 +120,7 @@ class Model:
         return self.read_weights(rows[: self.most_rows])
 
     def load(self, entry: Entry) -> Held:
-        arranged = (self.sort_file or self._sorted)(self.merge_file(self.read(entry)))
+        arranged = self.sort_file(self.merge_file(self.read(entry)), self._sorted)
         rows = tuple(self.finish_file(arranged))
         return Held(rows, total_of(rows))
 
@@ -134,7 +137,7 @@ class Model:
         born = []
         for hand, parent in zip(hands, parents, strict=True):
             dealt = [parents[side].rows[row] for row, side in sorted(hand, key=self.insertion)]
-            arranged = (self.sort_child or self._sorted)(self.merge_child(dealt))
+            arranged = self.sort_child(self.merge_child(dealt), self._sorted)
             rows = tuple(self.finish_child(arranged))
             born.append(Held(rows, self.child_total(rows, parent)))
         return born[:: self.children_step]

@@ -63,7 +63,7 @@ MISTAKES = (
         "not-resorted",
         "A child's rows stay in the order they were dealt.",
         "Crossover: add a child's rows through the same sorted insert as a file's.",
-        [Form(Part.CROSSOVER, sort_child=unchanged)],
+        [Form(Part.CROSSOVER, sort_child=slips.unsorted)],
         _CROSS,
         ("1 2 0\n", _TWO_ROWS, "1 2 0\n"),
         slips.INSERTIONS,

@@ -2,7 +2,6 @@
 
 from blotto_core.check.mistakes import slips
 from blotto_core.check.mistakes.entry import Form, Mistake
-from blotto_core.check.model import unchanged
 from blotto_core.check.parts import Part
 
 MISTAKES = (
@@ -11,9 +10,9 @@ MISTAKES = (
         "Rows are kept in the order they were read, or compared only with the first row.",
         "The function that adds a row: it must walk on to the row's sorted place.",
         [
-            Form(Part.READING, sort_file=unchanged),
+            Form(Part.READING, sort_file=slips.unsorted),
             Form(Part.READING, sort_file=slips.against_first_row),
-            Form(Part.READING, sort_file=unchanged, sort_child=unchanged),
+            Form(Part.READING, sort_file=slips.unsorted, sort_child=slips.unsorted),
             Form(
                 Part.READING, sort_file=slips.against_first_row, sort_child=slips.against_first_row
             ),

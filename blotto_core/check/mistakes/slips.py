@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from blotto_core.check.mistakes.entry import Changes
-from blotto_core.check.model import Summing, total_of
+from blotto_core.check.model import RowFilter, Summing, total_of
 from blotto_core.payoff import Floats
 from blotto_core.population import tie_groups
 from blotto_core.strategy import Row
@@ -48,10 +48,15 @@ def rounded_to_whole(rows: Iterable[Row]) -> Iterable[Row]:
     return [(allocation, round(weight, 0)) for allocation, weight in rows]
 
 
-def against_first_row(rows: Iterable[Row]) -> Iterable[Row]:
+def unsorted(rows: Iterable[Row], sort: RowFilter) -> Iterable[Row]:
+    return rows
+
+
+def against_first_row(rows: Iterable[Row], sort: RowFilter) -> Iterable[Row]:
     kept: list[Row] = []
     for row in rows:
-        kept.insert(0 if kept and row < kept[0] else len(kept), row)
+        leads = next(iter(sort([*kept[:1], row]))) is row
+        kept.insert(0 if leads else len(kept), row)
     return kept
 
 
@@ -79,7 +84,9 @@ def merge_sorted_by_whole_gaps(fitness: Floats, sign: int) -> list[list[int]]:
         left, right = sort(positions[:middle])[::-1], sort(positions[middle:])[::-1]
         done = []
         while left and right:
-            done.append((right if _leads_by_one(values[right[-1]], values[left[-1]]) else left).pop())
+            done.append(
+                (right if _leads_by_one(values[right[-1]], values[left[-1]]) else left).pop()
+            )
         return done + left[::-1] + right[::-1]
 
     return [[position] for position in sort(list(range(len(values))))]

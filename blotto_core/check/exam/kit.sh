@@ -1,0 +1,140 @@
+#!/bin/sh
+# Blotto Lab's kit. It runs your program on the inputs beside this script, and writes what
+# happened to blotto-results.txt. Upload that file on the Check page to get your report.
+#
+#     sh blotto-kit/run.sh [./@EXECUTABLE@]
+#
+# It needs only a POSIX shell, uses valgrind if there is one, and sends nothing anywhere.
+
+heading='@HEADING@'
+results=blotto-results.txt
+program=${1:-./@EXECUTABLE@}
+kit=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 2
+
+refuse() {
+    printf 'run.sh: %s\n' "$1" >&2
+    exit 2
+}
+
+[ -f "$program" ] && [ -x "$program" ] ||
+    refuse "$program is not a program; build it, and give its path: sh $0 ./@EXECUTABLE@"
+case $program in /*) ;; *) program=$PWD/$program ;; esac
+if [ -e "$results" ] && ! head -n 1 "$results" | grep -q "^${heading%% *} "; then
+    refuse "$results is not a file of this kit's; move it away first"
+fi
+
+work=${TMPDIR:-/tmp}/blotto-kit.$$
+case $work in /*) ;; *) work=$PWD/$work ;; esac
+(umask 077 && mkdir "$work") || refuse "cannot make the folder $work"
+
+# With setsid the program leads a group of its own, so that all it starts can be stopped with it.
+leader=$(command -v setsid)
+timer=
+stop() {
+    if [ -s "$work/pid" ]; then
+        read -r pid <"$work/pid"
+        [ -z "$leader" ] || kill -s KILL -- "-$pid"
+        [ -s "$work/status" ] || kill -s KILL "$pid"
+        : >"$work/pid"
+    fi
+} 2>/dev/null
+trap 'stop; [ -z "$timer" ] || kill "$timer" 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap 'exit 130' HUP INT TERM
+
+obstacle=
+if [ "$(dd if="$program" bs=2 count=1 2>/dev/null)" = '#!' ]; then
+    obstacle=script
+elif LC_ALL=C grep -q @SANITIZER_MARK@ "$program"; then
+    obstacle=sanitized
+fi
+# Scripts, sanitizers and valgrind reserve far more memory than they use.
+capped=$obstacle
+[ -n "$obstacle" ] || command -v valgrind >/dev/null || obstacle=no-valgrind
+export @ENVIRONMENT@
+
+# Copies its input as lines of plain text, each after a mark.
+quote() {
+    { LC_ALL=C tr -d '\015' | LC_ALL=C tr -c '\011\012\033\040-\176' '[?*]'; echo; } | sed "s/^/$1/"
+}
+
+# launch SECONDS COMMAND...: sets $ending and $status.
+launch() {
+    sleep "$1" &
+    timer=$!
+    shift
+    : >"$work/status"
+    (
+        cd "$folder" || exit
+        ulimit -c 0
+        ulimit -f 20480
+        [ -n "$capped" ] || [ "$1" = valgrind ] || ulimit -v @KILOBYTES@
+        ${leader:+"$leader"} "$@" <"$input" >"$work/out" 2>"$work/err" &
+        echo $! >"$work/pid"
+        wait $!
+        echo $? >"$work/status"
+        kill -s KILL "$timer"
+    ) &
+    wait "$timer"
+    timer=
+    ending=time status=0
+    if [ -s "$work/status" ]; then
+        ending=exited
+        read -r status <"$work/status"
+    fi
+    stop
+    wait
+    if [ "$status" -gt 128 ] && [ "$(kill -l "$status")" = XFSZ ]; then
+        ending=output status=0
+        : >"$work/out"
+    fi
+} 2>/dev/null
+
+# part NAME STOPS: the rest of a part is left out once the program has been stopped so often.
+part() {
+    part=$1 stops_left=$2
+    printf '%s\n' "$part" >&2
+    [ "$part" != memory ] || [ -z "$hangs" ] || stops_left=0
+}
+
+# try NUMBER ARGUMENT...
+try() {
+    given=$kit/inputs/$1
+    shift
+    cat "$given/input.txt"
+    if [ "$part" = memory ] && [ -n "$obstacle" ]; then
+        echo "ended $obstacle 0 0"
+    elif [ "$stops_left" -le 0 ]; then
+        echo "ended not-run 0 0"
+    else
+        folder=${program%/*}/ input=/dev/null seconds=@SECONDS@
+        [ ! -f "$given/stdin" ] || input=$given/stdin
+        if [ -d "$given/files" ]; then
+            folder=$work/files
+            rm -rf "$folder" && cp -R "$given/files" "$folder"
+        fi
+        if [ "$part" = memory ]; then
+            seconds=@VALGRIND_SECONDS@
+            : >"$work/xml"
+            launch $seconds valgrind @VALGRIND_OPTIONS@ "--xml-file=$work/xml" "$program" "$@"
+            dd if="$work/xml" bs=@KEPT_REPORT@ count=1 2>/dev/null | quote '!'
+        else
+            launch $seconds "$program" "$@"
+            [ ! -s "$work/err" ] || tail -c @KEPT_ERRORS@ "$work/err" | quote '!'
+        fi
+        tail -c @KEPT_OUTPUT@ "$work/out" | quote '|'
+        echo "ended $ending $status $seconds"
+        if [ $ending != exited ]; then
+            stops_left=$((stops_left - 1))
+            case $part in bad-input | remark) ;; *) hangs=yes ;; esac
+        fi
+    fi
+}
+
+hangs=
+{
+    echo "$heading"
+@TRIES@
+    echo end
+} >"$work/results"
+cp "$work/results" "$results" || exit 2
+echo "Done. Upload $results on the Check page."

@@ -1,0 +1,1 @@
+"""Running a student's executable under caps, and reading how it ended."""

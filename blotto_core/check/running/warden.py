@@ -1,0 +1,164 @@
+"""The process that starts a student's programs, caps them and ends all that they leave behind.
+
+It is a process of its own so that it can clean up however its parent dies: the pipe of requests
+closes. It is run as a script and imports nothing of ours, so that it starts at once. A request and
+a reply are each a line of JSON.
+"""
+
+import contextlib
+import ctypes
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+_SECONDS_A_LOOK = 0.03
+_LARGEST_FILE = 256 * 2**20
+_PR_SET_CHILD_SUBREAPER = 36
+
+_dismissed = threading.Event()
+
+
+def _prepare() -> None:
+    """Settings that every program inherits."""
+    if sys.platform == "win32":
+        # A crash must end the program, and not wait behind a dialog.
+        ctypes.windll.kernel32.SetErrorMode(0x0003)
+        return
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if sys.platform == "linux":
+        # Orphans then become our children, even those that left their session.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def _family() -> list[psutil.Process]:
+    return psutil.Process().children(recursive=True)
+
+
+def _has_children() -> bool:
+    """Collects those that have ended, and is far quicker than listing every process."""
+    if sys.platform == "win32":
+        return False
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _kill(processes: set[psutil.Process]) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def _end(process: subprocess.Popen[bytes], seen: set[psutil.Process]) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    _kill(seen)
+    process.wait()
+    while _has_children():
+        _kill(set(_family()))
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_info().rss)
+    except psutil.Error:
+        return 0
+
+
+def _printed(request: dict[str, Any]) -> int:
+    return max(Path(request[stream]).stat().st_size for stream in ("stdout", "stderr"))
+
+
+def _watch(
+    process: subprocess.Popen[bytes], request: dict[str, Any], seen: set[psutil.Process]
+) -> str:
+    deadline = time.monotonic() + request["seconds"]
+    while not _dismissed.is_set():
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_A_LOOK)
+        if _printed(request) > request["bytes"]:
+            return "output"
+        if process.returncode is not None:
+            return "exited"
+        family = _family()
+        seen.update(family)
+        if len(family) > request["processes"]:
+            return "processes"
+        if sum(map(_resident, family)) > request["megabytes"] * 2**20:
+            return "memory"
+        if time.monotonic() > deadline:
+            return "time"
+    sys.exit()
+
+
+def _run(request: dict[str, Any]) -> dict[str, Any]:
+    with (
+        Path(request["stdin"]).open("rb") as stdin,
+        Path(request["stdout"]).open("ab") as stdout,
+        Path(request["stderr"]).open("ab") as stderr,
+    ):
+        process = subprocess.Popen(
+            request["command"],
+            shell=isinstance(request["command"], str),
+            cwd=request["folder"],
+            env=os.environ | request["environment"],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=True,
+        )
+    seen: set[psutil.Process] = set()
+    try:
+        ending = _watch(process, request, seen)
+    finally:
+        _end(process, seen)
+    return {"ending": ending, "status": process.returncode if ending == "exited" else 0}
+
+
+def _listen(requests: "queue.Queue[bytes]") -> None:
+    # Not sys.stdin, whose lock a thread must not hold when Python exits.
+    with open(0, "rb", closefd=False) as lines:
+        for line in lines:
+            requests.put(line)
+    _dismissed.set()
+    requests.put(b"")
+
+
+def main(scratch: str) -> None:
+    _prepare()
+    requests: queue.Queue[bytes] = queue.Queue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    try:
+        while line := requests.get():
+            try:
+                reply = _run(json.loads(line))
+            except OSError as error:
+                reply = {"error": error.strerror}
+            os.write(1, json.dumps(reply).encode() + b"\n")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
+        main(sys.argv[1])
