@@ -18,6 +18,7 @@ _NO_PORT = 1
 """Streamlit's exit status when it cannot have its port."""
 _SUBCOMMANDS = {
     "check": "compare your BlottoGA's output with ours, and name the mistake",
+    "grade": "build and check a whole class's programs, and write grades and feedback",
     "respond": "the best response to strategies, and their exploitability",
     "rank": "a tournament's leaderboard, as CSV",
     "evolve": "breed strategies with a full genetic algorithm",

@@ -2,133 +2,133 @@
 
 import argparse
 import json
-import shlex
-from itertools import count
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from blotto_core.check import wording
-from blotto_core.check.program import Attempt, try_inputs, try_prefixes
-from blotto_core.check.verdict import Report, Verdict, check_output
-from blotto_core.cli.console import DONE, NO, NO_VERDICT, positive_number, read_input
+from blotto_core.check.assignments import assignment_named
+from blotto_core.check.exam import wording
+from blotto_core.check.exam.examination import Assignment, Examination
+from blotto_core.check.exam.failure_folder import examples_of, failure_files, leave_failures
+from blotto_core.check.exam.sitting import Sitting
+from blotto_core.check.ga.prefixes import try_prefixes
+from blotto_core.check.running.runner import CannotRun, running, shell_line, unwinding_on_sigterm
+from blotto_core.check.verdict import Verdict, check_output
+from blotto_core.cli.check_report import examination_json, report_json, report_lines
+from blotto_core.cli.console import DONE, NO, NO_VERDICT, read_input, warn
+from blotto_core.cli.exam_options import add_exam_options, chosen_points
+from blotto_core.cli.ticking import ticking
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command
-from blotto_core.formats.exports import command_of, entry_files, run_files, write_files
-from blotto_core.formats.population_text import format_row
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.operations import label
+from blotto_core.grading.gradescope import gradescope_results, gradescope_zero
 
 _STATUS = {Verdict.MATCH: DONE, Verdict.FORMAT: NO, Verdict.MISMATCH: NO}
-_MOST_LISTED = 40
+
+
+class _Findings(NamedTuple):
+    facts: dict[str, Any]
+    lines: list[str]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = (
         "blotto-lab check --output FILE [--json] -- VALUE... FILE... [OPERATION...]\n"
-        "       blotto-lab check --program PATH [--json] [-- VALUE... FILE... [OPERATION...]]"
+        "       blotto-lab check --program PATH [OPTION...] [-- VALUE... FILE... [OPERATION...]]"
     )
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--output", metavar="FILE", help="what your program printed; - for stdin")
     source.add_argument("--program", metavar="PATH", type=Path, help="your executable")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    parser.add_argument("--seed", type=int, default=0, help="for --program's random inputs")
-    parser.add_argument(
-        "--timeout", type=positive_number, default=5, metavar="S", help="seconds a run (default 5)"
-    )
+    add_exam_options(parser)
+    parser.add_argument("--gradescope", metavar="FILE", type=Path, help="write results.json there")
 
 
-def _report_lines(report: Report) -> list[str]:
-    lines = [wording.summary(report), *report.certain]
-    if report.blind_spots:
-        lines.append(wording.blind_spots(report.blind_spots))
-    if report.difference:
-        rows = [("expected", "", "yours", ""), *wording.side_by_side(report.difference.rows)]
-        widths = [max(len(row[column]) for row in rows) for column in range(4)]
-        lines += ["", f"INDIVIDUAL {report.difference.position}"]
-        lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        lines += filter(None, [report.difference.remark])
-        if report.difference.individual:
-            lines += wording.lineage(report.difference.individual)
-    if report.diagnosis:
-        lines += ["", wording.diagnosis_summary(report.diagnosis)]
-        for mistake in report.diagnosis.mistakes:
-            lines += [f"  {mistake.id}: {mistake.explanation}", f"    Look at: {mistake.where}"]
-    if differences := report.transcript.format_differences:
-        lines += ["", "Differences of format:", *(f"  {each}" for each in differences)]
-    if aside := report.transcript.set_aside:
-        lines += ["", f"Set aside {counted(len(aside), 'line')}:"]
-        lines += [f"  line {number}: {text!r}" for number, text in aside[:_MOST_LISTED]]
-        lines += ["  ... --json lists them all"] * (len(aside) > _MOST_LISTED)
-    return lines
+@contextmanager
+def _sitting(options: argparse.Namespace, assignment: Assignment) -> Iterator[Sitting]:
+    with unwinding_on_sigterm(), running() as runner, ticking("Checking", "runs") as count:
+        yield Sitting(runner, options.program, assignment, options.timeout, on_run=count)
 
 
-def _report_json(report: Report) -> dict[str, Any]:
-    diagnosis, difference = report.diagnosis, report.difference
-    return {
-        "verdict": report.verdict,
-        "summary": wording.summary(report),
-        "mistakes": [mistake.id for mistake in diagnosis.mistakes] if diagnosis else [],
-        "explanations": [[m.id for m in each] for each in diagnosis.explanations]
-        if diagnosis
-        else [],
-        "ties": report.by_ties,
-        "truncated": report.truncated,
-        "failure": report.failure,
-        "certain": report.certain,
-        "format": report.transcript.format_differences,
-        "set_aside": [{"line": n, "text": text} for n, text in report.transcript.set_aside],
-        "first_difference": difference
-        and {
-            "individual": difference.position,
-            "expected": [format_row(row) for row in difference.rows.ours],
-            "found": [format_row(row) for row, _ in difference.rows.theirs],
-            "ancestry": wording.lineage(difference.individual) if difference.individual else [],
-        },
-    }
+def _check_output(options: argparse.Namespace) -> _Findings:
+    run = parse_command(options.run_arguments).load()
+    transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
+    with ticking("Checking"):
+        report = check_output(run, transcript)
+    return _Findings(report_json(report), report_lines(report))
 
 
-def _save(attempt: Attempt) -> Path:
-    names = (Path("blotto-failure" + f"-{number}" * (number > 1)) for number in count(1))
-    folder = next(name for name in names if not name.exists())
-    folder.mkdir()
-    write_files(folder, run_files(attempt.prepared.run) | {"yours.txt": attempt.outcome.output})
-    return folder
-
-
-def _check_program(options: argparse.Namespace) -> tuple[Report, dict[str, Any], list[str]]:
-    if options.run_arguments:
-        command = parse_command(options.run_arguments)
-        attempt, runs = try_prefixes(options.program, command, options.timeout)
-    else:
-        attempt, runs = try_inputs(options.program, options.seed, options.timeout)
-    facts: dict[str, Any] = {"runs": runs}
-    lines = [f"Ran the program {counted(runs, 'time')}."]
-    run = attempt.prepared.run
-    if options.run_arguments and attempt.is_wrong:
+def _check_command(options: argparse.Namespace) -> _Findings:
+    command = parse_command(options.run_arguments)
+    with _sitting(options, assignment_named("ga")) as sitting:
+        run, report = try_prefixes(sitting, command, options.seed)
+    facts = report_json(report) | {"runs": sitting.runs}
+    lines = [f"Ran the program {counted(sitting.runs, 'time')}."]
+    if report.verdict == Verdict.MISMATCH:
         facts["step"] = step = len(run.operations)
         culprit = label(step, run.operations[-1]) if step else "reading and printing the files"
         lines.append(f"The first step that goes wrong is {culprit}.")
-    elif not options.run_arguments and attempt.report.verdict != Verdict.MATCH:
-        facts |= {"saved": str(_save(attempt)), "command": str(command_of(run))}
-        theirs = shlex.join([str(options.program.absolute()), *command_of(run).arguments])
-        lines += [f"The input is saved in {facts['saved']}/, where this shows it:", f"  {theirs}"]
-        for name, text in entry_files(run.entries).items():
-            ending = "" if text.endswith("\n") else "   (no newline at the end)"
-            lines.append(f"  {name}: {' / '.join(text.splitlines())}{ending}")
-    return attempt.report, facts, [*lines, *(f"Note: {note}." for note in run.notes), ""]
+    lines += [f"Note: {note}." for note in run.notes]
+    return _Findings(facts, [*lines, "", *report_lines(report)])
+
+
+def _save(examination: Examination, executable: str, program: Path) -> _Findings:
+    try:
+        folder = leave_failures(Path(), failure_files(examination, executable))
+    except OSError as error:
+        warn(f"blotto-lab: the failing inputs could not be saved here ({error.strerror})")
+        folder = None
+    if not folder:
+        return _Findings({}, [])
+    probe = next(iter(examples_of(examination).values())).trial.probe
+    command = wording.command_text(probe, executable).removeprefix("./")
+    theirs = shell_line([str(program), *probe.arguments]) + (
+        " < strategy.csv" if probe.stdin else ""
+    )
+    lines = [f"The inputs below are saved in {folder}. There, this shows the first:", f"  {theirs}"]
+    return _Findings({"saved": str(folder), "command": command}, [*lines, ""])
+
+
+def _check_program(options: argparse.Namespace) -> _Findings:
+    assignment = assignment_named(options.assignment)
+    points = chosen_points(options, assignment)
+    try:
+        with _sitting(options, assignment) as sitting:
+            examination = sitting.examine(options.seed)
+    except CannotRun as error:
+        if options.gradescope:
+            reason = f"There is no program to check. Did it build? ({error})"
+            options.gradescope.write_bytes(gradescope_zero(reason).encode())
+        raise
+    if options.gradescope:
+        results = gradescope_results(examination, assignment.executable, points)
+        options.gradescope.write_bytes(results.encode())
+    saved = _save(examination, assignment.executable, sitting.program)
+    return _Findings(
+        examination_json(examination) | {"runs": sitting.runs} | saved.facts,
+        [
+            f"Ran the program {counted(sitting.runs, 'time')}.",
+            *(saved.lines or [""]),
+            *wording.report_lines(examination, assignment.executable),
+        ],
+    )
 
 
 def main(options: argparse.Namespace) -> int:
-    if options.program:
-        report, facts, lines = _check_program(options)
+    if options.points and not options.gradescope:
+        raise BlottoError("--points is for --gradescope; nothing else here gives points")
+    if options.program and not options.run_arguments:
+        findings = _check_program(options)
+    elif options.gradescope or options.assignment != "ga":
+        option = "--gradescope" if options.gradescope else f"--assignment {options.assignment}"
+        raise BlottoError(
+            f"{option} checks a whole program; expected --program, and no run after --"
+        )
     elif not options.run_arguments:
         raise BlottoError("no run to compare with; expected -- VALUE... FILE... after the options")
     else:
-        run = parse_command(options.run_arguments).load()
-        transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
-        report, facts, lines = check_output(run, transcript), {}, []
-    if options.json:
-        print(json.dumps(_report_json(report) | facts, indent=2))
-    else:
-        print(*lines, *_report_lines(report), sep="\n")
-    return _STATUS.get(report.verdict, NO_VERDICT)
+        findings = _check_command(options) if options.program else _check_output(options)
+    print(json.dumps(findings.facts, indent=2) if options.json else "\n".join(findings.lines))
+    return _STATUS.get(findings.facts["verdict"], NO_VERDICT)
