@@ -4,7 +4,7 @@ A local search takes the parts in order. In each it makes the change that explai
 outputs and loses none from an earlier part, until all are explained or no change helps.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from blotto_core.check.ga.observation import Fit, Observation
@@ -20,6 +20,7 @@ _STAGES = (
     (Part.ORDER,),
     (Part.SEQUENCE,),
 )
+_RESTARTS = 3
 _OUTPUTS_A_LEAP = 3
 _SUPPORT_A_DOUBT = 10
 
@@ -44,19 +45,25 @@ class _Stage:
         for mistake in guess.mistakes:
             yield from self._steps(guess.without(mistake))
 
-    def _leaps(self, guess: Guess, missed: Sequence[Observation]) -> Iterator[Guess]:
+    def _leaps(self, guess: Guess) -> Iterator[Guess]:
         """Two changes at once, for mistakes that never show apart. Tried on a few outputs first."""
-        telling = [each for each in missed if each.has_rows]
+        telling = [each for each in self._missed(guess) if each.has_rows]
         sample = telling[:: max(1, len(telling) // _OUTPUTS_A_LEAP)][:_OUTPUTS_A_LEAP]
         for first, second in combinations(self._steps(guess), 2) if sample else ():
             both = first.adding(*second.forms[-1], dict(second.habits - guess.habits))
             if any(each.explained_by(both) for each in sample):
                 yield both
 
+    def _cost(self, guess: Guess) -> tuple[int, tuple[int, int]]:
+        """Outputs unexplained, and then how much is claimed."""
+        return sum(not each.explained_by(guess) for each in self.own), _claims(guess)
+
+    def _missed(self, guess: Guess) -> list[Observation]:
+        return [each for each in self.own if each.fit(guess) is Fit.NO]
+
     def _best(self, guess: Guess, candidates: Iterable[Guess]) -> Guess:
-        """Fewest outputs unexplained, and then the least that is claimed."""
         hardest_first = sorted(self.own, key=lambda each: each.explained_by(guess))
-        best = sum(not each.explained_by(guess) for each in self.own), _claims(guess)
+        best = self._cost(guess)
         for candidate in candidates:
             misses, size = 0, _claims(candidate)
             for each in hardest_first:
@@ -68,19 +75,29 @@ class _Stage:
                     guess, best = candidate, (misses, size)
         return guess
 
-    def improve(self, guess: Guess) -> Guess:
+    def _descend(self, guess: Guess, *moves: Callable[[Guess], Iterable[Guess]]) -> Guess:
         while True:
             better = self._best(guess, map(guess.without, guess.mistakes))
-            missed = [each for each in self.own if each.fit(guess) is Fit.NO]
-            if better is guess and missed:
-                better = self._best(guess, self._steps(guess))
-            if better is guess and missed:
-                better = self._best(guess, self._swaps(guess))
-            if better is guess and missed:
-                better = self._best(guess, self._leaps(guess, missed))
+            for move in moves:
+                if better is guess and self._missed(guess):
+                    better = self._best(guess, move(guess))
             if better is guess:
                 return guess
             guess = better
+
+    def improve(self, start: Guess) -> Guess:
+        guess = self._descend(start, self._steps, self._swaps)
+        if not self._missed(guess):
+            return guess
+        # The best first step can lead astray, so try the runners-up.
+        firsts: dict[tuple[Mistake, ...], Guess] = {}
+        for step in sorted(self._steps(start), key=self._cost):
+            if self._cost(step) < self._cost(start):
+                firsts.setdefault(step.mistakes, step)
+        for first in list(firsts.values())[1 : 1 + _RESTARTS]:
+            if self._missed(guess):
+                guess = min(guess, self._descend(first, self._steps), key=self._cost)
+        return self._descend(guess, self._steps, self._swaps, self._leaps)
 
 
 def witnesses(

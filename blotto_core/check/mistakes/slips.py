@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from blotto_core.check.mistakes.entry import Changes
 from blotto_core.check.model import RowFilter, Summing, total_of
 from blotto_core.payoff import Floats
-from blotto_core.population import tie_groups
+from blotto_core.population import best_first
 from blotto_core.strategy import Row
 
 _NOISE_DECIMALS = 9
@@ -65,7 +65,8 @@ def left_in_place(fitness: Floats, sign: int) -> list[list[int]]:
 
 
 def by_whole_fitness(fitness: Floats, sign: int) -> list[list[int]]:
-    return tie_groups(sign * (fitness.round(_NOISE_DECIMALS) // 1))
+    whole = sign * (fitness.round(_NOISE_DECIMALS) // 1)
+    return [[position] for position in best_first(whole)]
 
 
 def _leads_by_one(value: float, other: float) -> bool:
