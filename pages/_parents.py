@@ -1,6 +1,6 @@
 """Choosing the two parents of a crossover."""
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
@@ -40,29 +40,27 @@ def _birth_label(child: Individual) -> str:
     return f"Step {child.born}: {first.name} × {second.name} → {child.name} and the next"
 
 
-def _typed() -> Roster:
+def _typed(boxes: DeltaGenerator) -> Roster:
     files = samples()["merging"].files
-    with st.popover("Type the parents"):
-        st.caption("On each line a weight and then the unit counts, as in a .in file.")
-        texts = [
-            text_box(st.text_area, label, label, f"The {label.lower()} typed on Crossover", example)
-            for label, example in (
-                ("First parent", files["long.in"].decode()),
-                ("Second parent", files["short.in"].decode()),
-            )
-        ]
+    examples = {"First parent": files["long.in"], "Second parent": files["short.in"]}
+    texts = []
+    for column, (name, example) in zip(boxes.columns(2), examples.items(), strict=True):
+        label = f"{name}: on each line a weight, then the unit counts"
+        title = f"The {name.lower()} typed on Crossover"
+        texts.append(text_box(column.text_area, label, name, title, example.decode(), height=132))
     first = parse_entry(texts[0] + "\n", "first parent")
     shape = first.strategy.battlefields, first.strategy.units
     second = parse_entry(texts[1] + "\n", "second parent", *shape)
     return Roster(Game([1] * shape[0], shape[1]), (first, second))
 
 
-def choose_parents(tab: Tab) -> Roster:
+def choose_parents(tab: Tab, boxes: DeltaGenerator) -> Roster:
+    """Typed parents have their boxes in `boxes`."""
     births = {child.id: child for child in _births(tab)} if tab.members else {}
     usable = {"A birth": births, "Two strategies": tab.members, "Type two": True}
     source = choice("Parents", [name for name in usable if usable[name]], "parents")
     if source == "Type two":
-        return _typed()
+        return _typed(boxes)
     if source == "A birth":
         labels = {number: _birth_label(child) for number, child in births.items()}
         parents = list(

@@ -1,19 +1,16 @@
 import streamlit as st
 
-from blotto_core.check.marks import Marked
-from blotto_core.check.verdict import check_children
+from blotto_core.check.children import Comparison, check_children
 from blotto_core.errors import BlottoError, counted
+from blotto_core.formats.children import parse_children
 from blotto_core.formats.population_text import format_population
-from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.narration import narrate_row
-from blotto_ui.figures.birth import MOST_ROWS, birth_picture
-from blotto_ui.figures.tables import difference_table
+from blotto_ui.figures.birth import MOST_ROWS
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, show_error
-from blotto_ui.widgets.pictures import picture
-from blotto_ui.widgets.reports import show_diagnosis
+from blotto_ui.widgets.reports import can_draw, show_birth, show_diagnosis
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
 from blotto_ui.widgets.uploads import paste_or_upload
@@ -22,15 +19,20 @@ from pages._parents import choose_parents
 tab = current_tab()
 
 top = st.container()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    parents = choose_parents(tab)
-    with st.popover("Compare your children"):
-        pasted = paste_or_upload(
-            "Your two children (Ctrl+Enter applies)",
-            "children",
-            "The children pasted on Crossover",
-            "OFFSPRING 0\n[4, 2, 2, 2] 4.000\n...",
-        )
+controls, boxes = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+with controls:
+    parents = choose_parents(tab, boxes)
+picture = st.container()
+given, findings = st.columns([2, 3], gap="medium")
+with given:
+    pasted = paste_or_upload(
+        "Compare your children",
+        "children",
+        "The children pasted on Crossover",
+        "Paste the two or a whole output, or type them as parents are, a blank line apart.",
+        130,
+    )
+    st.button("Compare", type="primary")  # Leaving the box is what sends it.
 birth = trace_crossover(*parents.strategies)
 
 # One stage for no rows, one for each row, and one for the finished picture.
@@ -48,38 +50,37 @@ def move(by: int) -> None:
 
 
 stage = present_stage()
-marked: list[Marked] = []
-diagnosis = None
+comparison: Comparison | None = None
 sentence = narrate_row(birth, parents.names, stage)
-if pasted.strip():
-    try:
-        transcript = parse_transcript(pasted, "your children", parents.game.battlefields)
-        marked, diagnosis = tab.cache.get(
-            "children", (parents, pasted), lambda: check_children(parents, birth, transcript)
-        )
-    except BlottoError as error:
-        show_error(error)
-    if marked and stage == last_stage:
-        faults = sum(each.faults for each in marked)
-        sentence = (
-            f"Your children have {counted(faults, 'fault')}."
-            if faults
-            else "Your children are right."
-        )
+with findings:
+    if pasted.strip():
+        try:
+            transcript = parse_children(pasted, "your children", parents.game)
+            comparison = tab.cache.get(
+                "children", (parents, pasted), lambda: check_children(parents, birth, transcript)
+            )
+        except BlottoError as error:
+            show_error(error)
+    if comparison and comparison.positions:
+        st.text("They are individuals {} and {} of your output.".format(*comparison.positions))
+    if comparison and comparison.diagnosis:
+        show_diagnosis(comparison.diagnosis)
+    if comparison and (aside := transcript.set_aside):
+        st.text(f"Set aside {counted(len(aside), 'line')}, from line {aside[0].number}.")
+if comparison and stage == last_stage:
+    faults = counted(comparison.faults, "fault")
+    sentence = f"Your children have {faults}." if comparison.faults else "Your children are right."
 with top:
     headline("Crossover", sentence)
 
-if len(birth.order) + sum(len(each.theirs) for each in marked) <= MOST_ROWS:
-    shown = birth_picture(birth, parents.names, stage, marked)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        back_and_next(move, "Row by row" if stage == last_stage else "Next row")
-        st.button("Show all", on_click=intent(tab.choose), args=("reveal", None))
-        st.caption("Each row shows its number, its allocation, its weight and its probability.")
-    picture(shown, "birth", 480)
-else:
-    st.info(f"More than {MOST_ROWS} rows are too many to draw, so here are the children as text.")
-    st.code(format_population(birth.children), language=None, height=300)
-    for each in marked:
-        st.html(difference_table(each))
-if diagnosis:
-    show_diagnosis(diagnosis)
+marked = comparison.marked if comparison else ()
+with picture:
+    if can_draw(birth, marked):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            back_and_next(move, "Row by row" if stage == last_stage else "Next row")
+            st.button("Show all", on_click=intent(tab.choose), args=("reveal", None))
+            st.caption("Each row shows its number, its allocation, its weight and its probability.")
+    else:
+        st.info(f"More than {MOST_ROWS} rows are too many to draw, so the children are text.")
+        st.code(format_population(birth.children), language=None, height=300)
+    show_birth(birth, parents.names, stage, marked)

@@ -11,13 +11,14 @@ from itertools import combinations
 from blotto_core.check.diagnosis import allowance_for, replayed
 from blotto_core.check.guess import Guess
 from blotto_core.check.marks import Marked, mark_children
+from blotto_core.check.model import Model
 from blotto_core.check.replay import Allowance, PreparedRun, Replay
 from blotto_core.check.ties import Order, Target
 from blotto_core.formats.transcript import Transcript
 from blotto_core.genetic.crossover import Birth, crossover, trace_crossover
-from blotto_core.genetic.engine import pairs_in_order
+from blotto_core.genetic.engine import Engine, pairs_in_order
 from blotto_core.genetic.history import History, Individual
-from blotto_core.genetic.operations import Kind
+from blotto_core.genetic.operations import Kind, Operation
 from blotto_core.strategy import Rows
 
 _MOST_COMPARISONS = 200_000
@@ -44,10 +45,18 @@ def _birth_of(child: Individual) -> Birth:
     return trace_crossover(*(parent.strategy for parent in child.parents))
 
 
-def _position(transcript: Transcript, rows: Rows) -> int | None:
-    """The last, as children come after any input that they equal."""
-    target, positions = Target(transcript), reversed(range(len(transcript.individuals)))
-    return next((position for position in positions if target.accepts(position, rows)), None)
+def _final_position(
+    position: int, size: int, later: Sequence[Operation], orders: Sequence[Order], model: Model
+) -> int | None:
+    """Where an individual ends up, unless it is dropped."""
+    remaining = iter(orders)
+    engine = Engine[bool](
+        lambda _: next(remaining), lambda *_: (False, False), model.pairs, model.survivors
+    )
+    is_it = tuple(each == position for each in range(size))
+    for operation in later:
+        is_it = engine.apply(operation, is_it)
+    return is_it.index(True) if any(is_it) else None
 
 
 def replayed_birth(
@@ -78,9 +87,10 @@ def replayed_birth(
             theirs = tuple(map(replay.shown, members[at : at + 2]))
             marked = mark_children(_birth_of(ours[at]), Transcript(theirs))
             if any(each.faults for each in marked):
+                rest = len(ours), run.operations[number:], list(remaining), model
                 positions = tuple(
-                    _position(transcript, rows) if each.faults else None
-                    for rows, each in zip(theirs, marked, strict=True)
+                    _final_position(at + side, *rest) if each.faults else None
+                    for side, each in enumerate(marked)
                 )
                 names = tuple(mistake.id for mistake in guess.mistakes)
                 return WrongBirth((ours[at], ours[at + 1]), marked, positions, names)

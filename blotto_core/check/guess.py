@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from blotto_core.check.mistakes import MISTAKES, Changes, Form, Mistake
+from blotto_core.check.mistakes import BY_ID, MISTAKES, Changes, Form, Mistake
 from blotto_core.check.model import CORRECT, Model
 from blotto_core.genetic.operations import Kind
 
 Decisions = frozenset[tuple[str, Any]]
+Spelling = tuple[tuple[str, int, int], ...]
+"""A guess as plain data: each mistake's id, and the numbers of its form and its habit."""
 
 _IN_CROSS = (
     "changes_side",
@@ -78,6 +80,20 @@ class Guess:
     @property
     def model(self) -> Model:
         return model_of(frozenset(self.changes.items()))
+
+    @property
+    def spelling(self) -> Spelling:
+        def habit(mistake: Mistake) -> int:
+            return next(n for n, each in enumerate(mistake.habits) if each.items() <= self.habits)
+
+        return tuple((each.id, each.forms.index(form), habit(each)) for each, form in self.forms)
+
+    @staticmethod
+    def spelt(spelling: Spelling) -> "Guess":
+        guess = Guess()
+        for name, form, habit in spelling:
+            guess = guess.adding(BY_ID[name], BY_ID[name].forms[form], BY_ID[name].habits[habit])
+        return guess
 
     def without(self, mistake: Mistake) -> "Guess":
         forms = tuple(each for each in self.forms if each[0] is not mistake)

@@ -65,6 +65,11 @@ class Report:
     orders: tuple[Order, ...] = ()
     """For a mismatch, the order of ties at each -o that comes closest."""
 
+    @property
+    def can_be_diagnosed(self) -> bool:
+        whole_lines = bool(self.transcript.individuals) and not self.transcript.cut_line
+        return self.verdict == Verdict.MISMATCH and whole_lines
+
 
 def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple[str, str]]:
     for position, rows in enumerate(transcript.individuals):
@@ -203,15 +208,20 @@ def explained(
     return replace(report, birth=birth, difference=next(lasting, report.difference))
 
 
-def check_output(run: Run, transcript: Transcript) -> Report:
-    prepared = PreparedRun(run)
+def judge_output(prepared: PreparedRun, transcript: Transcript) -> Report:
+    """All of the report on a pasted output but its diagnosis, which is the slow part."""
     report = judge(prepared, transcript)
     if report.verdict == Verdict.MATCH:
         unseen = (mistake for mistake, text in mistaken_outputs(prepared).items() if text is None)
         return replace(report, blind_spots=tuple(unseen))
     if report.verdict != Verdict.MISMATCH:
         return report
-    report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
-    if transcript.cut_line or not transcript.individuals:
+    return replace(report, certain=(*_other_runs(prepared.run, transcript), *report.certain))
+
+
+def check_output(run: Run, transcript: Transcript) -> Report:
+    prepared = PreparedRun(run)
+    report = judge_output(prepared, transcript)
+    if not report.can_be_diagnosed:
         return report
     return explained(prepared, report, *fitting_guesses([(prepared, Target(transcript))]))

@@ -48,7 +48,7 @@ def _path(x0: float, y0: float, x1: float, y1: float, kind: str) -> str:
 
 
 class _Picture:
-    def __init__(self, birth: Birth, shown: int, marked: Sequence[Marked]) -> None:
+    def __init__(self, birth: Birth, shown: int, marked: Sequence[Marked | None]) -> None:
         self.birth, self.marked = birth, marked
         self.revealed = set(birth.order[:shown])
         self.latest = birth.order[shown - 1] if 0 < shown <= len(birth.order) else None
@@ -64,7 +64,7 @@ class _Picture:
         self.your_rows = [
             [
                 f"{self.counts(allocation)} {_weight(weight)}"
-                for (allocation, weight), _ in each.theirs
+                for (allocation, weight), _ in (each.theirs if each else ())
             ]
             for each in marked
         ]
@@ -74,11 +74,11 @@ class _Picture:
             max(_width(finished), 250),
             _width([text for rows in self.your_rows for text in rows]),
         )
-        gap = 70 if marked else 130
+        gap = 50 if marked else 130
         dealt = self.widths[0] + gap
         children = dealt + self.widths[1] + gap
-        self.lefts = 0, dealt, children, children + self.widths[2] + 70
-        self.width = self.lefts[3] + self.widths[3] + 185 if marked else children + self.widths[2]
+        self.lefts = 0, dealt, children, children + self.widths[2] + 90
+        self.width = self.lefts[3] + self.widths[3] + 205 if marked else children + self.widths[2]
         self.tops = [0.0]
         for side in (0, 1):
             yours = len(self.your_rows[side]) if marked else 0
@@ -142,7 +142,7 @@ class _Picture:
                     self.y(child, self.birth.dealt[child].index(source)),
                     _SIDES[source.parent],
                 )
-                kind = side + " latest" * (source == self.latest)
+                kind = f"{side} latest" if source == self.latest else side
                 parts += [
                     _path(widths[0], self.y(source.parent, source.row), dealt_x, dealt_y, kind),
                     _box(dealt_x, dealt_y, widths[1], _tag(source), side),
@@ -156,25 +156,29 @@ class _Picture:
 
     def yours(self, child: int) -> list[str]:
         marked, right, left = self.marked[child], self.lefts[2] + self.widths[2], self.lefts[3]
+        if marked is None:
+            return []
         places = {allocation: row for row, allocation in enumerate(marked.ours.allocations)}
         parts = [_text(left, self.y(child, -1), "Yours", "heading")]
-        parts += [
-            _text(right + 5, self.y(child, places[each]), "missing", "remark")
-            for each in sorted(marked.missing)
-        ]
+        for y in (self.y(child, places[each]) for each in sorted(marked.missing)):
+            parts += [
+                _box(self.lefts[2], y, self.widths[2], "", ["missing"]),
+                _text(right + 6, y, "✗ missing", "remark fault"),
+            ]
         for row, ((allocation, _), mark) in enumerate(marked.theirs):
             y, wrong = self.y(child, row), mark != Mark.RIGHT
+            kind, remark = ("fault", f"✗ {mark.value}") if wrong else ("", "✓")
             if allocation in places:
                 parts.append(_path(right, self.y(child, places[allocation]), left, y, ""))
             parts += [
-                _box(left, y, self.widths[3], self.your_rows[child][row], ["fault" * wrong]),
-                _text(left + self.widths[3] + 6, y, mark.value if wrong else "✓", "remark"),
+                _box(left, y, self.widths[3], self.your_rows[child][row], [kind]),
+                _text(left + self.widths[3] + 6, y, remark, f"remark {kind}"),
             ]
         return parts
 
 
 def birth_picture(
-    birth: Birth, names: Sequence[str], shown: int, marked: Sequence[Marked] = ()
+    birth: Birth, names: Sequence[str], shown: int, marked: Sequence[Marked | None] = ()
 ) -> str:
     """The crossover with its first `shown` rows dealt."""
     picture = _Picture(birth, shown, marked)

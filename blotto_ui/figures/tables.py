@@ -4,15 +4,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from blotto_core.arena.archetypes import Archetype
-from blotto_core.check.marks import Marked
-from blotto_core.check.wording import side_by_side
 from blotto_core.game import Allocation, Game
 from blotto_core.genetic.history import History
 from blotto_core.genetic.operations import Operation
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.style import battlefield_labels
-
-_MOST_DIFFERENCE_ROWS = 40
 
 
 def table(headings: Iterable[object], body: str, kind: str = "") -> str:
@@ -73,19 +69,6 @@ def operation_strip(history: History, now: int, reach: int) -> str:
     if shown[-1] < len(history.steps) - 1:
         chips.append("…")
     return f'<div class="strip">{"".join(chips)}</div>'
-
-
-def difference_table(marked: Marked) -> str:
-    def cell(row: str, remark: str) -> str:
-        return f'<td class="row{" fault" * bool(remark)}">{row}<small>{remark}</small></td>'
-
-    lines = side_by_side(marked)
-    first = next((n for n, line in enumerate(lines) if line[1] or line[3]), 0)
-    shown = lines[max(0, first - _MOST_DIFFERENCE_ROWS // 2) :][:_MOST_DIFFERENCE_ROWS]
-    body = "".join(f"<tr>{cell(*line[:2])}{cell(*line[2:])}</tr>" for line in shown)
-    if len(shown) < len(lines):
-        body += f'<tr><td class="muted" colspan="2">{len(shown)} of {len(lines):,} rows</td></tr>'
-    return table(["expected", "yours"], body)
 
 
 def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:

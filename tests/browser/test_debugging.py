@@ -3,7 +3,8 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.driver import downloaded, press, type_into, upload, visit
+from tests.driver import downloaded, new_page, press, show, type_into, upload, visit
+from tests.programs import run_kit
 from tests.support import case_output, case_run, student_output
 
 
@@ -19,11 +20,10 @@ def test_crossover_row_by_row_and_against_a_paste(page, url):
     expect(page.locator("svg.birth path")).to_have_count(2)
 
     press(page, "Show all")
-    press(page, "Compare your children")
     copies = """OFFSPRING 0
 [2, 2, 3, 3] 1.000\n[3, 3, 2, 2] 2.000\n[6, 4, 0, 0] 0.500\n[10, 0, 0, 0] 1.000
 OFFSPRING 1\n[3, 3, 2, 2] 1.500\n[4, 4, 1, 1] 3.000\n[9, 1, 0, 0] 1.000"""
-    type_into(page, "Your two children", copies, "Control+Enter")
+    type_into(page, "Compare your children", copies, "Control+Enter")
     expect(page.get_by_text("reproduced exactly by copies-parents")).to_be_visible()
     for remark in ("missing", "misplaced", "wrong weight"):
         expect(page.locator("svg.birth")).to_contain_text(remark)
@@ -34,7 +34,39 @@ def test_check_a_paste_and_an_upload(page, url, tmp_path):
     type_into(page, "Your output", case_output("handout_2"), "Control+Enter")
     expect(page.get_by_text("Match: the output is right")).to_be_visible()
     (tmp_path / "out.txt").write_text(student_output(case_run("handout_2"), "worst-first"))
-    upload(page, tmp_path / "out.txt")
+    page.locator("input[type=file]").last.set_input_files(tmp_path / "out.txt")
     expect(page.get_by_text("reproduced exactly by worst-first")).to_be_visible()
     archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "Smallest input")))
     assert archive.read("command.txt") == b"BlottoGA 2 1 a.in b.in -o\n"
+
+
+def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tmp_path):
+    visit(page, f"{url}/check")
+    show(page, "Whole program")
+    kit = downloaded(page, "Download the kit")
+    run_kit(kit, tmp_path, ga("tail-not-crossed", "draw-as-loss", "crashes-on-negative"))
+    upload(page, tmp_path / "blotto-results.txt")
+    summary = "Mismatch: crossover, order and bad-input fail; sequence is blocked."
+    expect(page.get_by_text(summary)).to_be_visible(timeout=60_000)
+    upload(page, tmp_path / "blotto-kit" / "run.sh")
+    expect(page.get_by_text("run.sh: this is not a kit's results")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(summary)).to_be_visible()
+    for part, said in (
+        ("crossover", "tail-not-crossed"),
+        ("order", "draw-as-loss"),
+        ("drop", "pass"),
+    ):
+        expect(page.locator("table.parts tr", has_text=part).first).to_contain_text(said)
+
+
+def test_the_table_fits_a_phone(browser, url):
+    page = new_page(browser, 390, 844)
+    visit(page, f"{url}/check")
+    expect(page.get_by_role("textbox", name="Paste a command")).to_be_visible()
+    wrong = page.locator("table.difference td.fault")
+    expect(wrong.first).to_be_visible()
+    for cell in wrong.all():
+        assert cell.bounding_box()["x"] + cell.bounding_box()["width"] <= 390
+        assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+    page.context.close()

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import textwrap
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -12,6 +13,7 @@ from blotto_core.errors import counted
 
 _MOST_LINES = 30
 _LONGEST_LINE = 120
+_WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -103,7 +105,7 @@ def _example_lines(example: Example, executable: str) -> Iterator[str]:
     yield from filter(None, [example.note])
     yield f"$ {command_text(probe, executable)}"
     for name, text in input_files(probe).items():
-        yield f"{name}: {' / '.join(file_lines(text))}"
+        yield textwrap.shorten(f"{name}: {' / '.join(file_lines(text))}", _WIDTH, placeholder="...")
     if example.expected is not None and output:
         rows = [("expected", "yours", False), *compared(example)]
         width = max(len(row[0]) for row in rows)
@@ -115,7 +117,8 @@ def part_lines(part: PartResult, executable: str) -> list[str]:
     """What a part has to say beyond its one line."""
     lines = list(part.facts)
     for mistake in part.mistakes:
-        lines += [f"{mistake.id}: {mistake.explanation}", f"  Look at: {mistake.where}"]
+        for text in (f"{mistake.id}: {mistake.explanation}", f"  Look at: {mistake.where}"):
+            lines += textwrap.wrap(text, _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
         lines += [f"    {line}" for line in _example_lines(mistake.example, executable)]
     if part.example:
         example = _example_lines(part.example, executable)

@@ -95,6 +95,9 @@ def assess(trials: Sequence[Trial], rerun: Rerun | None) -> Examination:
     def of(part: str) -> list[Trial]:
         return [trial for trial in trials if trial.probe.part == part]
 
+    def all_ran(part: str) -> bool:
+        return bool(of(part)) and all(trial.outcome.ran for trial in of(part))
+
     observations = observe(trials)
     valid = [each.trial for each in observations]
     idle = idleness(valid)
@@ -108,7 +111,7 @@ def assess(trials: Sequence[Trial], rerun: Rerun | None) -> Examination:
     parts: list[PartResult] = []
     for part in VALID_PARTS:
         result = blame.result(part, parts)
-        if result.status == Status.PASS and not all(trial.outcome.ran for trial in of(part)):
+        if result.status == Status.PASS and not all_ran(part):
             result = PartResult(part.value, Status.BLOCKED, "Time ran out before it was all tried.")
         parts.append(_with_format(result, observations) if part == Part.PRINTING else result)
     parts.append(assess_bad_input(of(Part.BAD_INPUT), valid))
@@ -118,7 +121,7 @@ def assess(trials: Sequence[Trial], rerun: Rerun | None) -> Examination:
     unwritten = {mistake.id for mistake in inquiry.guess.mistakes} >= _UNWRITTEN
     return Examination(
         "ga",
-        _verdict(observations, all(t.outcome.ran for part in VALID_PARTS for t in of(part))),
+        _verdict(observations, all(map(all_ran, VALID_PARTS))),
         tuple(parts),
         outputs=len(observations),
         wrong=sum(each.is_wrong for each in observations),

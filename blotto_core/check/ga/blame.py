@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from blotto_core.check.exam.examination import Example, Named, PartResult, Status
 from blotto_core.check.ga.inquiry import Inquiry
 from blotto_core.check.ga.observation import Fit, Observation
-from blotto_core.check.mistakes import MISTAKES, Mistake
+from blotto_core.check.mistakes import BY_ID, Mistake
 from blotto_core.check.parts import Part
 from blotto_core.check.phrases import listed
 from blotto_core.check.ties import Target
@@ -70,7 +70,7 @@ class Blame:
             return any(each.is_wrong for each in own)
         if part not in _GROSSEST or not any(each.is_wrong for each in own):
             return False
-        mistake = next(each for each in MISTAKES if each.id == _GROSSEST[part])
+        mistake = BY_ID[_GROSSEST[part]]
         worse = self.guess.adding(mistake, mistake.forms[0], {})
         return not any(each.explained_by(self.guess) and each.fit(worse) is Fit.NO for each in own)
 

@@ -20,7 +20,7 @@ from blotto_core.genetic.run import Run
 from blotto_core.limits import Limit
 
 # Inputs come back in a results file, so they are held to the size of ours.
-_ROWS = Limit(200, "rows in an input of a kit")
+_CHARACTERS = Limit(2_000, "characters in the files of an input of a kit")
 _PLACES = Limit(300, "individuals, summed over its steps, in an input of a kit")
 
 
@@ -35,7 +35,7 @@ class Fit(Enum):
 def prepared_run(probe: Probe) -> PreparedRun:
     command, texts = parse_command(probe.arguments), dict(probe.files)
     _PLACES.check(sum(plan_sizes(len(command.files), command.operations)))
-    _ROWS.check(sum(texts.get(file, "").count("\n") for file in command.files))
+    _CHARACTERS.check(sum(len(texts.get(file, "")) for file in command.files))
     entries = tuple(
         parse_entry(texts.get(file, ""), file, len(command.values)) for file in command.files
     )

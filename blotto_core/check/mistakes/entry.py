@@ -36,13 +36,3 @@ class Mistake:
         command = parse_command(self.command.split())
         texts = dict(zip(command.files, self.files, strict=True))
         return command.load(lambda name: texts[name].encode())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Its forms hold lambdas, so it travels between processes by name.
-        return _catalogued, (self.id,)
-
-
-def _catalogued(name: str) -> Mistake:
-    from blotto_core.check.mistakes import MISTAKES
-
-    return next(mistake for mistake in MISTAKES if mistake.id == name)

@@ -1,0 +1,43 @@
+"""What Check shows for a wrong output."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from blotto_core.genetic.operations import parse_operations
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
+from tests.support import GAME, A, B, student_output
+from tests.ui.screen import everything_drawn, finished
+
+LONG = Entry("grace", (*A.rows, ((6, 2, 1, 1), 1.0), ((7, 1, 1, 1), 5.0)))
+RUN = Run(
+    GAME,
+    (LONG, Entry("alan", B.rows), Entry("edsger", (((0, 0, 0, 10), 1.0),))),
+    parse_operations(["-x", "2", "-o", "-d", "1"]),
+)
+
+
+def wrong_rows(test):
+    picture = next(each.value for each in test.markdown if "<svg" in each.value)
+    return re.findall(r'class="fault"/><text[^>]*>(.*?)</text>', picture)
+
+
+def test_the_first_wrong_birth_is_drawn_and_obeys_hide_names(app, tab):
+    tab.activities.keep("text output", "Output", student_output(RUN, "tail-not-crossed"))
+    test = app("check", RUN)
+    assert "the first birth that differs is grace × alan, at operation 1" in test.error[0].value
+    assert wrong_rows(test) == ["[7 1 1 1] 5"]
+    tab.look(hide_names=True)
+    drawn = everything_drawn(test.run().main)
+    assert ("Parent A: entry 1" in drawn, "grace" in drawn) == (True, False)
+
+
+@pytest.mark.slow
+def test_a_long_runs_diagnosis_is_a_task(app, tab):
+    run = replace(RUN, operations=parse_operations(["-x", "2", *["-x", "4", "-d", "12"] * 6]))
+    tab.activities.keep("text output", "Output", student_output(run, "tail-not-crossed"))
+    test = app("check", run)
+    assert "Cancel" in [button.label for button in test.button]
+    assert wrong_rows(finished(test)) == ["[7 1 1 1] 5"]
