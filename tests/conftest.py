@@ -1,5 +1,10 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.programs import compile_ga, need
 
 settings.register_profile(
     "seeded",
@@ -17,3 +22,33 @@ def scratch_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BLOTTO_LAB_DATA", str(tmp_path_factory.mktemp("store")))
         yield
+
+
+@pytest.fixture(scope="session")
+def compiled_ga(tmp_path_factory):
+    need("cc")
+    return compile_ga(tmp_path_factory.mktemp("student") / "BlottoGA")
+
+
+@pytest.fixture(scope="session")
+def path_without_valgrind(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bin")
+    tools = "sh make cc as ld cat cp dd dirname grep head mkdir rm sed setsid sleep tail tr"
+    for path in filter(None, map(shutil.which, tools.split())):
+        (folder / Path(path).name).symlink_to(path)
+    return str(folder)
+
+
+@pytest.fixture
+def ga(compiled_ga, path_without_valgrind, monkeypatch):
+    """The C program, with these faults on. Valgrind is slow, so it is hidden unless asked for."""
+
+    def with_faults(*faults, valgrind=False):
+        monkeypatch.setenv("FAULTS", ",".join(faults))
+        if valgrind:
+            need("valgrind")
+        else:
+            monkeypatch.setenv("PATH", path_without_valgrind)
+        return compiled_ga
+
+    return with_faults

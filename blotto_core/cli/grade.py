@@ -14,6 +14,7 @@ from blotto_core.check.exam.examination import Status
 from blotto_core.check.running.runner import unwinding_on_sigterm
 from blotto_core.cli.console import DONE, warn
 from blotto_core.cli.exam_options import add_exam_options, chosen_points
+from blotto_core.cli.ticking import ticking
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.grading.batch import Batch, claim_folder
 from blotto_core.grading.marking import Settings
@@ -73,12 +74,13 @@ def main(options: argparse.Namespace) -> int:
     seconds = options.timeout or assignment.seconds
     settings = Settings(assignment.name, options.build, options.seed, seconds)
     with unwinding_on_sigterm(), tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
-        submissions, others = find_submissions(options.submissions, Path(scratch), out)
-        claim_folder(out)
+        with ticking("Reading the submissions"):
+            submissions, others = find_submissions(options.submissions, Path(scratch), out)
+            claim_folder(out)
+            batch = Batch(submissions, settings, out)
         warn(_RIGHTS)
         for name in others:
             warn(f"Left out {quoted(name)}, which is neither a folder nor a zip.")
-        batch = Batch(submissions, settings, out)
         if done := len(batch.done):
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
         with (

@@ -16,6 +16,7 @@ from blotto_core.grading.submissions import Submission, copy_project, fingerprin
 BUILD_SECONDS = 120
 _RUNS_IN_A_BUDGET = 24
 _KEPT_LOG = 50_000
+_TOOLS = ("valgrind", "make", "cc", "gcc", "g++", "clang", "javac")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Settings:
     @cached_property
     def _digest(self) -> str:
         probes = assignment_named(self.assignment).probes(self.seed)
-        facts = self, probes, [each.id for each in MISTAKES], bool(shutil.which("valgrind"))
+        # Installing a missing tool must not leave the zeros that its absence caused.
+        tools = [bool(shutil.which(tool)) for tool in _TOOLS]
+        facts = self, probes, [each.id for each in MISTAKES], tools
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def key(self, submission: Submission) -> str:

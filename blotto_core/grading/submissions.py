@@ -90,14 +90,16 @@ def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submi
     return list(map(Submission, names, paths)), [path.name for path in entries if path not in paths]
 
 
-def _files(root: Path) -> Iterator[Path]:
-    """Plain files, and links to them within the submission."""
+def _contents(root: Path) -> Iterator[Path]:
+    """Folders, plain files, and links to files within the submission."""
     if not root.is_dir():
         yield root
         return
     size = files = 0
     for folder, inner, names in os.walk(root):
         inner[:] = sorted(name for name in inner if not _is_litter(name))
+        _STUDENT[1].check(files := files + 1)
+        yield Path(folder)
         for path in (Path(folder, name) for name in sorted(names)):
             if path.is_file() and path.resolve().is_relative_to(root.resolve()):
                 _STUDENT[0].check(size := size + path.stat().st_size)
@@ -107,18 +109,19 @@ def _files(root: Path) -> Iterator[Path]:
 
 def fingerprint(submission: Submission) -> str:
     digest = hashlib.sha256()
-    for path in _files(submission.path):
+    for path in _contents(submission.path):
         digest.update(os.fsencode(path.relative_to(submission.path)) + b"\0")
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        if path.is_file():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
 def _remove_stale_builds(project: Path, executable: str) -> None:
     """What the student compiled may be for another system, or older than their source."""
-    if any(path.suffix in _SOURCES for path in project.rglob("*")):
+    if sources := {path.stem for path in project.rglob("*") if path.suffix in _SOURCES}:
         built = [project / executable, project / f"{executable}.exe"]
-        objects = (each for each in project.rglob("*.o") if each.with_suffix(".c").exists())
+        objects = (each for each in project.rglob("*.o") if each.stem in sources)
         for path in filter(Path.is_file, [*built, *objects]):
             if not path.read_bytes().startswith(b"#!"):
                 path.unlink()
@@ -127,10 +130,11 @@ def _remove_stale_builds(project: Path, executable: str) -> None:
 def copy_project(submission: Submission, target: Path, executable: str) -> Path:
     """Copy a submission, and return the folder to build in."""
     if submission.path.is_dir():
-        target.mkdir()
-        for path in _files(submission.path):
+        for path in _contents(submission.path):
             copy = target / path.relative_to(submission.path)
-            copy.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                copy.mkdir()
+                continue
             shutil.copyfile(path, copy)
             copy.chmod(0o755 if path.stat().st_mode & stat.S_IXUSR else 0o644)
         # A course site gives each student a folder, with their zip inside it.

@@ -10,9 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blotto_core import BlottoError
+from blotto_core.check.exam.results import parse_results
+from blotto_core.check.ga import ASSIGNMENT
 from blotto_core.check.verdict import check_output
 from blotto_core.evolve.loop import Evolution
 from blotto_core.formats.checkpoint import parse_checkpoint
+from blotto_core.formats.children import parse_children
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
 from blotto_core.formats.link import parse_link
@@ -20,6 +23,7 @@ from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.formats.workspace import format_workspace, parse_workspace
+from blotto_core.grading.points import parse_points
 from blotto_core.importing.any_file import parse_one_strategy, read_any
 from blotto_core.importing.intake import take_in
 from tests.sheets import TABLE, joined, xls, xlsx, zipped
@@ -87,6 +91,7 @@ SHEETS = [
 WORKSPACE, CHECKPOINT = (
     (FIXTURES / f"{kind}_v1.json").read_bytes() for kind in ("workspace", "checkpoint")
 )
+RESULTS = (FIXTURES / "results_v1.txt").read_bytes()[:330].rpartition(b"\ninput")[0] + b"\nend"
 READERS = {
     "strategy": (lambda data: parse_entry(data, "file"), [IN]),
     "population": (lambda data: parse_population(data, "file"), [OUTPUT]),
@@ -100,6 +105,9 @@ READERS = {
         lambda data: check_output(case_run("handout_1"), parse_transcript(data, "file", 4)),
         [OUTPUT],
     ),
+    "children": (lambda data: parse_children(data, "file", GAME), [OUTPUT, IN]),
+    "results": (lambda data: parse_results(data, "file").examination(), [RESULTS]),
+    "points": (lambda data: parse_points(data, "file", ASSIGNMENT), [b"part,points\norder,2.5\n"]),
     "sheet": (lambda data: imported(data, 4), SHEETS),
     "sheet unaided": (lambda data: imported(data, None), SHEETS),
     "sheet named .in": (lambda data: imported(data, None, "file.in"), SHEETS),
@@ -122,7 +130,7 @@ def test_any_bytes(name):
     read, seeds = READERS[name]
     assert read(seeds[0])
 
-    @settings(max_examples=60 if name in ("output", "archive") else 400)
+    @settings(max_examples=60 if name in ("output", "archive", "results") else 400)
     @given(st.one_of(damaged(seeds), damaged(seeds), damaged([b""]), st.binary()))
     def survives(data):
         with suppress(BlottoError):

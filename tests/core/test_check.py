@@ -6,13 +6,11 @@ import pytest
 
 from blotto_core import Game
 from blotto_core.check.inputs import is_strictly_valid, random_run, shrink
-from blotto_core.check.marks import Mark
 from blotto_core.check.mistakes import MISTAKES
 from blotto_core.check.replay import PreparedRun
-from blotto_core.check.verdict import check_children, check_output, judge
+from blotto_core.check.verdict import check_output, judge
 from blotto_core.check.wording import lineage, summary
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
@@ -210,26 +208,3 @@ def test_the_first_difference_follows_the_students_own_ties():
     difference = check(run, naive.printed(rows)).difference
     assert difference.position == 3
     assert "first child of s2 and s1" in lineage(difference.individual)[0]
-
-
-def test_pasted_children_are_marked():
-    run = case_run("numeric_order")
-    parents = replace(run, entries=run.entries[:2])
-    text = """OFFSPRING 0
-        [10, 0, 0, 0] 1.000
-        [2, 8, 0, 0] 3.000
-        [5, 0, 4, 1] 3.000
-        [9, 1, 0, 0] 2.000
-        OFFSPRING 1
-        [1, 2, 4, 3] 0.500
-        [7, 3, 0, 0] 1.000"""
-    birth = trace_crossover(*parents.population)
-    (first, second), _ = check_children(parents, birth, parse_transcript(text, "paste", 4))
-    assert [mark for _, mark in first.theirs] == [
-        Mark.ORDER,
-        Mark.RIGHT,
-        Mark.RIGHT,
-        Mark.OTHER_CHILD,
-    ]
-    assert [mark for _, mark in second.theirs] == [Mark.WEIGHT, Mark.EXTRA]
-    assert second.missing == {(9, 1, 0, 0)}

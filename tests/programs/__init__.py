@@ -1,11 +1,29 @@
 """Students' programs, written apart from the product, with faults that can be switched on."""
 
+import io
+import os
 import random
+import shutil
 import subprocess
+import sys
+import zipfile
 from pathlib import Path
+
+import psutil
+import pytest
+
+from blotto_core.check.assignments import assignment_named
+from blotto_core.check.exam.sitting import Sitting
+from blotto_core.check.running.runner import running
+from tests.ui.screen import eventually
 
 GA_SOURCE = Path(__file__).with_name("blotto_ga.c")
 EQUILIBRIUM_SOURCE = Path(__file__).with_name("blotto.py")
+
+# Notes its own id, a child's, and that of a grandchild that leaves the session, in a folder.
+FORKS = """sleep 60 & child=$!
+(setsid sleep 60 & echo $$ $child $! >'{0}/noted')
+mv '{0}/noted' '{0}/pids'"""
 
 SECOND_WAYS = {
     "adjacent-pairs",
@@ -22,6 +40,34 @@ def compile_ga(target):
     """A BlottoGA that takes its faults from the environment variable FAULTS."""
     subprocess.run(["cc", "-g", "-o", target, GA_SOURCE], check=True)
     return target
+
+
+def shell_program(folder, line):
+    if sys.platform == "win32":
+        pytest.skip("the program is a shell script")
+    path = folder / "their program"
+    path.write_text(f"#!/bin/sh\n{line}\n")
+    path.chmod(0o755)
+    return path
+
+
+def examine(program, assignment="ga", seed=0, seconds=60):
+    with running() as runner:
+        return Sitting(runner, program, assignment_named(assignment), seconds).examine(seed)
+
+
+def await_pids(folder):
+    eventually((folder / "pids").exists)
+    return list(map(int, (folder / "pids").read_text().split()))
+
+
+def is_alive(pid):
+    return psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+
+def need(tool):
+    if not shutil.which(tool):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {tool} on PATH")
 
 
 def write_submission(folder, faults):
@@ -41,3 +87,10 @@ def combination(seed, mistakes):
         f"{name}:2" if name in SECOND_WAYS and rng.random() < 0.5 else name for name in chosen
     ]
     return faults, [habit for habit in ("ties-reversed", "plays-itself") if rng.random() < 0.3]
+
+
+def run_kit(data, folder, program, shell="sh"):
+    """Unpack a kit and run it, as a student does. Returns the finished process."""
+    zipfile.ZipFile(io.BytesIO(data)).extractall(folder)
+    words = [shell, "blotto-kit/run.sh", program]
+    return subprocess.run(words, cwd=folder, capture_output=True, timeout=200)

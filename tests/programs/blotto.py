@@ -5,6 +5,7 @@
 
 import os
 import sys
+from functools import cache
 from itertools import product
 
 FAULTS = os.environ.get("FAULTS", "").split(",")
@@ -45,9 +46,16 @@ def simplex(matrix):
     return {column: table[row, -1] for row, column in enumerate(basis) if column < size}
 
 
-def find(values, units, objective):
+@cache
+def solve(values, units, objective):
     rows = allocations(len(values), units)
-    solved = simplex([[sum(values) + payoff(values, a, b, objective) for b in rows] for a in rows])
+    return rows, simplex(
+        [[sum(values) + payoff(values, a, b, objective) for b in rows] for a in rows]
+    )
+
+
+def find(values, units, objective):
+    rows, solved = solve(tuple(values), units, objective)
     digits = 4 if "few-digits" in FAULTS else 12
     for index, weight in solved.items():
         if (chance := weight / sum(solved.values())) > 1e-11:

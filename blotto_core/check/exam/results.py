@@ -46,6 +46,9 @@ def _assignment(line: str) -> str:
         raise BlottoError("this is not a kit's results; expected blotto-results.txt from run.sh")
     if int(found[1]) != VERSION or found[2] not in ASSIGNMENTS:
         raise BlottoError("these results are from a newer Blotto Lab; download this one's kit")
+    if line != line.rstrip():
+        # They could not be told from blanks that the program printed.
+        raise BlottoError("copying has added blanks to its lines; upload the file itself")
     return found[2]
 
 

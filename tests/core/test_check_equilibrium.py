@@ -1,0 +1,90 @@
+"""Examining a student's Blotto."""
+
+import contextlib
+import io
+import json
+import sys
+from fractions import Fraction
+
+import pytest
+
+from blotto_core.check.equilibrium import ASSIGNMENT
+from blotto_core.check.exam import wording
+from blotto_core.check.exam.examination import Trial
+from blotto_core.check.running.outcome import Ending, Outcome
+from tests import naive
+from tests.programs import EQUILIBRIUM_SOURCE, blotto, shell_program
+from tests.support import command
+
+
+@pytest.fixture
+def examine(monkeypatch):
+    """The student's program, called in this process to save starting it thirty times."""
+
+    def trial(probe):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(probe.stdin))
+        status = 0
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            try:
+                blotto.main(list(probe.arguments))
+            except SystemExit:
+                status = 1
+        return Trial(probe, Outcome(Ending.EXITED, status, printed.getvalue()))
+
+    def with_faults(*faults):
+        monkeypatch.setattr(blotto, "FAULTS", faults)
+        return ASSIGNMENT.assess(list(map(trial, ASSIGNMENT.probes(0))), None)
+
+    return with_faults
+
+
+@pytest.mark.slow
+def test_a_right_program_passes_from_its_own_folder(tmp_path):
+    (tmp_path / "blotto.py").write_bytes(EQUILIBRIUM_SOURCE.read_bytes())
+    program = shell_program(tmp_path, f'exec "{sys.executable}" blotto.py "$@"')
+    done = command(
+        "blotto-lab", "check", "--json", "--assignment", "equilibrium", "--program", program
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["verdict"]) == (0, "match")
+    names = ["find-win", "find-score", "verify-win", "verify-score", "lottery", "tolerance"]
+    assert [(part["name"], part["status"]) for part in report["parts"]] == [
+        (n, "pass") for n in names
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fault", "failing", "mistakes"),
+    [
+        ("always-score", ["find-win", "verify-win"], ["other-objective"]),
+        ("few-digits", ["find-win", "find-score"], ["imprecise"]),
+        ("loose", ["verify-win", "verify-score"], ["loose-tolerance"]),
+        ("not-passed", ["verify-win", "verify-score"], ["always-passes"]),
+        ("own-rows-only", ["verify-win", "verify-score"], []),
+    ],
+)
+def test_faults_fail_their_parts(examine, fault, failing, mistakes):
+    found = examine(fault, "no-extras")
+    assert (found.verdict, found.having("fail"), found.mistakes) == ("mismatch", failing, mistakes)
+
+
+def test_extras_cannot_fail_the_verdict(examine):
+    without = examine("no-extras")
+    assert (without.verdict, without.having("skipped")) == ("match", ["lottery", "tolerance"])
+    wrong = examine("tolerance-ignored")
+    assert (wrong.verdict, wrong.having("fail")) == ("match", ["tolerance"])
+    assert "Match" not in wording.summary(wrong)
+
+
+def test_the_strategies_to_verify_are_what_they_claim():
+    seen = set()
+    for probe in (each for each in ASSIGNMENT.probes(3) if each.part.startswith("verify")):
+        rows = [line.split(",") for line in probe.stdin.split()]
+        strategy = {tuple(map(int, row[:-1])): Fraction(row[-1]) for row in rows}
+        values, units = list(map(int, probe.arguments[2:])), sum(next(iter(strategy)))
+        assert len(naive.all_allocations(len(values), units)) <= 300
+        if (probe.part, probe.about) not in seen:
+            seen.add((probe.part, probe.about))
+            gain = naive.exploitability(values, strategy, probe.part.removeprefix("verify-"))
+            assert gain < 1e-8 if probe.about == "a true equilibrium" else gain > 1e-5
+    assert len(seen) == 8

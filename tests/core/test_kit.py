@@ -1,0 +1,126 @@
+"""The kit's script, run by a real shell, and the file that it writes."""
+
+import shutil
+import sys
+from dataclasses import replace
+
+import pytest
+
+from blotto_core import BlottoError
+from blotto_core.check.assignments import assignment_named
+from blotto_core.check.exam.kit import kit_zip
+from blotto_core.check.exam.results import parse_results
+from tests.programs import (
+    EQUILIBRIUM_SOURCE,
+    FORKS,
+    await_pids,
+    examine,
+    is_alive,
+    run_kit,
+    shell_program,
+)
+from tests.support import ROOT
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the kit needs a POSIX shell")
+GA = assignment_named("ga")
+FIXTURE = (ROOT / "tests" / "fixtures" / "results_v1.txt").read_text()
+
+
+def results(folder):
+    return parse_results((folder / "blotto-results.txt").read_bytes(), "results")
+
+
+def gist(found):
+    parts = [(p.name, p.status, p.detail, p.facts, [m.id for m in p.mistakes]) for p in found.parts]
+    return found.verdict, found.wrong, found.unexplained, found.remarks, parts
+
+
+@pytest.mark.slow
+def test_the_kit_gives_the_same_report(ga, tmp_path):
+    mistakes = ["last-line-dropped", "tail-not-crossed", "by-score"]
+    program = ga(*mistakes, "leak", "crashes-on-negative", "strict-lines", valgrind=True)
+    (folder := tmp_path / "my work").mkdir()
+    shutil.copy(program, folder / "Blotto GA")
+    assert run_kit(kit_zip(GA, GA.probes(0)), folder, "Blotto GA").returncode == 0
+    found = results(folder).examination()
+    assert found.mistakes == mistakes
+    assert found.having("fail") == ["reading", "crossover", "order", "bad-input", "memory"]
+    assert gist(found) == gist(examine(program))
+    assert {path.name for path in folder.iterdir()} == {
+        "Blotto GA",
+        "blotto-kit",
+        "blotto-results.txt",
+    }
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize(
+    ("line", "failure"),
+    [
+        (FORKS.replace("setsid ", "") + "\nsleep 60", "hung: it was stopped after 1 s"),
+        ("exec yes", "printed more than 10 MB and was stopped"),
+        ("printf 'end\\n\\377\\000'; echo no >&2; exit 3", "ended with exit status 3, saying 'no'"),
+    ],
+    ids=["hang", "flood", "refusal"],
+)
+def test_the_script_stops_what_it_must(shell, line, failure, tmp_path):
+    program = shell_program(tmp_path, line.format(tmp_path))
+    run_kit(kit_zip(replace(GA, seconds=1), GA.probes(0)[:2]), tmp_path, program, shell)
+    first, second = (trial.outcome for trial in results(tmp_path).trials)
+    assert (first.failure, second.ran) == (failure, not first.stopped)
+    if "hung" in failure:
+        assert not any(map(is_alive, await_pids(tmp_path)))
+
+
+def test_the_script_needs_few_tools_and_overwrites_only_its_own_file(ga, tmp_path):
+    kit = kit_zip(
+        GA, [each for each in GA.probes(0) if each.about in ("one row", "whole generations")]
+    )
+    assert b"is not a program" in run_kit(kit, tmp_path, "./BlottoGA").stderr
+    (tmp_path / "blotto-results.txt").write_text("my notes\n")
+    assert run_kit(kit, tmp_path, ga()).returncode == 2
+    assert (tmp_path / "blotto-results.txt").read_text() == "my notes\n"
+    (tmp_path / "blotto-results.txt").write_text(FIXTURE)
+    assert run_kit(kit, tmp_path, ga()).stderr.split() == [b"reading", b"memory"]
+    reading, memory = (trial.outcome for trial in results(tmp_path).trials)
+    assert (reading.output, memory.ending) == ("INDIVIDUAL 0\n[1, 3] 1.000\n", "no-valgrind")
+
+
+def test_the_kit_feeds_a_blotto_its_strategies(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULTS", "loose")
+    assignment = assignment_named("equilibrium")
+    probes = [each for each in assignment.probes(0) if each.part == "verify-win"]
+    program = shell_program(tmp_path, f'exec "{sys.executable}" -S "{EQUILIBRIUM_SOURCE}" "$@"')
+    run_kit(kit_zip(assignment, probes), tmp_path, program)
+    assert results(tmp_path).examination().mistakes == ["loose-tolerance"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [FIXTURE.encode(), FIXTURE.replace("\n", "\r\n").encode("utf-16")],
+    ids=["plain", "utf-16"],
+)
+def test_version_1_results_open(data):
+    found = parse_results(data, "results").examination()
+    assert found.mistakes == ["last-line-dropped", "worst-first"]
+    assert found.having("fail") == ["reading", "order", "bad-input"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not a kit's results"),
+        ("INDIVIDUAL 0\n", "not a kit's results"),
+        (FIXTURE.replace("\n", " \n"), "added blanks"),
+        (FIXTURE[:2000], "stops early"),
+        (FIXTURE.replace("results 1", "results 2"), "newer"),
+        (FIXTURE.replace('"part"', '"pert"'), "line 2: this input is damaged"),
+        (FIXTURE.replace("ended exited", "ended well"), "line 6: found 'ended well"),
+        (FIXTURE.replace('"-o"]', '"-o"' + ',"-x","2"' * 99 + "]"), "past the limit"),
+        ("blotto-lab-results 1 ga\nend\n", "not run on any valid input"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_a_damaged_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(BlottoError, match=cause):
+        parse_results(text, "results").examination()

@@ -1,0 +1,191 @@
+"""A compiled program, examined part by part."""
+
+import pytest
+
+from blotto_core.check.exam import wording
+from blotto_core.check.exam.sitting import Sitting
+from blotto_core.check.ga import ASSIGNMENT
+from blotto_core.check.ga.observation import prepared_run
+from blotto_core.check.ga.probes import probe_of
+from blotto_core.check.mistakes import BY_ID, MISTAKES
+from blotto_core.check.running.runner import running
+from tests.programs import GA_SOURCE, examine, shell_program
+from tests.support import CASES, RUN_CASES, case_arguments, case_output, student_output
+
+
+def faults(examination):
+    return {p.name: p.status for p in examination.parts if p.status not in ("pass", "skipped")}
+
+
+def part(examination, name):
+    return next(each for each in examination.parts if each.name == name)
+
+
+def line_of(comment):
+    lines = GA_SOURCE.read_text().splitlines()
+    return f"blotto_ga.c:{next(n for n, line in enumerate(lines, 1) if comment in line)}"
+
+
+def test_the_c_program_is_right_without_faults(ga):
+    program = ga()
+    with running() as runner:
+        for case in set(RUN_CASES) - {"all_parents"}:
+            outcome = runner.run([str(program), *case_arguments(case)], CASES / case, 20)
+            assert outcome.output == case_output(case), case
+
+
+@pytest.mark.parametrize(
+    ("seed", "habits"),
+    [(0, "ties-reversed"), (2, "ties-shuffled,plays-itself")],
+)
+def test_a_right_program_is_never_blamed(ga, seed, habits):
+    found = examine(ga(habits), seed=seed)
+    assert (found.verdict, faults(found), found.wrong, found.remarks) == ("match", {}, 0, ())
+
+
+def test_the_c_program_has_every_mistake():
+    source = GA_SOURCE.read_text()
+    assert [each.id for each in MISTAKES if f'"{each.id}"' not in source] == []
+
+
+@pytest.mark.parametrize(
+    ("mistake", "expected"),
+    [
+        ("last-line-doubled", {"reading": "fail", "sequence": "blocked"}),
+        ("first-row-only", {"reading": "fail", "crossover": "blocked", "sequence": "blocked"}),
+        ("drops-front", {"drop": "fail", "sequence": "blocked"}),
+        ("adjacent-pairs", {"crossover": "fail", "sequence": "blocked"}),
+        ("comparator-truncated", {"order": "fail", "sequence": "blocked"}),
+    ],
+)
+def test_one_mistake_fails_one_part(ga, mistake, expected):
+    found = examine(ga(mistake))
+    assert (found.mistakes, faults(found), found.unexplained) == ([mistake], expected, 0)
+    assert [each.id for each in part(found, next(iter(expected))).mistakes] == [mistake]
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        "last-line-dropped file-order tail-not-crossed not-merged stale-total",
+        "integer-weights both-way-pairs integer-halves worst-first raw-weights",
+        "copies-parents last-line-dropped",
+    ],
+)
+def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
+    planted = set(planted.split())
+    found = examine(ga(*planted))
+    assert (set(found.mistakes), found.unexplained) == (planted, 0)
+    for named in (each for result in found.parts for each in result.mistakes):
+        run = prepared_run(named.example.trial.probe).run
+        printed = named.example.trial.outcome.output
+        assert (
+            printed == student_output(run, *planted) != student_output(run, *planted - {named.id})
+        )
+        assert named.example.expected == student_output(run)
+        assert run.row_count <= 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "failing"),
+    [
+        ("unknown-weight-cap", "reading"),
+        ("unknown-drop-short", "drop"),
+        ("unknown-third-row", "crossover"),
+        ("unknown-last-opponent", "order"),
+        ("hangs-in-order", "order"),
+    ],
+)
+def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
+    found = examine(ga(fault), seconds=1)
+    assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
+    assert f"Unexplained by any known mistake: {found.wrong}." in wording.tally(found)
+    assert part(found, failing).example.trial.probe.part == failing
+
+
+def test_two_that_fit_are_told_apart_by_a_further_run(ga):
+    # With a parent of one row, every other row is in the tail.
+    few = [ASSIGNMENT.probes(0)[0], probe_of(BY_ID["copies-parents"].example)]
+    for mistake in ("copies-parents", "tail-not-crossed"):
+        program = ga(mistake)
+        with running() as runner:
+            sitting = Sitting(runner, program, ASSIGNMENT)
+            trials = list(map(sitting.attempt, few))
+            assert ASSIGNMENT.assess(trials, sitting.attempt).mistakes == [mistake]
+    undecided = ASSIGNMENT.assess(trials, None)
+    assert undecided.mistakes == []
+    assert "copies-parents or tail-not-crossed" in part(undecided, "crossover").facts[0]
+
+
+def test_fussy_reading_is_only_a_remark(ga):
+    found = examine(ga("strict-lines"))
+    assert (found.verdict, faults(found)) == ("match", {})
+    for remark, cause in zip(found.remarks, ["CRLF", "blanks", "2.in"], strict=True):
+        assert cause in remark
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"), [("no-spaces", "format"), ("returns-one", "mismatch")]
+)
+def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdict):
+    found = examine(ga(fault))
+    assert (found.verdict, faults(found)) == (verdict, {"printing": "fail"})
+
+
+@pytest.mark.slow
+def test_bad_input_fails_on_a_crash_or_a_hang(ga):
+    found = examine(ga("crashes-on-negative", "hangs-on-letters"), seconds=1)
+    assert (found.verdict, faults(found)) == ("match", {"bad-input": "fail"})
+    assert part(found, "bad-input").facts == (
+        "Given a letter for a weight, it hung: it was stopped after 1 s.",
+        "Given -d with a negative count, it crashed (segmentation fault).",
+    )
+
+
+@pytest.mark.slow
+def test_valgrinds_findings_have_their_source_lines(ga):
+    found = examine(ga("leak", "use-after-free", valgrind=True))
+    assert (found.verdict, faults(found)) == ("match", {"memory": "fail"})
+    assert part(found, "memory").facts == (
+        f"Invalid read of size 4 at {line_of('the stale read')}, in main.",
+        f"Memory is never freed that was allocated at {line_of('the rows */')}, in add.",
+    )
+
+
+@pytest.mark.slow
+def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
+    found = examine(ga("crashes-in-crossover", valgrind=True))
+    assert faults(found) == {"crossover": "fail", "sequence": "blocked", "memory": "blocked"}
+    assert line_of("the crash") in part(found, "memory").facts[0]
+
+
+def test_a_script_skips_memory_and_says_why(ga, tmp_path):
+    memory = part(examine(shell_program(tmp_path, f'exec "{ga()}" "$@"')), "memory")
+    assert (memory.status, "script" in memory.detail) == ("skipped", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("", "prints nothing. Is it still the starter code?"),
+        ("echo TODO", "prints 'TODO' whatever its input. Is it still the starter code?"),
+        ('echo "INDIVIDUAL $#"', "headings but no rows. Is it still the starter code?"),
+    ],
+)
+def test_a_program_that_does_no_work_is_told_so(line, said, tmp_path):
+    found = examine(shell_program(tmp_path, line))
+    assert wording.summary(found).endswith(said)
+    assert (found.having("fail"), found.having("pass"), found.mistakes) == (["printing"], [], [])
+
+
+def test_unwritten_operations_are_starter_code(ga):
+    found = examine(ga("order-ignored", "cross-ignored", "drop-ignored"))
+    assert "starter code" in wording.summary(found)
+    assert found.having("fail") == ["drop", "crossover", "order"]
+
+
+def test_running_out_of_time_earns_no_pass(ga):
+    with running() as runner:
+        found = Sitting(runner, ga(), ASSIGNMENT, budget=1e-9).examine(0)
+    assert (found.verdict, found.having("pass")) == ("undecided", [])
