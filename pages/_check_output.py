@@ -8,7 +8,8 @@ from blotto_core.check import wording
 from blotto_core.check.diagnosis import demonstration
 from blotto_core.check.guess import Guess
 from blotto_core.check.replay import PreparedRun
-from blotto_core.check.verdict import Difference, Report, Verdict, explained, judge_output
+from blotto_core.check.report import Difference, Report, Verdict
+from blotto_core.check.verdict import explained, judge_output
 from blotto_core.errors import counted
 from blotto_core.formats.exports import command_of
 from blotto_core.formats.transcript import parse_transcript

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from itertools import pairwise
 
 from blotto_core.check.births import WrongBirth, nearest_birth, replayed_birth
 from blotto_core.check.diagnosis import Diagnosis, fitting_guesses, mistaken_outputs
 from blotto_core.check.guess import Guess
-from blotto_core.check.marks import Marked, mark_rows
-from blotto_core.check.mistakes import Mistake
+from blotto_core.check.marks import mark_rows
 from blotto_core.check.model import CORRECT
 from blotto_core.check.replay import Allowance, PreparedRun, Replay
-from blotto_core.check.ties import Finding, Order, Target, search_ties
+from blotto_core.check.report import Difference, Report, Verdict
+from blotto_core.check.ties import Finding, Target, search_ties
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import format_allocation
 from blotto_core.genetic.engine import run_operations
-from blotto_core.genetic.history import History, Individual
+from blotto_core.genetic.history import History
 from blotto_core.genetic.operations import Kind, plan_sizes
 from blotto_core.genetic.run import Run
 from blotto_core.strategy import Strategy
@@ -28,47 +27,6 @@ TIE_ALLOWANCE = 1_500_000
 # When the output is wrong under any order of ties, the search only picks what to show beside it.
 _SHOWING_ALLOWANCE = 50_000
 _MOST_EARLIER_STEPS = 12
-
-
-class Verdict(StrEnum):
-    MATCH = "match"
-    FORMAT = "format"
-    MISMATCH = "mismatch"
-    UNDECIDED = "undecided"
-
-
-@dataclass(frozen=True)
-class Difference:
-    position: int
-    rows: Marked
-    individual: Individual | None
-    """Ours, with its ancestry, unless the run is too long to keep a history of."""
-    remark: str | None = None
-    """Set if what they print here is right in itself, and only out of place."""
-
-
-@dataclass(frozen=True)
-class Report:
-    verdict: Verdict
-    transcript: Transcript
-    by_ties: bool = False
-    truncated: bool = False
-    certain: tuple[str, ...] = ()
-    """Faults that no order of ties could explain."""
-    difference: Difference | None = None
-    diagnosis: Diagnosis | None = None
-    failure: str | None = None
-    """How the program crashed or hung, if it did."""
-    blind_spots: tuple[Mistake, ...] = ()
-    """For a match, the mistakes that would have matched too."""
-    birth: WrongBirth | None = None
-    orders: tuple[Order, ...] = ()
-    """For a mismatch, the order of ties at each -o that comes closest."""
-
-    @property
-    def can_be_diagnosed(self) -> bool:
-        whole_lines = bool(self.transcript.individuals) and not self.transcript.cut_line
-        return self.verdict == Verdict.MISMATCH and whole_lines
 
 
 def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from blotto_core.check.births import WrongBirth
 from blotto_core.check.diagnosis import Diagnosis
 from blotto_core.check.marks import Mark, Marked
 from blotto_core.check.mistakes import Mistake
-from blotto_core.check.verdict import Report, Verdict
+from blotto_core.check.report import Report, Verdict
 from blotto_core.formats.population_text import format_row
 from blotto_core.genetic.history import Individual, ancestry
 

@@ -13,8 +13,9 @@ from blotto_core.check.exam.examination import Assignment, Examination
 from blotto_core.check.exam.failure_folder import examples_of, failure_files, leave_failures
 from blotto_core.check.exam.sitting import Sitting
 from blotto_core.check.ga.prefixes import try_prefixes
+from blotto_core.check.report import Verdict
 from blotto_core.check.running.runner import CannotRun, running, shell_line, unwinding_on_sigterm
-from blotto_core.check.verdict import Verdict, check_output
+from blotto_core.check.verdict import check_output
 from blotto_core.cli.check_report import examination_json, report_json, report_lines
 from blotto_core.cli.console import DONE, NO, NO_VERDICT, read_input, warn
 from blotto_core.cli.exam_options import add_exam_options, chosen_points

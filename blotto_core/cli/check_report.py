@@ -10,7 +10,7 @@ from blotto_core.check.ga.assessment import VALID_PARTS
 from blotto_core.check.ga.observation import prepared_run
 from blotto_core.check.ga.prefixes import judge_outcome
 from blotto_core.check.parts import Part
-from blotto_core.check.verdict import Report
+from blotto_core.check.report import Report
 from blotto_core.errors import counted
 from blotto_core.formats.population_text import format_row
 from blotto_core.formats.transcript import Transcript

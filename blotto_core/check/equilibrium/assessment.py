@@ -16,7 +16,7 @@ from blotto_core.check.exam.examination import (
     Trial,
 )
 from blotto_core.check.exam.idle import idleness
-from blotto_core.check.verdict import Verdict
+from blotto_core.check.report import Verdict
 from blotto_core.errors import BlottoError, counted
 
 _ONE_WORD = "For an equilibrium it must print PASSED and nothing else."

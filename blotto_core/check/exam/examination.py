@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from blotto_core.check.report import Verdict
 from blotto_core.check.running.outcome import Outcome
-from blotto_core.check.verdict import Verdict
 
 REMARK = "remark"
 """In place of a part, for an input that a program may fail on at no cost."""

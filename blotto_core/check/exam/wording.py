@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from blotto_core.check.exam.examination import Examination, Example, PartResult, Probe, Status
 from blotto_core.check.phrases import listed
-from blotto_core.check.verdict import Verdict
+from blotto_core.check.report import Verdict
 from blotto_core.errors import counted
 
 _MOST_LINES = 30

@@ -20,7 +20,7 @@ from blotto_core.check.ga.memory import assess_memory
 from blotto_core.check.ga.observation import Fit, Observation
 from blotto_core.check.guess import Guess
 from blotto_core.check.parts import Part
-from blotto_core.check.verdict import Verdict
+from blotto_core.check.report import Verdict
 from blotto_core.errors import BlottoError
 
 VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDER, Part.SEQUENCE)

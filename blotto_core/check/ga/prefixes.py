@@ -9,9 +9,10 @@ from blotto_core.check.ga.assessment import VALID_PARTS, observe
 from blotto_core.check.ga.inquiry import Inquiry
 from blotto_core.check.guess import Guess
 from blotto_core.check.replay import PreparedRun
+from blotto_core.check.report import Report, Verdict
 from blotto_core.check.running.outcome import Outcome
 from blotto_core.check.ties import Target
-from blotto_core.check.verdict import Report, Verdict, explained, judge
+from blotto_core.check.verdict import explained, judge
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Command
 from blotto_core.formats.transcript import Transcript, parse_transcript
