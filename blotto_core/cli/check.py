@@ -19,7 +19,7 @@ from blotto_core.check.verdict import check_output
 from blotto_core.cli.check_report import examination_json, report_json, report_lines
 from blotto_core.cli.console import DONE, NO, NO_VERDICT, read_input, warn
 from blotto_core.cli.exam_options import add_exam_options, chosen_points
-from blotto_core.cli.ticking import ticking
+from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command
 from blotto_core.formats.transcript import parse_transcript
@@ -49,14 +49,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def _sitting(options: argparse.Namespace, assignment: Assignment) -> Iterator[Sitting]:
-    with unwinding_on_sigterm(), running() as runner, ticking("Checking", "runs") as count:
-        yield Sitting(runner, options.program, assignment, options.timeout, on_run=count)
+    with unwinding_on_sigterm(), running() as runner, waiting("starting") as report:
+        yield Sitting(runner, options.program, assignment, options.timeout, report=report)
 
 
 def _check_output(options: argparse.Namespace) -> _Findings:
     run = parse_command(options.run_arguments).load()
     transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
-    with ticking("Checking"):
+    with waiting("looking for the mistake"):
         report = check_output(run, transcript)
     return _Findings(report_json(report), report_lines(report))
 

@@ -14,7 +14,7 @@ from blotto_core.check.exam.examination import Status
 from blotto_core.check.running.runner import unwinding_on_sigterm
 from blotto_core.cli.console import DONE, warn
 from blotto_core.cli.exam_options import add_exam_options, chosen_points
-from blotto_core.cli.ticking import ticking
+from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.grading.batch import Batch, claim_folder
 from blotto_core.grading.marking import Settings
@@ -74,7 +74,7 @@ def main(options: argparse.Namespace) -> int:
     seconds = options.timeout or assignment.seconds
     settings = Settings(assignment.name, options.build, options.seed, seconds)
     with unwinding_on_sigterm(), tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
-        with ticking("Reading the submissions"):
+        with waiting("reading the submissions"):
             submissions, others = find_submissions(options.submissions, Path(scratch), out)
             claim_folder(out)
             batch = Batch(submissions, settings, out)

@@ -43,12 +43,12 @@ class Sitting:
         assignment: Assignment,
         seconds: float | None = None,
         budget: float = inf,
-        on_run: Callable[[], object] = lambda: None,
+        report: Callable[[str], None] = lambda stage: None,
     ) -> None:
         self.runner, self.program, self.assignment = runner, located_program(program), assignment
         self.seconds = seconds or assignment.seconds
         self.runs = 0
-        self._budget, self._on_run = budget, on_run
+        self._budget, self._report = budget, report
         self._slowest = 0.0
         self._stops: Counter[str] = Counter()
 
@@ -98,15 +98,14 @@ class Sitting:
     def run_here(self, arguments: list[str], folder: Path) -> Outcome:
         """A run on the student's own files, with all of its output."""
         self.runs += 1
-        outcome = self.runner.run([str(self.program), *arguments], folder, self.seconds)
-        self._on_run()
-        return outcome
+        self._report(f"run {self.runs}, of your command")
+        return self.runner.run([str(self.program), *arguments], folder, self.seconds)
 
     def attempt(self, probe: Probe) -> Trial:
-        trial = Trial(probe, self._outcome(probe))
-        self._on_run()
-        return trial
+        self._report(f"run {self.runs + 1}, for {probe.part}")
+        return Trial(probe, self._outcome(probe))
 
     def examine(self, seed: int) -> Examination:
         trials = [self.attempt(probe) for probe in self.assignment.probes(seed)]
+        self._report("looking for the mistakes")
         return self.assignment.assess(trials, self.attempt)
