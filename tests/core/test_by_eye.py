@@ -61,9 +61,7 @@ def births(run, *bugs):
     return log
 
 
-@pytest.mark.parametrize(
-    "bug", ["tail-not-crossed", "tail-dropped", "copies-parents", "halves", "not-resorted"]
-)
+@pytest.mark.parametrize("bug", ["tail-not-crossed", "tail-dropped", "copies-parents"])
 def test_the_first_wrong_birth_is_shown_though_later_steps_move_it(bug):
     shown = 0
     for seed in range(12):

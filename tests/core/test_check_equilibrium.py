@@ -39,18 +39,26 @@ def examine(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_right_program_passes_from_its_own_folder(tmp_path):
+def test_a_program_is_run_in_its_own_folder(tmp_path):
+    """Without its libraries, so that --find fails, and quickly."""
     (tmp_path / "blotto.py").write_bytes(EQUILIBRIUM_SOURCE.read_bytes())
-    program = shell_program(tmp_path, f'exec "{sys.executable}" blotto.py "$@"')
-    done = command(
-        "blotto-lab", "check", "--json", "--assignment", "equilibrium", "--program", program
-    )
+    program = shell_program(tmp_path, f'exec "{sys.executable}" -S blotto.py "$@"')
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    words = ["check", "--json", "--assignment", "equilibrium", "--program", program]
+    done = command("blotto-lab", *words, cwd=elsewhere)
     report = json.loads(done.stdout)
-    assert (done.returncode, report["verdict"]) == (0, "match")
-    names = ["find-win", "find-score", "verify-win", "verify-score", "lottery", "tolerance"]
-    assert [(part["name"], part["status"]) for part in report["parts"]] == [
-        (n, "pass") for n in names
+    assert (done.returncode, report["verdict"]) == (1, "mismatch")
+    assert [(part["name"], part["status"]) for part in report["parts"][:4]] == [
+        ("find-win", "fail"),
+        ("find-score", "fail"),
+        ("verify-win", "pass"),
+        ("verify-score", "pass"),
     ]
+
+
+def test_a_right_program_passes_every_part(examine):
+    found = examine()
+    assert (found.verdict, len(found.having("pass")), found.wrong) == ("match", 6, 0)
 
 
 @pytest.mark.parametrize(

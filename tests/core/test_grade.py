@@ -202,6 +202,7 @@ def test_the_manuals_gradescope_scripts(path_without_valgrind, tmp_path):
         "PATH": f"{tools}:{path_without_valgrind}",
         "PYTHONPATH": sysconfig.get_path("purelib"),
         **dict.fromkeys(["PIP_NO_INDEX", "PIP_NO_DEPS", "PIP_IGNORE_INSTALLED"], "1"),
+        "PIP_COMPILE": "0",
     }
 
     def run(name):

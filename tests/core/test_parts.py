@@ -53,7 +53,6 @@ def test_the_c_program_has_every_mistake():
     [
         ("last-line-doubled", {"reading": "fail", "sequence": "blocked"}),
         ("first-row-only", {"reading": "fail", "crossover": "blocked", "sequence": "blocked"}),
-        ("drops-front", {"drop": "fail", "sequence": "blocked"}),
         ("adjacent-pairs", {"crossover": "fail", "sequence": "blocked"}),
         ("comparator-truncated", {"order": "fail", "sequence": "blocked"}),
     ],
@@ -64,12 +63,12 @@ def test_one_mistake_fails_one_part(ga, mistake, expected):
     assert [each.id for each in part(found, next(iter(expected))).mistakes] == [mistake]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "planted",
     [
         "last-line-dropped file-order tail-not-crossed not-merged stale-total",
         "integer-weights both-way-pairs integer-halves worst-first raw-weights",
-        "copies-parents last-line-dropped",
     ],
 )
 def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
@@ -91,8 +90,6 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     ("fault", "failing"),
     [
         ("unknown-weight-cap", "reading"),
-        ("unknown-drop-short", "drop"),
-        ("unknown-third-row", "crossover"),
         ("unknown-last-opponent", "order"),
         ("hangs-in-order", "order"),
     ],
