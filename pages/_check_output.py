@@ -24,6 +24,7 @@ from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import show_birth, show_diagnosis
 from blotto_ui.widgets.run_sources import command_input, strategy_uploader
+from blotto_ui.widgets.session import current
 from blotto_ui.widgets.uploads import paste_or_upload
 
 _MOST_SET_ASIDE = 300
@@ -45,6 +46,8 @@ def _show_report(report: Report, lead: str) -> None:
     alerts = {Verdict.MATCH: st.success, Verdict.MISMATCH: st.error}
     alert = st.info if lead else alerts.get(report.verdict, st.warning)
     alert(lead + literal(wording.summary(report)))
+    # What the picture means, when it is presented or made a slide.
+    current().stage.sentence = lead.replace("*", "") + wording.summary(report)
     if wrong := report.birth:
         names = [parent.name for parent in wrong.children[0].parents]
         show_birth(wrong.birth, names, len(wrong.birth.order) + 1, wrong.marked)

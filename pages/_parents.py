@@ -26,18 +26,23 @@ def _entry(tab: Tab, individual: Individual) -> Entry:
     return Entry(individual.name, individual.strategy.rows)
 
 
-def _births(tab: Tab) -> list[Individual]:
-    """First children: of every -x or, where those are too many, of the nearest."""
-    steps = tab.history.steps
+def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
+    """First children by id, each with a label: of every -x or, if too many, of the nearest."""
+    steps, births = tab.history.steps, {}
     crossings = [n for n in range(1, len(steps)) if steps[n].births > steps[n - 1].births]
-    if tab.history.steps[-1].births > 2 * _MOST_BIRTHS_LISTED:
+    if steps[-1].births > 2 * _MOST_BIRTHS_LISTED:
         crossings = [min(crossings, key=lambda number: abs(number - tab.step_number))]
-    return [child for n in crossings for child in steps[n].members[len(steps[n - 1].members) :: 2]]
-
-
-def _birth_label(child: Individual) -> str:
-    first, second = child.parents
-    return f"Step {child.born}: {first.name} × {second.name} → {child.name} and the next"
+    for number in crossings:
+        members, labels = steps[number].members, steps[number].labels
+        label_of = dict(zip(members, labels, strict=True))
+        for place in range(len(steps[number - 1].members), len(members), 2):
+            child = members[place]
+            parents = " × ".join(label_of[parent] for parent in child.parents)
+            births[child.id] = (
+                child,
+                f"Step {number}: {parents} → {labels[place]} and {labels[place + 1]}",
+            )
+    return births
 
 
 def _typed(boxes: DeltaGenerator) -> Roster:
@@ -56,16 +61,15 @@ def _typed(boxes: DeltaGenerator) -> Roster:
 
 def choose_parents(tab: Tab, boxes: DeltaGenerator) -> Roster:
     """Typed parents have their boxes in `boxes`."""
-    births = {child.id: child for child in _births(tab)} if tab.members else {}
+    births = _births(tab) if tab.members else {}
     usable = {"A birth": births, "Two strategies": tab.members, "Type two": True}
     source = choice("Parents", [name for name in usable if usable[name]], "parents")
     if source == "Type two":
         return _typed(boxes)
     if source == "A birth":
-        labels = {number: _birth_label(child) for number, child in births.items()}
-        parents = list(
-            births[select("Birth", labels, "birth", label_visibility="collapsed")].parents
-        )
+        labels = {number: label for number, (_, label) in births.items()}
+        child, _ = births[select("Birth", labels, "birth", label_visibility="collapsed")]
+        parents = list(child.parents)
     else:
         parents = pair_chooser(tab.members, "parents", ("First parent", "Second parent"))
     return Roster(tab.game, tuple(_entry(tab, parent) for parent in parents))

@@ -9,7 +9,7 @@ from html import escape
 from blotto_core.check.marks import Mark, Marked
 from blotto_core.game import Allocation
 from blotto_core.genetic.crossover import Birth, Source
-from blotto_ui.figures.style import clipped
+from blotto_ui.figures.style import shortened
 
 MOST_ROWS = 200
 
@@ -115,7 +115,6 @@ class _Picture:
         return f"{row} {self.counts(strategy[row][0])} {weights}{chance}"
 
     def parent(self, side: int, name: str) -> list[str]:
-        name = clipped(name, _LONGEST_NAME)
         heading = _text(0, self.y(side, -1), f"Parent {_SIDES[side].upper()}: {name}", "heading")
         rows = enumerate(self.parent_rows[side])
         return [
@@ -181,7 +180,7 @@ def birth_picture(
     birth: Birth, names: Sequence[str], shown: int, marked: Sequence[Marked | None] = ()
 ) -> str:
     """The crossover with its first `shown` rows dealt."""
-    picture = _Picture(birth, shown, marked)
+    picture, names = _Picture(birth, shown, marked), shortened(names, _LONGEST_NAME)
     parts = [
         part
         for side in (0, 1)
