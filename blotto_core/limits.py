@@ -47,3 +47,7 @@ SLIDES = Limit(100, "slides in a lesson")
 SNAPSHOT_CHARACTERS = Limit(500_000, "characters in a slide's picture")
 ROUNDS = Limit(2_000, "rounds in a match")
 RECORDED_GENERATIONS = Limit(3_000, "generations on the page")
+
+ROOM_PLAYERS = Limit(2_000, "players in a room")
+ROOM_ROUNDS = Limit(20, "rounds in a room")
+PLAYER_NAME = Limit(30, "characters in a name")
