@@ -1,11 +1,25 @@
 """`streamlit run app.py`. Through st.App, so that a cold link to any page reaches the router."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 from starlette.middleware import Middleware
 
 from blotto_ui.cookie import with_visitor_cookie
-from blotto_ui.opening_browser import open_browser
+from blotto_ui.room.command import serving_rooms
+from blotto_ui.room.routes import DOOR
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    async with serving_rooms():
+        yield
+
 
 app = st.App(
-    "pages/_router.py", lifespan=open_browser, middleware=[Middleware(with_visitor_cookie)]
+    "pages/_router.py",
+    lifespan=lifespan,
+    routes=[*DOOR.join_routes, DOOR.host_route],
+    middleware=[Middleware(with_visitor_cookie)],
 )

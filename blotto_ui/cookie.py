@@ -21,6 +21,17 @@ def _is_page(status: int, headers: MutableHeaders) -> bool:
     return status == 200 and headers.get("content-type", "").startswith("text/html")
 
 
+def held_or_new(connection: HTTPConnection, name: str = COOKIE) -> str:
+    held = connection.cookies.get(name, "")
+    return held if _OURS.fullmatch(held) else secrets.token_hex(16)
+
+
+def set_cookie(headers: MutableHeaders, value: str, name: str = COOKIE, path: str = "/") -> None:
+    terms = f"Max-Age={_LIFETIME_SECONDS}; Path={path}; HttpOnly; SameSite=Lax"
+    headers.append("set-cookie", f"{name}={value}; {terms}")
+    headers["cache-control"] = "private, no-store"
+
+
 def with_visitor_cookie(app: ASGIApp) -> ASGIApp:
     """Sets or renews it on pages alone, and keeps those out of caches that others share."""
 
@@ -28,11 +39,7 @@ def with_visitor_cookie(app: ASGIApp) -> ASGIApp:
         async def send_with_cookie(message: Message) -> None:
             is_start = message["type"] == "http.response.start"
             if is_start and _is_page(message["status"], headers := MutableHeaders(scope=message)):
-                held = HTTPConnection(scope).cookies.get(COOKIE, "")
-                value = held if _OURS.fullmatch(held) else secrets.token_hex(16)
-                terms = f"Max-Age={_LIFETIME_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
-                headers.append("set-cookie", f"{COOKIE}={value}; {terms}")
-                headers["cache-control"] = "private, no-store"
+                set_cookie(headers, held_or_new(HTTPConnection(scope)))
             await send(message)
 
         await app(scope, receive, send_with_cookie if scope["type"] == "http" else send)

@@ -66,6 +66,11 @@ def _open(options: argparse.Namespace) -> int:
     return _serve(options)
 
 
+def _room(options: argparse.Namespace) -> int:
+    import_module("blotto_ui.room.command").prepare(options)
+    return _serve(options)
+
+
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     # Suppressed defaults let these flags stand on either side of `open`.
     server = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
@@ -84,6 +89,10 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         usage="blotto-lab open [OPTION...] -- VALUE... FILE... [OPERATION...]",
         help="start the dashboard with a BlottoGA run loaded",
     ).set_defaults(handler=_open)
+    room = commands.add_parser("room", parents=[server], help="start it with a room for phones")
+    room.set_defaults(handler=_room)
+    if "room" in words:
+        import_module("blotto_ui.room.command").configure(room)
     for name, purpose in _SUBCOMMANDS.items():
         subparser = commands.add_parser(name, help=purpose, description=purpose)
         # Importing them all would double the time that any one takes to start.
@@ -97,7 +106,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     options = argparse.Namespace(
-        host="127.0.0.1", port=None, data=None, no_browser=False, run_arguments=[]
+        host=None, port=None, data=None, no_browser=False, run_arguments=[]
     )
     # A BlottoGA command has flags of its own, which argparse must not see.
     if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
@@ -107,4 +116,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if unknown := parser.parse_known_args(words, options)[1]:
         hint = "; a BlottoGA run goes after --" if options.subcommand in ("open", "check") else ""
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
+    options.is_host_given, options.host = bool(options.host), options.host or "127.0.0.1"
     return guarded("blotto-lab", lambda: options.handler(options))

@@ -66,6 +66,7 @@ class Visitor:
             )
             result = work(connection)
             connection.execute("DELETE FROM visitors WHERE seen < ?", (now - MOST_DAYS * 86_400,))
+            connection.execute("DELETE FROM rooms WHERE expires < ?", (now,))
             longest_away = "SELECT id FROM visitors WHERE id != ? ORDER BY seen LIMIT 1"
             while _bytes_used(connection) > MOST_STORE_BYTES:
                 delete = f"DELETE FROM visitors WHERE id = ({longest_away})"

@@ -1,0 +1,167 @@
+"""What a host does to a room. Each act names its round or player, so a repeat does nothing."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from blotto_core import limits
+from blotto_core.arena.room import Kind, Stage, checked_name, practice_allocations
+from blotto_core.errors import BlottoError
+from blotto_core.strategy import Strategy
+from blotto_ui.room.players import name_player, put_entry, round_result, seat_player
+from blotto_ui.room.rooms import NoRoom, Room, fresh_stamps, room_now
+from blotto_ui.state.visitor import Visitor
+
+PRACTICE_PLAYERS = 12
+# A mixed strategy has many, and the class must still fit beside two of them.
+_MARKED_ROWS = limits.Limit(
+    (limits.ALLOCATIONS.most - limits.ROOM_PLAYERS.most) // 2, "allocations for a marked player"
+)
+
+
+@dataclass(frozen=True)
+class Host:
+    visitor: Visitor
+    room: Room
+    """As the host saw it."""
+
+    def _act(self, work: Callable[[sqlite3.Connection, Room], object]) -> None:
+        code = self.room.code
+
+        def checked(connection: sqlite3.Connection) -> None:
+            hosting = "SELECT 1 FROM room_hosts WHERE room = ? AND visitor = ?"
+            if not connection.execute(hosting, (code, self.visitor.id)).fetchone():
+                raise NoRoom
+            work(connection, room_now(connection, code))
+            connection.execute(
+                "UPDATE rooms SET revision = max(?, revision + 1), expires = ? WHERE code = ?",
+                (*fresh_stamps(), code),
+            )
+
+        self.visitor.write(checked)
+
+    def _change(self, statement: str, *parameters: object) -> None:
+        """The statement's ?1 is the room's code."""
+        self._act(lambda each, room: each.execute(statement, (room.code, *parameters)))
+
+    def move_to(self, stage: Stage) -> None:
+        def move(connection: sqlite3.Connection, room: Room) -> None:
+            if room.round != self.room.round or not room.stage.can_become(stage):
+                return
+            entered = "SELECT 1 FROM room_entries WHERE room = ? AND round = ?"
+            is_empty = not connection.execute(entered, (room.code, room.round)).fetchone()
+            if stage == Stage.REVEALED and is_empty:
+                raise BlottoError("nobody has entered this round, so there is nothing to reveal")
+            connection.execute("UPDATE rooms SET stage = ? WHERE code = ?", (stage, room.code))
+
+        self._act(move)
+
+    def _winner_of(self, number: int) -> Strategy | None:
+        if number not in self.room.revealed_rounds:
+            return None
+        result = round_result(self.visitor.store, self.room, number)
+        return next((result.strategies[entry] for entry in result.places), None)
+
+    def open_next_round(self) -> None:
+        """Marked players enter what they did before, and practice players think again."""
+        winner = self._winner_of(self.room.round)
+
+        def begin(connection: sqlite3.Connection, room: Room) -> None:
+            if (room.round, room.stage) != (self.room.round, Stage.REVEALED):
+                return
+            room = replace(room, round=room.round + 1)
+            limits.ROOM_ROUNDS.check(room.round)
+            place = room.code, room.round
+            connection.execute("UPDATE rooms SET round = ?2, stage = 'open' WHERE code = ?1", place)
+            of_kind = "SELECT number FROM room_players WHERE room = ?1 AND name NOT NULL AND kind"
+            connection.execute(
+                "INSERT INTO room_entries SELECT room, player, ?2, strategy FROM room_entries "
+                f"WHERE room = ?1 AND round = ?2 - 1 AND player IN ({of_kind} = 'marked')",
+                place,
+            )
+            practising = connection.execute(f"{of_kind} = 'practice'", (room.code,))
+            _practise(connection, room, sorted(number for (number,) in practising), winner)
+
+        self._act(begin)
+
+    def _check_unrevealed(self, room: Room) -> None:
+        if room.round != self.room.round or room.stage == Stage.REVEALED:
+            raise BlottoError(f"round {self.room.round} is revealed; add players to the next")
+
+    def add_practice_players(self) -> None:
+        winner = self._winner_of(self.room.round - 1)
+
+        def add(connection: sqlite3.Connection, room: Room) -> None:
+            if room.revision != self.room.revision:
+                return
+            self._check_unrevealed(room)
+            ever = "SELECT count(*) FROM room_players WHERE room = ? AND kind = 'practice'"
+            first = connection.execute(ever, (room.code,)).fetchone()[0] + 1
+            names = (f"practice {n}" for n in range(first, first + PRACTICE_PLAYERS))
+            numbers = [seat_player(connection, room, name, Kind.PRACTICE, name) for name in names]
+            _practise(connection, room, numbers, winner)
+
+        self._act(add)
+
+    def enter_marked(self, name: str, strategy: Strategy) -> None:
+        """It takes the place of any earlier entry under that name, from this round on."""
+        self.room.game.check(strategy[0][0])
+        _MARKED_ROWS.check(len(strategy))
+
+        def put(connection: sqlite3.Connection, room: Room) -> None:
+            self._check_unrevealed(room)
+            player = seat_player(connection, room, name, Kind.MARKED, name)
+            put_entry(connection, room, player, strategy)
+
+        self._act(put)
+
+    def rename(self, player: int, text: str) -> None:
+        """For good: the phone can no longer change it."""
+        name = checked_name(text)
+
+        def change(connection: sqlite3.Connection, room: Room) -> None:
+            if connection.execute(
+                "UPDATE room_players SET is_renamed = 1 "
+                "WHERE room = ? AND number = ? AND name NOT NULL",
+                (room.code, player),
+            ).rowcount:
+                name_player(connection, room.code, player, name)
+
+        self._act(change)
+
+    def remove(self, player: int) -> None:
+        """From every round so far. Their phone may enter the next one."""
+
+        def erase(connection: sqlite3.Connection, room: Room) -> None:
+            row = room.code, player
+            connection.execute("DELETE FROM room_entries WHERE room = ? AND player = ?", row)
+            connection.execute(
+                "UPDATE room_players SET typed_name = NULL, name = NULL, name_key = NULL, "
+                "is_renamed = 0, removed_in = ? WHERE room = ? AND number = ?",
+                (room.round, *row),
+            )
+
+        self._act(erase)
+
+    def hide_names(self, is_on: bool) -> None:
+        self._change("UPDATE rooms SET hides_names = ?2 WHERE code = ?1", is_on)
+
+    def set_address(self, address: str, is_typed: bool) -> None:
+        statement = "UPDATE rooms SET address = ?2, is_address_typed = ?3 WHERE code = ?1"
+        self._change(statement, address, is_typed)
+
+    def delete(self) -> None:
+        self._change("DELETE FROM rooms WHERE code = ?1")
+        # The log still holds the old pages.
+        self.visitor.store.read("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _practise(
+    connection: sqlite3.Connection, room: Room, players: list[int], winner: Strategy | None
+) -> None:
+    if not players:
+        return
+    seed = f"{room.code} {room.round} {players[0]}"
+    allocations = practice_allocations(room.game, len(players), seed, winner)
+    for player, allocation in zip(players, allocations, strict=True):
+        put_entry(connection, room, player, Strategy.pure(allocation))

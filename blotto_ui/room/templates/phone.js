@@ -1,0 +1,50 @@
+const { page, edition } = document.querySelector("main").dataset;
+const form = document.querySelector("form");
+let isSending = false;
+
+function enhance() {
+  const boxes = [...form.querySelectorAll("[name=units]")];
+  const left = () => boxes.reduce((rest, box) => rest - Number(box.value), Number(form.dataset.units));
+  const count = () => {
+    const size = Math.abs(left());
+    const state = left() < 0 ? "too many" : "left";
+    form.querySelector("output").textContent = `${size} ${size === 1 ? "unit" : "units"} ${state}`;
+  };
+  const stepper = (box, by) => {
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: by > 0 ? "+" : "−" });
+    button.setAttribute("aria-label", `One ${by > 0 ? "more" : "fewer"} on ${box.labels[0].firstChild.textContent}`);
+    button.addEventListener("click", () => {
+      if (by < 0 || left() > 0) box.value = Math.max(0, Number(box.value) + by);
+      count();
+    });
+    return button;
+  };
+  for (const box of boxes) {
+    box.before(stepper(box, -1));
+    box.after(stepper(box, 1));
+    box.addEventListener("focus", () => box.select());
+  }
+  form.addEventListener("input", count);
+  // News of the close must not cut off the answer to an entry that raced it.
+  form.addEventListener("submit", () => {
+    isSending = true;
+    setTimeout(() => (isSending = false), 10000);
+  });
+  addEventListener("pageshow", count);
+  count();
+}
+
+// The server answers when there is news. A restart or a lost signal only means asking again.
+async function follow() {
+  for (;;) {
+    try {
+      const answer = await fetch(`${page}/news?seen=${edition}`);
+      const isNews = answer.status === 404 || (answer.ok && (await answer.text()) !== edition);
+      if (isNews && !isSending) return location.replace(page);
+    } catch {}
+    await new Promise((resolve) => setTimeout(resolve, 500 + Math.random() * 1000));
+  }
+}
+
+if (form) enhance();
+follow();

@@ -1,0 +1,139 @@
+"""`blotto-lab room` as a process, and the addresses that it finds."""
+
+import shutil
+import signal
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from blotto_core import BlottoError, Strategy
+from blotto_core.arena.room import Stage
+from blotto_ui import launch
+from blotto_ui.room import reach
+from blotto_ui.room.players import round_result, seat_of
+from blotto_ui.room.rooms import admit_host, hosted_rooms
+from blotto_ui.state.store import FILE_NAME, Store
+from blotto_ui.state.visitor import Visitor
+from tests import driver
+from tests.phones import Phone, RoomServer
+from tests.support import ROOT, A
+
+GAME_FLAGS = ("--values", "4,3,2,1", "--units", "10")
+
+
+def listeners(server):
+    connections = psutil.Process(server.process.pid).net_connections()
+    return {tuple(each.laddr) for each in connections if each.status == psutil.CONN_LISTEN}
+
+
+@pytest.mark.slow
+def test_a_killed_room_comes_back_however_the_server_is_started():
+    port = driver.free_port()
+    with RoomServer(*GAME_FLAGS, "--port", "{port}", "--join-port", port) as server:
+        assert listeners(server) == {("127.0.0.1", server.port), ("0.0.0.0", port)}
+        phone, code, first_link = server.phone(), server.code, urlsplit(server.host_link).path
+        assert phone.send("Ana", (4, 3, 2, 1)).status == 303
+
+        server.kill()
+        server.words = [*server.words[:3], *GAME_FLAGS, "--host", "127.0.0.1"]
+        server.start()
+        assert (
+            f"Resumed room {code}: 10 units on values 4 3 2 1, round 1, 1 player" in server.printed
+        )
+        assert listeners(server) == {("127.0.0.1", port)}
+        assert "Your entry is in: 4 3 2 1" in phone.get().text
+        assert phone.get("/_stcore/health").status == 200
+        assert phone.get(first_link).headers["location"] == f"/room?room={code}"
+        assert phone.get(f"/host/{code}").status == 404
+
+        server.kill()
+        server.words = [*driver.dashboard_words()[:2], str(server.port), "--no-browser"]
+        driver.Server.start(server)
+        assert listeners(server) == {("127.0.0.1", server.port)}
+        phone.port = server.port
+        assert "Your entry is in: 4 3 2 1" in phone.get().text
+        if sys.platform != "win32":
+            with ThreadPoolExecutor() as pool:
+                news = pool.submit(phone.get, f"{phone.path}/news?seen=1-open")
+                Phone(server.port, code).get()
+                phone.get()
+                server.process.send_signal(signal.SIGTERM)
+                server.process.wait(10)
+                assert news.result().html == "1-open"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "needs its game"),
+        (["--values", "4,0", "--units", "10"], "worth 0"),
+        (["--code", "CCCCCC"], "no room has the code"),
+        ([*GAME_FLAGS, "--join-port", "70000"], "expected 1 to 65535"),
+        ([*GAME_FLAGS, "--join-port", "{taken}"], "is in use"),
+        ([*GAME_FLAGS, "--join-port", "9000", "--host", "127.0.0.1"], "one port"),
+        ([*GAME_FLAGS, "--data", "{file}"], "would lose the class's entries"),
+    ],
+)
+def test_bad_flags_open_no_room(flags, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("BLOTTO_LAB_DATA", str(tmp_path))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        words = [flag.format(taken=taken.getsockname()[1], file=__file__) for flag in flags]
+        assert launch.main(["room", "--no-browser", *words]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, cause in printed.err) == ("", True)
+    assert Store(tmp_path).read("SELECT * FROM rooms") == []
+
+
+def test_real_networks_are_offered_first_and_loopback_never(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "en1": "169.254.3.4", "down": "10.0.0.9"}
+    cards["wlan0"] = "192.168.1.7"
+    addresses = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
+    states = {name: SimpleNamespace(isup=name != "down") for name in cards}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    offered = reach.addresses_on_offer("0.0.0.0", 8601, "http://localhost:8501/room")
+    assert offered == ["http://192.168.1.7:8601", "http://172.17.0.1:8601"]
+    assert reach.addresses_on_offer("127.0.0.1", 8501, "http://127.0.0.1:8501/room") == []
+    assert reach.addresses_on_offer("::1", 1, "https://a.example/room") == ["https://a.example"]
+    left_behind = SimpleNamespace(code="C", address="http://10.0.0.9:8601", is_address_typed=False)
+    assert reach.join_address(left_behind, offered) == "http://192.168.1.7:8601/join/C"
+    assert reach.join_address(left_behind, []) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        (" Blotto.Example.edu/ ", "https://blotto.example.edu"),
+        ("https://a.example:443/join/CDF347", "https://a.example"),
+        ("10.1.2.3:8601", "http://10.1.2.3:8601"),
+        ("localhost:8601", None),
+        ("http://127.0.0.1", None),
+        ("javascript:alert(1)", None),
+        ("https://a.example/host/key", None),
+        ("a.example:99999", None),
+    ],
+)
+def test_typed_addresses(typed, address):
+    if address:
+        assert reach.parse_address(typed) == address
+    else:
+        with pytest.raises(BlottoError, match="expected"):
+            reach.parse_address(typed)
+
+
+def test_a_stored_room_opens_whole(tmp_path):
+    shutil.copy(ROOT / "tests" / "fixtures" / "store_v2.sqlite3", tmp_path / FILE_NAME)
+    store = Store(tmp_path)
+    (room,) = hosted_rooms(Visitor(store, "cookie"))
+    assert (room.code, room.round, room.stage, room.port) == ("CDF347", 2, Stage.OPEN, 8601)
+    assert (room.game.values, room.game.names[0], room.hides_names) == ((4, 3, 2, 1), "Ohio", True)
+    first = round_result(store, room, 1)
+    assert first.roster().names == ["Sam", "Sam (2)", "★ best"]
+    assert first.strategies == (Strategy.pure((4, 2, 2, 2)), Strategy.pure((1, 2, 4, 3)), A)
+    assert seat_of(store, room.code, "phone 1").allocation == (5, 5, 0, 0)
+    assert admit_host(Visitor(store, "another"), "key") == room.code

@@ -1,0 +1,352 @@
+"""The join pages over plain HTTP, on a real listener and store."""
+
+import asyncio
+import re
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from blotto_core import BlottoError, Game, limits
+from blotto_core.arena.room import Stage
+from blotto_ui.room import guards, rooms
+from blotto_ui.room.host import Host
+from blotto_ui.room.listener import listening
+from blotto_ui.room.players import enter, head_count, players_in, round_result
+from blotto_ui.room.rooms import admit_host, find_room, hosted_rooms, launch_room, open_room
+from blotto_ui.room.routes import Door
+from blotto_ui.state.store import Store
+from blotto_ui.state.visitor import Visitor
+from tests.phones import FORM, Phone
+from tests.support import GAME, HOSTILE_NAMES, A
+
+TEAMS = {"a": (4, 2, 2, 2), "b": (1, 2, 4, 3), "c": (5, 5, 0, 0), "d": (5, 0, 4, 1)}
+
+
+class Classroom:
+    def __init__(self, visitor, port, game=GAME):
+        self.visitor, self.store, self.port = visitor, visitor.store, port
+        self.code = open_room(visitor, game)
+
+    @property
+    def room(self):
+        return find_room(self.store, self.code)
+
+    @property
+    def host(self):
+        return Host(self.visitor, self.room)
+
+    @property
+    def names(self):
+        return [player.name for player in players_in(self.store, self.code)]
+
+    def phone(self):
+        return Phone(self.port, self.code)
+
+    def join(self, entries):
+        phones = [self.phone() for _ in entries]
+        for phone, entry in zip(phones, entries, strict=True):
+            assert phone.send(*entry).status == 303
+        return phones
+
+    def reveal(self):
+        self.host.move_to(Stage.CLOSED)
+        self.host.move_to(Stage.REVEALED)
+
+
+@pytest.fixture(scope="module")
+def listener():
+    serving, bound, done = SimpleNamespace(), socket.create_server(("127.0.0.1", 0)), []
+    serving.port, serving.door = bound.getsockname()[1], Door(lambda: serving.store)
+
+    async def serve():
+        async with listening(serving.door, bound):
+            while not done:
+                await asyncio.sleep(0.05)
+
+    (thread := threading.Thread(target=asyncio.run, args=(serve(),))).start()
+    yield serving
+    done.append(True)
+    thread.join()
+
+
+@pytest.fixture
+def live(listener, tab):
+    listener.store, listener.door.wrong_codes = tab.visitor.store, guards.WrongCodes()
+    return Classroom(tab.visitor, listener.port)
+
+
+def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
+    phone = Phone(live.port, live.code.lower())
+    assert "Share 10 units" in phone.get().text
+    assert phone.send("Ana", (4, 2, 2, 2)).headers["location"] == f"/join/{live.code}"
+    phone.send("Ana B", ("5", " 5", "", ""))
+    page = phone.get()
+    assert (page.boxes("name"), page.boxes("units")) == (["Ana B"], ["5", "5", "0", "0"])
+    assert "Your entry is in: 5 5 0 0." in page.text
+    assert (head_count(live.store, live.room), live.phone().get().boxes("name")) == ((1, 1), [""])
+    assert not any(
+        phone.cookies["blotto_lab_player"].encode() in path.read_bytes()
+        for path in live.store.path.parent.iterdir()
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "units", "cause"),
+    [
+        ("Ana", ["4", "3", "2", "2"], "total 11, and must total 10, so take 1 away"),
+        ("Ana", ["4", "3", "", ""], "total 7, and must total 10, so place 3 more"),
+        ("Ana", ["11", "-1", "0", "0"], "Battlefield 2: the unit count -1 is negative"),
+        ("Ana", ["4.5", "5.5", "0", "0"], "'4.5' is a fraction"),
+        ("Ana", ['"><b>', "0", "0", "0"], "is not a number"),
+        ("Ana", ["9" * 300, "0", "0", "0"], "past the limit"),
+        ("Ana", ["5", "5"], "2 unit counts; expected 4"),
+        (" ", ["4", "3", "2", "1"], "the name is empty"),
+        ("x" * 31, ["4", "3", "2", "1"], "30 characters"),
+    ],
+)
+def test_a_refusal_gives_the_cause_and_what_was_typed(live, name, units, cause):
+    (phone,) = live.join([("Old", TEAMS["a"])])
+    answer = phone.send(name, units)
+    assert (answer.status, cause in answer.text) == (422, True)
+    assert (answer.boxes("name"), answer.boxes("units")[: len(units)]) == ([name], units)
+    assert "earlier entry is in: 4 2 2 2" in answer.text
+    assert live.names == ["Old"]
+
+
+def test_results_come_only_with_the_reveal(live):
+    a, b, c, _ = live.join([(f"team {name}", units) for name, units in TEAMS.items()])
+    with pytest.raises(BlottoError, match="before it closes"):
+        round_result(live.store, live.room, 1)
+    live.host.move_to(Stage.CLOSED)
+    assert not re.search("team [bcd]|Place|5 5 0 0", a.get().text)
+    live.host.move_to(Stage.REVEALED)
+    live.host.move_to(Stage.OPEN)
+    assert "Place 1 of 4 2 wins, 0 losses and 1 tie: a win rate of 83.3%." in c.get().text
+    assert "Place 3 of 4 1 win, 2 losses and 0 ties" in a.get().text
+    assert "You beat team b." in a.get().text
+    assert "You beat nobody." in b.get().text
+    assert "would have done better" in b.get().text
+    live.host.hide_names(True)
+    assert "You beat player 2." in a.get().text
+    assert "no entry in this round" in live.phone().get().text
+
+
+def test_a_form_from_an_earlier_round_is_late(live):
+    (phone,) = live.join([("Ana", TEAMS["a"])])
+    live.reveal()
+    seen = live.host
+    seen.open_next_round()
+    seen.open_next_round()
+    seen.move_to(Stage.CLOSED)
+    answer = phone.send("Ana", TEAMS["c"], round=1)
+    assert (answer.status, "round 1 has closed" in answer.text) == (409, True)
+    assert (answer.boxes("round"), answer.boxes("units")) == (["2"], ["5", "5", "0", "0"])
+    assert head_count(live.store, live.room) == (0, 1)
+
+
+def test_an_entry_that_races_the_close_is_in_or_told(live):
+    def send(number):
+        if number == 30:
+            live.host.move_to(Stage.CLOSED)
+        return live.phone().send(f"n{number}", TEAMS["a"]).status
+
+    with ThreadPoolExecutor(8) as pool:
+        statuses = list(pool.map(send, range(60)))
+    assert set(statuses) == {303, 409}
+    accepted = {f"n{number}" for number, status in enumerate(statuses) if status == 303}
+    assert set(round_result(live.store, live.room, 1).roster().names) == accepted
+
+
+def test_a_waiting_phone_hears_of_the_close_but_not_of_a_rename(live):
+    (phone,) = live.join([("Ana", TEAMS["a"])])
+    seen = re.search('data-edition="(.*?)"', phone.get().html)[1]
+    with ThreadPoolExecutor() as pool:
+        news = pool.submit(phone.get, f"{phone.path}/news?seen={seen}")
+        live.host.rename(1, "Anna")
+        time.sleep(0.5)
+        assert not news.done()
+        live.host.move_to(Stage.CLOSED)
+        assert news.result(5).html != seen
+
+
+def test_equal_names_stay_distinct_and_keep_their_numbers(live):
+    phones = live.join([(name, TEAMS["a"]) for name in ("Sam", "sam", "Samuel", "Sam")])
+    phones[1].send("sam", TEAMS["b"])
+    assert live.names == ["Sam", "sam (2)", "Samuel", "Sam (3)"]
+    assert "Sam (3) · room" in phones[3].get().text
+
+
+def test_names_stay_text(live):
+    names = [name[:30].strip() for name in HOSTILE_NAMES]
+    *phones, winner = live.join([*((name, (0, 0, 0, 10)) for name in names), ("w", TEAMS["c"])])
+    assert [phone.get().boxes("name")[0] for phone in phones] == names
+    live.reveal()
+    page = winner.get()
+    assert f"You beat {', '.join(names)}." in page.text
+    assert ("<img" in page.html, page.html.count("</script>")) == (False, 1)
+
+
+def test_a_rename_sticks_and_a_removal_lasts_the_round(live):
+    rude, gone = live.join([("rude", TEAMS["a"]), ("gone", TEAMS["b"])])
+    live.host.rename(1, "polite")
+    live.host.remove(2)
+    assert (rude.send("rude", TEAMS["c"]).status, gone.send("x", TEAMS["c"]).status) == (303, 403)
+    assert (live.names, "been removed" in gone.get().text) == (["polite"], True)
+    live.reveal()
+    live.host.open_next_round()
+    assert (gone.send("back", TEAMS["c"]).status, live.names) == (303, ["polite", "back"])
+
+
+def test_the_hosts_players_play_on_and_a_double_click_adds_them_once(live):
+    seen = live.host
+    for _ in range(2):
+        seen.add_practice_players()
+        seen.enter_marked("best", A)
+    live.reveal()
+    with pytest.raises(BlottoError, match="revealed"):
+        live.host.enter_marked("late", A)
+    live.host.remove(1)
+    live.host.open_next_round()
+    live.reveal()
+    second = round_result(live.store, live.room, 2)
+    assert second.roster().names == [*(f"☆ practice {n}" for n in range(2, 13)), "★ best"]
+    assert second.strategies[-1] == A
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"origin": "http://elsewhere.example"}, 403),
+        ({"origin": "null"}, 403),
+        ({"origin": "http://127.0.0.1:1"}, 403),
+        ({"origin": "https://class.example.elsewhere.example"}, 403),
+        ({"referer": "http://elsewhere.example/page"}, 403),
+        ({"sec_fetch_site": "cross-site"}, 403),
+        ({"sec_fetch_site": "same-site"}, 403),
+        ({"origin": "http://127.0.0.1:{port}"}, 303),
+        ({"origin": "https://class.example"}, 303),
+        ({"origin": "https://tunnel.example", "sec_fetch_site": "same-origin"}, 303),
+    ],
+)
+def test_only_our_own_page_can_post(live, headers, status):
+    live.host.set_address("https://class.example", is_typed=True)
+    headers = {name: value.format(port=live.port) for name, value in headers.items()}
+    assert live.phone().send("Ana", TEAMS["a"], **headers).status == status
+    assert live.names == (["Ana"] if status == 303 else [])
+
+
+def test_bodies_are_small_forms(live):
+    phone = live.phone()
+    assert phone.send("x" * 9_000, TEAMS["a"]).status == 413
+    chunked = iter([b"name=" + b"x" * 9_000])
+    assert phone.request("POST", phone.path, chunked, content_type=FORM).status == 413
+    assert phone.request("POST", phone.path, "{}", content_type="application/json").status == 415
+    assert phone.request("POST", phone.path, b"\xff&&=%", content_type=FORM).status == 422
+
+
+def test_wrong_codes_are_limited_and_the_class_still_gets_in(live):
+    (player,) = live.join([("Ana", TEAMS["a"])])
+    guess = Phone(live.port, "AAAAAA").get
+    assert [guess().status for _ in range(101)] == [404] * 100 + [429]
+    assert (player.get().status, live.phone().send("Bo", TEAMS["b"]).status) == (200, 303)
+
+
+def test_past_the_limit_only_so_many_guesses_are_answered_at_once():
+    async def answered():
+        codes = guards.WrongCodes()
+        await asyncio.gather(*(codes.admit(False) for _ in range(100)), return_exceptions=True)
+        tries = (codes.admit(True) for _ in range(80))
+        return (await asyncio.gather(*tries, return_exceptions=True)).count(None)
+
+    assert asyncio.run(answered()) == 50
+
+
+def test_the_listener_has_only_the_join_pages(live):
+    _, key = launch_room(live.store, live.room, live.port)
+    paths = ["/", "/room", "/_stcore/health", "/_stcore/stream", f"/host/{key}", "/join/../room"]
+    assert {live.phone().get(path).status for path in paths} == {404}
+    typed = live.phone().get(f"/join?code=+{live.code.lower()}")
+    assert typed.headers["location"] == f"/join/{live.code}"
+
+
+def test_a_full_room_takes_no_more_but_its_own(live):
+    (phone,) = live.join([("first", TEAMS["c"])])
+    for number in range(1_999):
+        enter(live.store, live.code, 1, str(number), f"{number:é<30}", (0, 0, 0, 10))
+    refused = live.phone().send("one more", TEAMS["a"])
+    assert (refused.status, "2,000 players" in refused.text) == (422, True)
+    assert phone.send("still in", TEAMS["a"]).status == 303
+    live.reveal()
+    page = phone.get()
+    assert ("and 1,969 more" in page.text, len(page.html.encode()) < 50_000) == (True, True)
+
+
+def test_the_largest_game_is_still_a_small_page(live):
+    game = Game([1_000_000] * 100, 1_000_000, [f"{n:é<40}" for n in range(100)])
+    large = Classroom(live.visitor, live.port, game)
+    phone, _ = large.join([("wide", (10_000,) * 100), ("deep", (10**6,) + (0,) * 99)])
+    large.reveal()
+    results = phone.get()
+    large.host.open_next_round()
+    for page in (results, phone.get()):
+        assert ("You beat deep." in page.text, game.names[99] in page.text) == (True, True)
+        assert len(page.html.encode()) < 50_000
+
+
+def test_rounds_and_rooms_are_limited(live):
+    live.host.enter_marked("best", A)
+    for _ in range(limits.ROOM_ROUNDS.most - 1):
+        live.reveal()
+        live.host.open_next_round()
+    live.reveal()
+    with pytest.raises(BlottoError, match="20 rounds"):
+        live.host.open_next_round()
+    for _ in range(9):
+        open_room(live.visitor, GAME)
+    with pytest.raises(BlottoError, match="10 rooms for one browser"):
+        open_room(live.visitor, GAME)
+    for number in range(190):
+        open_room(Visitor(live.store, str(number)), GAME)
+    with pytest.raises(BlottoError, match="200 rooms"):
+        open_room(Visitor(live.store, "one more"), GAME)
+
+
+def test_only_the_opener_and_the_host_link_control_a_room(live):
+    stranger = Visitor(live.store, "stranger")
+    assert admit_host(stranger, live.code) is None
+    with pytest.raises(BlottoError):
+        Host(stranger, live.room).move_to(Stage.CLOSED)
+    assert (hosted_rooms(stranger), live.room.stage) == ([], Stage.OPEN)
+    assert admit_host(stranger, launch_room(live.store, live.room, 1)[1]) == live.code
+    Host(stranger, live.room).move_to(Stage.CLOSED)
+    stranger.erase()
+    assert (hosted_rooms(stranger), live.room.stage) == ([], Stage.CLOSED)
+
+
+def expire(live):
+    live.store.change("UPDATE rooms SET expires = expires - ?", rooms.ROOM_DAYS * 86_400)
+    assert live.phone().get().status == 404
+    live.visitor.first_meets("any later visit")
+    live.store.read("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@pytest.mark.parametrize(
+    "end", [lambda live: live.host.delete(), lambda live: live.visitor.erase(), expire]
+)
+def test_a_room_that_ends_leaves_no_name_behind(live, end):
+    (phone,) = live.join([("Telltale", TEAMS["a"])])
+    end(live)
+    assert phone.send("Telltale", TEAMS["a"]).status == 404
+    folder = live.store.path.parent
+    assert not any(b"telltale" in path.read_bytes().lower() for path in folder.iterdir())
+    assert Store(folder).read("SELECT count(*) FROM room_entries") == [(0,)]
+
+
+def test_a_phone_is_told_when_its_entry_is_only_in_memory(live):
+    live.store.leave_file("the disk is full")
+    (phone,) = live.join([("Ana", TEAMS["a"])])
+    assert "a restart would lose it" in phone.get().text
