@@ -7,13 +7,15 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from blotto_ui.cookie import with_visitor_cookie
+from blotto_ui.opening_browser import open_browser
 from blotto_ui.room.command import serving_rooms
 from blotto_ui.room.routes import DOOR
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    async with serving_rooms():
+    async with serving_rooms() as host_link:
+        open_browser(host_link)
         yield
 
 

@@ -3,6 +3,7 @@
 import html
 import http.client
 import re
+import secrets
 import subprocess
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
@@ -31,7 +32,8 @@ class Answer(NamedTuple):
 
 class Phone:
     def __init__(self, port, code):
-        self.port, self.path, self.cookies = port, f"/join/{code}", {}
+        self.port, self.path = port, f"/join/{code}"
+        self.cookies = {"blotto_lab_player": secrets.token_hex(16)}
 
     def request(self, method, path, body=None, **headers):
         headers = {name.replace("_", "-"): value for name, value in headers.items()}

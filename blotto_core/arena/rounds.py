@@ -21,7 +21,7 @@ from blotto_core.solve.response import QUICKLY_LISTED_WORK, listing_work
 from blotto_core.strategy import Strategy, mixture
 
 _SHORTLIST = 200
-_SEARCHES = 3
+_SEARCH_STARTS = 6
 
 
 class Better(NamedTuple):
@@ -88,8 +88,8 @@ class RoundResult:
         if can_list(game) and listing_work(game, len(crowd)) <= QUICKLY_LISTED_WORK:
             rows = all_allocations(game)
         else:
-            found = [search_response(game, crowd, seed, starts=2) for seed in range(_SEARCHES)]
-            rows = as_array([*found, *crowd.allocations])
+            found = search_response(game, crowd, seed=0, starts=_SEARCH_STARTS)
+            rows = as_array([found, *crowd.allocations])
         gains = advantages(game, rows, crowd, Objective.WIN) * len(self.players)
         best = np.argsort(-gains, kind="stable")[:_SHORTLIST]
         return rows[best], gains[best]

@@ -19,7 +19,7 @@ from blotto_core.formats.text import parse_values
 from blotto_core.game import Game
 from blotto_ui.room import listener, reach
 from blotto_ui.room.players import head_count
-from blotto_ui.room.rooms import Room, check_space, find_room, launch_room, launched_rooms
+from blotto_ui.room.rooms import Room, find_room, launch_room, launched_rooms
 from blotto_ui.room.routes import DOOR
 from blotto_ui.state.store import FOLDER_VARIABLE, Store, shared_store
 
@@ -76,8 +76,6 @@ def prepare(options: argparse.Namespace) -> None:
             "entries; mend it, or choose another folder with --data"
         )
     room = _wanted_room(store, options)
-    if isinstance(room, Game):
-        store.write(check_space)
     old_port = room.port if isinstance(room, Room) else None
     if options.is_host_given:
         if options.join_port is not None:

@@ -101,6 +101,7 @@ def room_page(
     typed: Typed | None = None,
     refusal: str = "",
     status: int = 200,
+    has_cookie: bool = True,
 ) -> HTMLResponse:
     """The form holds what was `typed` and refused, or else the player's latest entry."""
     is_removed = bool(seat and seat.removed_in == room.round)
@@ -119,6 +120,7 @@ def room_page(
         is_removed=is_removed,
         is_entered=bool(seat and seat.entered_in == room.round),
         is_kept=store.is_on_disk,
+        has_cookie=has_cookie,
         seat=seat,
         name=typed.name,
         longest_name=limits.PLAYER_NAME.most,

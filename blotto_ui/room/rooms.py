@@ -106,13 +106,8 @@ def launched_rooms(store: Store) -> list[Room]:
     return _rooms(store, "port IS NOT NULL")
 
 
-def check_space(connection: sqlite3.Connection) -> None:
-    connection.execute("DELETE FROM rooms WHERE expires < ?", (time.time(),))
-    ALL_ROOMS.check(connection.execute("SELECT count(*) + 1 FROM rooms").fetchone()[0])
-
-
 def _insert(connection: sqlite3.Connection, game: Game, port: int | None) -> str:
-    check_space(connection)
+    connection.execute("DELETE FROM rooms WHERE expires < ?", (time.time(),))
     insert = "INSERT OR IGNORE INTO rooms (code, game, port, revision, expires) VALUES (?,?,?,?,?)"
     while True:
         row = (code := new_code()), pack(game), port, *fresh_stamps()
@@ -134,6 +129,8 @@ def open_room(visitor: Visitor, game: Game, port: int | None = None) -> str:
         _add_host(connection, code, visitor)
         owned = connection.execute("SELECT count(*) FROM rooms WHERE owner = ?", (visitor.id,))
         OWN_ROOMS.check(owned.fetchone()[0])
+        # The command is spared this one, so that visitors cannot crowd out the lecturer.
+        ALL_ROOMS.check(connection.execute("SELECT count(*) FROM rooms").fetchone()[0])
         return code
 
     return visitor.write(insert)

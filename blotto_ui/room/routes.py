@@ -86,13 +86,14 @@ class Door:
         if request.method == "POST":
             check_same_site(request, room.address)
             typed = Typed.from_form(await read_form(request), room)
-            response = await run_in_threadpool(self._take, room, cookie, typed)
+            has_cookie = cookie == request.cookies.get(PLAYER_COOKIE)
+            response = await run_in_threadpool(self._take, room, cookie, typed, has_cookie)
         else:
             response = await run_in_threadpool(room_page, self._store(), room, seat)
         set_cookie(response.headers, cookie, PLAYER_COOKIE, "/join")
         return response
 
-    def _take(self, room: Room, cookie: str, typed: Typed) -> Response:
+    def _take(self, room: Room, cookie: str, typed: Typed, has_cookie: bool) -> Response:
         store = self._store()
         try:
             check_open(room, typed.round)
@@ -103,6 +104,9 @@ class Door:
                 raise NoRoom from None
             refusal = f"Not entered: {error}."
             return room_page(store, latest, seat, typed, refusal, _STATUSES.get(type(error), 422))
+        if not has_cookie:
+            # The next page would not know them, and so could not say that the entry is in.
+            return room_page(store, room, seat_of(store, room.code, cookie), has_cookie=False)
         # So that a refresh does not send it again.
         return RedirectResponse(f"/join/{room.code}", 303)
 

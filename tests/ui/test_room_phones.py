@@ -81,6 +81,7 @@ def live(listener, tab):
 
 def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
     phone = Phone(live.port, live.code.lower())
+    phone.cookies.clear()
     assert "Share 10 units" in phone.get().text
     assert phone.send("Ana", (4, 2, 2, 2)).headers["location"] == f"/join/{live.code}"
     phone.send("Ana B", ("5", " 5", "", ""))
@@ -92,6 +93,13 @@ def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
         phone.cookies["blotto_lab_player"].encode() in path.read_bytes()
         for path in live.store.path.parent.iterdir()
     )
+
+
+def test_a_browser_without_cookies_is_still_told_that_it_is_in(live):
+    (phone := live.phone()).cookies.clear()
+    answer = phone.send("Ana", TEAMS["a"])
+    assert (answer.status, live.names) == (200, ["Ana"])
+    assert re.search("Your entry is in: 4 2 2 2.*Allow cookies", answer.text)
 
 
 @pytest.mark.parametrize(
@@ -262,7 +270,8 @@ def test_past_the_limit_only_so_many_guesses_are_answered_at_once():
         tries = (codes.admit(True) for _ in range(80))
         return (await asyncio.gather(*tries, return_exceptions=True)).count(None)
 
-    assert asyncio.run(answered()) == 50
+    with ThreadPoolExecutor() as pool:  # Playwright may have this thread's event loop.
+        assert pool.submit(asyncio.run, answered()).result() == 50
 
 
 def test_the_listener_has_only_the_join_pages(live):
@@ -273,6 +282,7 @@ def test_the_listener_has_only_the_join_pages(live):
     assert typed.headers["location"] == f"/join/{live.code}"
 
 
+@pytest.mark.slow
 def test_a_full_room_takes_no_more_but_its_own(live):
     (phone,) = live.join([("first", TEAMS["c"])])
     for number in range(1_999):
@@ -285,6 +295,7 @@ def test_a_full_room_takes_no_more_but_its_own(live):
     assert ("and 1,969 more" in page.text, len(page.html.encode()) < 50_000) == (True, True)
 
 
+@pytest.mark.slow
 def test_the_largest_game_is_still_a_small_page(live):
     game = Game([1_000_000] * 100, 1_000_000, [f"{n:é<40}" for n in range(100)])
     large = Classroom(live.visitor, live.port, game)
@@ -313,6 +324,7 @@ def test_rounds_and_rooms_are_limited(live):
         open_room(Visitor(live.store, str(number)), GAME)
     with pytest.raises(BlottoError, match="200 rooms"):
         open_room(Visitor(live.store, "one more"), GAME)
+    assert launch_room(live.store, GAME, 1)[0].round == 1
 
 
 def test_only_the_opener_and_the_host_link_control_a_room(live):

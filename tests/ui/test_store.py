@@ -104,7 +104,7 @@ def test_erasing_leaves_nothing_of_one_visitor_and_all_of_another(tmp_path):
 
 
 def test_those_longest_away_make_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(visitor, "MOST_STORE_BYTES", 100_000)
+    monkeypatch.setattr(visitor, "MOST_STORE_BYTES", 150_000)
     store = Store(tmp_path)
     for number in range(100):
         Tab(Visitor(store, str(number))).open(Workspace(ONE))
@@ -112,7 +112,7 @@ def test_those_longest_away_make_room(tmp_path, monkeypatch):
     assert 5 < len(kept) < 60
     assert kept == list(range(100 - len(kept), 100))
     store.read("PRAGMA wal_checkpoint(TRUNCATE)")
-    assert (tmp_path / FILE_NAME).stat().st_size < 130_000
+    assert (tmp_path / FILE_NAME).stat().st_size < 180_000
 
 
 @pytest.mark.parametrize(("days", "is_kept"), [(179, True), (181, False)])
