@@ -45,5 +45,5 @@ def stored_work(tab: Tab) -> None:
             st.text(clipped(about, 110) + state, width="stretch")
             st.button("End", key=f"end-{name}", on_click=intent(tab.activities.end), args=(name,))
     with st.popover("Erase my work", icon=":material/delete:", key=key_for("erase")):
-        st.text("This erases the workspace, its undo list and all of the above, for good.")
+        st.text("This erases the workspace, its undo list, your rooms and all the above, for good.")
         st.button("Erase it all", on_click=intent(_erase), args=(tab,), type="primary")
