@@ -33,6 +33,7 @@ page = st.navigation(
         ],
         "Teach": [
             st.Page("lessons.py", title="Lessons"),
+            st.Page("room.py", title="Room"),
             st.Page("tournament.py", title="Tournament"),
             st.Page("play.py", title="Play"),
         ],

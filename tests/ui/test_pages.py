@@ -55,6 +55,7 @@ MAIN_PICTURES = {
     "lessons": "<svg",
     "matchups": "<svg",
     "play": "Units left|Working",
+    "room": "Open a room",
     "save": "INDIVIDUAL 0",
     "set_up": "probability",
     "step_through": "heatmap",

@@ -1,0 +1,31 @@
+import streamlit as st
+
+from blotto_core.arena.room import read_code
+from blotto_ui.room.host import Host
+from blotto_ui.room.rooms import hosted_rooms
+from blotto_ui.room.routes import ROOM_PARAMETER
+from blotto_ui.widgets.controls import chosen_among
+from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.run_sources import new_game
+from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.stage import on_stage
+from pages._room_manage import CHOSEN_ROOM, open_button
+from pages._room_rounds import hosting
+
+tab = current_tab()
+if ROOM_PARAMETER in st.query_params:
+    tab.choose(CHOSEN_ROOM, read_code(st.query_params.pop(ROOM_PARAMETER))[:20])
+
+if rooms := {room.code: room for room in hosted_rooms(tab.visitor)}:
+    # So that a room which another tab opens does not take this one's place.
+    tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
+    hosting(tab, Host(tab.visitor, rooms[code]))
+else:
+    headline("Room", "The class plays from its phones, and everyone meets everyone else.")
+    st.text(f"The game is {tab.game}. You get a QR code to show; students need no account.")
+    if tab.visitor.store.path is None:
+        st.warning("This browser sent no cookie, so it cannot host a room. Allow cookies here.")
+    else:
+        with on_stage():
+            open_button(tab, "Open a room", type="primary")
+            new_game(tab)
