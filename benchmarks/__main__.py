@@ -6,7 +6,7 @@ import os
 import platform
 
 GROUPS = ("engine", "solvers", "reach", "evolution", "pages", "crowd")
-GROUPS += ("program", "naming", "grading")
+GROUPS += ("program", "naming", "grading", "room")
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
