@@ -57,21 +57,22 @@ class WrongCodes:
         self._waiting = 0
 
     @property
-    def _is_past_limit(self) -> bool:
+    def is_past_limit(self) -> bool:
         return len(self._times) == self._times.maxlen and time.monotonic() - self._times[0] < 60
 
-    async def admit(self, is_right: bool) -> None:
-        if is_past_limit := self._is_past_limit:
-            if self._waiting >= _MOST_WAITING:
-                raise HTTPException(429, "Too many codes are being tried. Try again in a moment.")
-            self._waiting += 1
-            try:
-                await asyncio.sleep(_SECONDS_TO_WAIT)
-            finally:
-                self._waiting -= 1
-        if not is_right:
-            self._times.append(time.monotonic())
-            cause = "No room has that code. It may be mistyped, or the room may have ended."
-            if is_past_limit:
-                raise HTTPException(429, f"{cause} Many wrong codes have been tried.")
-            raise HTTPException(404, cause)
+    async def wait(self) -> None:
+        if self._waiting >= _MOST_WAITING:
+            raise HTTPException(429, "Too many codes are being tried. Try again in a moment.")
+        self._waiting += 1
+        try:
+            await asyncio.sleep(_SECONDS_TO_WAIT)
+        finally:
+            self._waiting -= 1
+
+    def refusal(self) -> HTTPException:
+        """Counts a wrong code."""
+        cause = "No room has that code. It may be mistyped, or the room may have ended."
+        if self.is_past_limit:
+            return HTTPException(429, f"{cause} Many wrong codes have been tried.")
+        self._times.append(time.monotonic())
+        return HTTPException(404, cause)

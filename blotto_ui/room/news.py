@@ -8,9 +8,8 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from starlette.concurrency import run_in_threadpool
-
 from blotto_core.arena.room import Stage
+from blotto_ui.room.clerk import in_turn
 from blotto_ui.room.rooms import Room, find_room
 from blotto_ui.state.store import Store
 
@@ -36,7 +35,7 @@ class News:
         try:
             while not self.is_stopping and time.monotonic() < self._wanted_until[code, seen]:
                 await asyncio.sleep(_SECONDS_A_LOOK)
-                room = await run_in_threadpool(find_room, self._store(), code)
+                room = await in_turn(lambda: find_room(self._store(), code))
                 if edition(room) != seen:
                     return edition(room)
             return seen

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,8 +31,6 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals.update(style=_STYLE, script=_SCRIPT, counted=counted, zip=zip)
 _MOST_BEATEN_NAMED = 30
-# The first phone after a reveal scores the round, and the others wait for that.
-_scoring = threading.Lock()
 
 
 def _allowed(source: str) -> str:
@@ -69,23 +66,22 @@ def _report(store: Store, room: Room, seat: Seat) -> _Report | None:
     """On the latest round to be revealed, if they played it."""
     if not room.revealed_rounds:
         return None
-    with _scoring:
-        result = round_result(store, room, room.revealed_rounds[-1])
-        if (entry := result.entry_of.get(seat.number)) is None:
-            return None
-        standings, beaten = result.standings, result.beaten_by(entry)[:_MOST_BEATEN_NAMED]
-        return _Report(
-            result.number,
-            result.places[entry],
-            len(result.players),
-            int(standings.wins[entry]),
-            int(standings.losses[entry]),
-            int(standings.ties[entry]),
-            float(standings.win_rates[entry]),
-            result.strategies[entry][0][0],
-            [player.label(room.hides_names) for player in beaten],
-            result.better_than(entry),
-        )
+    result = round_result(store, room, room.revealed_rounds[-1])
+    if (entry := result.entry_of.get(seat.number)) is None:
+        return None
+    standings, beaten = result.standings, result.beaten_by(entry)[:_MOST_BEATEN_NAMED]
+    return _Report(
+        result.number,
+        result.places[entry],
+        len(result.players),
+        int(standings.wins[entry]),
+        int(standings.losses[entry]),
+        int(standings.ties[entry]),
+        float(standings.win_rates[entry]),
+        result.strategies[entry][0][0],
+        [player.label(room.hides_names) for player in beaten],
+        result.better_than(entry),
+    )
 
 
 def code_page(refusal: str = "", code: str = "", status: int = 200) -> HTMLResponse:

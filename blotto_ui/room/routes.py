@@ -1,9 +1,9 @@
-"""The addresses that phones use, and the host link. The store is used off the event loop."""
+"""The addresses that phones use, and the host link."""
 
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 from urllib.parse import quote
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
@@ -12,11 +12,12 @@ from starlette.routing import Route
 from blotto_core.arena.room import Late, read_code
 from blotto_core.errors import BlottoError
 from blotto_ui.cookie import held_or_new, set_cookie
+from blotto_ui.room.clerk import in_turn
 from blotto_ui.room.form import Typed
 from blotto_ui.room.guards import WrongCodes, check_same_site, read_form
 from blotto_ui.room.news import News
 from blotto_ui.room.phone import code_page, room_page
-from blotto_ui.room.players import Removed, Seat, check_open, enter, seat_of
+from blotto_ui.room.players import Removed, check_open, enter, seat_of
 from blotto_ui.room.rooms import NoRoom, Room, admit_host, find_room
 from blotto_ui.state.store import Store, shared_store
 from blotto_ui.state.visitor import Visitor
@@ -25,6 +26,7 @@ PLAYER_COOKIE = "blotto_lab_player"
 ROOM_PARAMETER = "room"
 _STATUSES: dict[type, int] = {Late: 409, Removed: 403}
 
+T = TypeVar("T")
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
@@ -36,7 +38,7 @@ def _explained(endpoint: Endpoint) -> Endpoint:
             code = request.path_params.get("code", "")
             return code_page(refusal.detail, code, refusal.status_code)
         except BlottoError as error:
-            return code_page(f"Sorry: {error}.", "", 404 if isinstance(error, NoRoom) else 500)
+            return code_page(f"Sorry: {error}.", "", 500)
 
     return handle
 
@@ -64,16 +66,30 @@ class Door:
     def host_route(self) -> Route:
         return Route("/host/{key}", _explained(self._admit_host))
 
-    def _look_up(self, code: str, cookie: str) -> tuple[Room | None, Seat | None]:
-        return find_room(self._store(), code), seat_of(self._store(), code, cookie)
+    def _room_at(self, code: str) -> Room:
+        if room := find_room(self._store(), code):
+            return room
+        raise NoRoom
 
-    async def _admit(self, request: Request, cookie: str) -> tuple[Room, Seat | None]:
-        code = read_code(request.path_params["code"])
-        room, seat = await run_in_threadpool(self._look_up, code, cookie)
-        if not (room and seat):
-            await self.wrong_codes.admit(is_right=room is not None)
-        assert room
-        return room, seat
+    async def _in_room(self, request: Request, cookie: str, work: Callable[[Room], T]) -> T:
+        """Work on the room that the address names, once the request has been let in."""
+        code, wrong_codes = read_code(request.path_params["code"]), self.wrong_codes
+
+        def attempt() -> T:
+            try:
+                return work(self._room_at(code))
+            except NoRoom:
+                raise wrong_codes.refusal() from None
+
+        def attempt_unless_held() -> T | None:
+            # Asked in turn, as a burst of guesses is all queued before the first is counted.
+            is_held = wrong_codes.is_past_limit and not seat_of(self._store(), code, cookie)
+            return None if is_held else attempt()
+
+        if (done := await in_turn(attempt_unless_held)) is not None:
+            return done
+        await wrong_codes.wait()
+        return await in_turn(attempt)
 
     async def _ask_for_code(self, request: Request) -> Response:
         if code := read_code(request.query_params.get("code", "")):
@@ -82,14 +98,16 @@ class Door:
 
     async def _room(self, request: Request) -> Response:
         cookie = held_or_new(request, PLAYER_COOKIE)
-        room, seat = await self._admit(request, cookie)
-        if request.method == "POST":
+        form = await read_form(request) if request.method == "POST" else None
+
+        def answer(room: Room) -> Response:
+            if form is None:
+                return room_page(self._store(), room, seat_of(self._store(), room.code, cookie))
             check_same_site(request, room.address)
-            typed = Typed.from_form(await read_form(request), room)
             has_cookie = cookie == request.cookies.get(PLAYER_COOKIE)
-            response = await run_in_threadpool(self._take, room, cookie, typed, has_cookie)
-        else:
-            response = await run_in_threadpool(room_page, self._store(), room, seat)
+            return self._take(room, cookie, Typed.from_form(form, room), has_cookie)
+
+        response = await self._in_room(request, cookie, answer)
         set_cookie(response.headers, cookie, PLAYER_COOKIE, "/join")
         return response
 
@@ -99,9 +117,7 @@ class Door:
             check_open(room, typed.round)
             enter(store, room.code, typed.round, cookie, typed.name, typed.allocation(room.game))
         except BlottoError as error:
-            latest, seat = self._look_up(room.code, cookie)
-            if latest is None:
-                raise NoRoom from None
+            latest, seat = self._room_at(room.code), seat_of(store, room.code, cookie)
             refusal = f"Not entered: {error}."
             return room_page(store, latest, seat, typed, refusal, _STATUSES.get(type(error), 422))
         if not has_cookie:
@@ -111,14 +127,14 @@ class Door:
         return RedirectResponse(f"/join/{room.code}", 303)
 
     async def _wait_for_news(self, request: Request) -> Response:
-        room, _ = await self._admit(request, held_or_new(request, PLAYER_COOKIE))
+        room = await self._in_room(request, held_or_new(request, PLAYER_COOKIE), lambda each: each)
         latest = await self.news.after(room, request.query_params.get("seen", ""))
         return PlainTextResponse(latest, headers={"cache-control": "no-store"})
 
     async def _admit_host(self, request: Request) -> Response:
         """By a redirect, so that the key never stands in the projector's address bar."""
         cookie, key = held_or_new(request), request.path_params["key"]
-        code = await run_in_threadpool(lambda: admit_host(Visitor(self._store(), cookie), key))
+        code = await in_turn(lambda: admit_host(Visitor(self._store(), cookie), key))
         if code is None:
             cause = "This host link opens no room. The command blotto-lab room prints a new one."
             return PlainTextResponse(cause, 404)

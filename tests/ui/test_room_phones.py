@@ -266,8 +266,7 @@ def test_wrong_codes_are_limited_and_the_class_still_gets_in(live):
 def test_past_the_limit_only_so_many_guesses_are_answered_at_once():
     async def answered():
         codes = guards.WrongCodes()
-        await asyncio.gather(*(codes.admit(False) for _ in range(100)), return_exceptions=True)
-        tries = (codes.admit(True) for _ in range(80))
+        tries = (codes.wait() for _ in range(80))
         return (await asyncio.gather(*tries, return_exceptions=True)).count(None)
 
     with ThreadPoolExecutor() as pool:  # Playwright may have this thread's event loop.
