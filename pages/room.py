@@ -1,11 +1,15 @@
 import streamlit as st
 
+from blotto_core.arena.archetypes import archetypes
 from blotto_core.arena.room import read_code
+from blotto_core.matchup import Battle
+from blotto_ui.figures.battle import battle_picture
 from blotto_ui.room.host import Host
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
 from blotto_ui.widgets.controls import chosen_among
 from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
@@ -21,7 +25,7 @@ if rooms := {room.code: room for room in hosted_rooms(tab.visitor)}:
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
     hosting(tab, Host(tab.visitor, rooms[code]))
 else:
-    headline("Room", "The class plays from its phones, and everyone meets everyone else.")
+    headline("Room", "The class plays from its phones, and everyone meets everyone else, like this.")
     st.text(f"The game is {tab.game}. You get a QR code to show; students need no account.")
     if tab.visitor.store.path is None:
         st.warning("This browser sent no cookie, so it cannot host a room. Allow cookies here.")
@@ -29,3 +33,5 @@ else:
         with on_stage():
             open_button(tab, "Open a room", type="primary")
             new_game(tab)
+    example = Battle(tab.game, *(plan.strategy[0][0] for plan in archetypes(tab.game)[1:3]))
+    picture(battle_picture(example, ("one student", "another")), "room-example", 400)
