@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -92,14 +93,15 @@ def megabytes(server: driver.Server) -> float:
     return sum(each.memory_info().rss for each in [process, *process.children()]) / 2**20
 
 
-def step_while_they_join(page: Page, server: RoomServer, phones: list[Phone]) -> list[float]:
-    """The server's size at each step."""
-    sizes: list[float] = []
-    while any(phone.entered_at == float("inf") for phone in phones) and len(sizes) < 100:
-        page.keyboard.press("ArrowLeft" if len(sizes) // 5 % 2 else "ArrowRight")
+def step_while_they_join(page: Page, server: RoomServer, phones: list[Phone]) -> tuple[int, float]:
+    """How many steps were drawn, and the server's largest size."""
+    shown, size = [page.locator(".headline").inner_text()], 0.0
+    while any(phone.entered_at == float("inf") for phone in phones) and len(shown) < 100:
+        page.keyboard.press("ArrowLeft" if (len(shown) - 1) // 5 % 2 else "ArrowRight")
         page.wait_for_timeout(SECONDS_A_STEP * 1000)
-        sizes.append(megabytes(server))
-    return sizes
+        shown.append(page.locator(".headline").inner_text())
+        size = max(size, megabytes(server))
+    return sum(before != after for before, after in pairwise(shown)), size
 
 
 def lost_entries(page: Page, phones: list[Phone]) -> int:
@@ -122,18 +124,17 @@ def rows() -> Iterator[Row]:
         driver.await_keys(page)
         phones = [Phone(n, server.join_port, f"/join/{server.code}") for n in range(PHONES)]
         began, playing = time.perf_counter(), pool.submit(asyncio.run, together(phones, "play"))
-        sizes = step_while_they_join(page, server, phones)
-        steps = len(sizes)
+        steps, size = step_while_they_join(page, server, phones)
         driver.visit(page, f"{server.url}/room")
         driver.press(page, "Close round 1")
         (reveal := page.get_by_role("button", name="Reveal round 1")).hover()
         revealed_at = time.perf_counter()
         reveal.click()
         while not playing.done():
-            sizes.append(megabytes(server))
+            size = max(size, megabytes(server))
             page.wait_for_timeout(100)
         playing.result()
-        lost, size = lost_entries(page, phones), max(*sizes, megabytes(server))
+        lost, size = lost_entries(page, phones), max(size, megabytes(server))
     bare_slow, bare_size = bare_form()
     joined = max(phone.entered_at for phone in phones) - began
     told = max(phone.saw_result_at for phone in phones) - revealed_at
@@ -142,7 +143,7 @@ def rows() -> Iterator[Row]:
         f"{PHONES} phones join and enter, while the host takes {steps} steps",
         f"{joined:.1f} s, {lost} lost",
         target="10 s, none lost",
-        met=joined <= 10 and not lost,
+        met=joined <= 10 and not lost and steps > 0,
     )
     answers = f"95% of {3 * PHONES:,} answers within"
     yield Row(

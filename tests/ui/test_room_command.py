@@ -22,6 +22,7 @@ from blotto_ui.state.visitor import Visitor
 from tests import driver
 from tests.phones import Phone, RoomServer
 from tests.support import ROOT, A
+from tests.ui.screen import eventually
 
 GAME_FLAGS = ("--values", "4,3,2,1", "--units", "10")
 
@@ -32,7 +33,8 @@ def listeners(server):
 
 
 @pytest.mark.slow
-def test_a_killed_room_comes_back_however_the_server_is_started():
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
+def test_a_killed_room_comes_back_however_the_server_is_started(tmp_path):
     port = driver.free_port()
     with RoomServer(*GAME_FLAGS, "--port", "{port}", "--join-port", port) as server:
         assert listeners(server) == {("127.0.0.1", server.port), ("0.0.0.0", port)}
@@ -40,8 +42,11 @@ def test_a_killed_room_comes_back_however_the_server_is_started():
         assert phone.send("Ana", (4, 3, 2, 1)).status == 303
 
         server.kill()
-        server.words = [*server.words[:3], *GAME_FLAGS, "--host", "127.0.0.1"]
+        server.words = [*server.words[:2], "--code", code.lower(), "--host", "127.0.0.1"]
+        opened = tmp_path / "opened"
+        server.env["BROWSER"] = f"sh -c 'echo $0 > {opened}' %s"
         server.start()
+        eventually(lambda: opened.exists() and opened.read_text() == f"{server.host_link}\n")
         assert (
             f"Resumed room {code}: 10 units on values 4 3 2 1, round 1, 1 player" in server.printed
         )
@@ -57,14 +62,13 @@ def test_a_killed_room_comes_back_however_the_server_is_started():
         assert listeners(server) == {("127.0.0.1", server.port)}
         phone.port = server.port
         assert "Your entry is in: 4 3 2 1" in phone.get().text
-        if sys.platform != "win32":
-            with ThreadPoolExecutor() as pool:
-                news = pool.submit(phone.get, f"{phone.path}/news?seen=1-open")
-                Phone(server.port, code).get()
-                phone.get()
-                server.process.send_signal(signal.SIGTERM)
-                server.process.wait(10)
-                assert news.result().html == "1-open"
+        with ThreadPoolExecutor() as pool:
+            news = pool.submit(phone.get, f"{phone.path}/news?seen=1-open")
+            Phone(server.port, code).get()
+            phone.get()
+            server.process.send_signal(signal.SIGTERM)
+            server.process.wait(10)
+            assert news.result().html == "1-open"
 
 
 @pytest.mark.parametrize(
