@@ -25,7 +25,9 @@ if rooms := {room.code: room for room in hosted_rooms(tab.visitor)}:
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
     hosting(tab, Host(tab.visitor, rooms[code]))
 else:
-    headline("Room", "The class plays from its phones, and everyone meets everyone else, like this.")
+    headline(
+        "Room", "The class plays from its phones, and everyone meets everyone else, like this."
+    )
     st.text(f"The game is {tab.game}. You get a QR code to show; students need no account.")
     if tab.visitor.store.path is None:
         st.warning("This browser sent no cookie, so it cannot host a room. Allow cookies here.")

@@ -5,6 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests import driver
+from tests.browser.test_present import clicked, presented
 from tests.driver import downloaded, press, show, type_into, visit
 from tests.phones import RoomServer
 
@@ -52,6 +53,7 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
 
         show(page, "Present")
         expect(screen).to_contain_text("3 entries")
+        assert presented(page).endswith(f"Join at {server.address}")
         assert scanned(page) == [server.address]
         for sentence in ("Closed, with 3", "3 goes to <i>Bo</i>", "2 goes to ana (2), with 50.0%"):
             page.keyboard.press("PageDown")
@@ -79,9 +81,11 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         expect(headline).to_contain_text("<i>Bo</i> leads 3 entries with 100.0%")
         expect(ana.get_by_text("Place 2 of 3")).to_be_visible()
 
+        for sentence in ("top 3", "face to face", "2 of 3 changed", "Ana leads after 2 rounds"):
+            assert sentence in clicked(page)
+        assert "an exploitability of" in clicked(page)
+
         show(page, "Present")
-        show(page, "Standings")
-        expect(headline).to_contain_text("Ana leads after 2 rounds")
         show(page, "Manage")
         rows = [line.split(b",") for line in downloaded(page, "All rounds").splitlines()[1:]]
         assert [(row[0], row[4], row[5]) for row in rows[2:4]] == [
