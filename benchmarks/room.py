@@ -66,8 +66,9 @@ class Phone:
         await self.join()
         while 'class="place"' not in self.page:
             seen = re.search('data-edition="(.*?)"', self.page)[1]
-            if (await self.ask(f"{self.path}/news?seen={seen}"))[1] != seen:
-                _, self.page = await self.ask(self.path)
+            await asyncio.sleep(random.Random(self.number).uniform(0.2, 1))
+            status, page = await self.ask(f"{self.path}/news?seen={seen}")
+            self.page = page if status == 200 else self.page
         self.saw_result_at = time.perf_counter()
 
 

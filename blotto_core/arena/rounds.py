@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from blotto_core.arena.room import Kind, Player
 from blotto_core.arena.standings import Standings, round_robin
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import Floats, Ints, advantages, as_allocation, as_array
+from blotto_core.payoff import Floats, Ints, advantages, as_allocation, as_array, outcomes
 from blotto_core.pool import Pool
 from blotto_core.population import TIE, tie_groups
 from blotto_core.roster import Entry, Roster
@@ -94,17 +94,23 @@ class RoundResult:
         best = np.argsort(-gains, kind="stable")[:_SHORTLIST]
         return rows[best], gains[best]
 
-    def better_than(self, entry: int) -> Better | None:
-        """None says only that the shortlist, which the whole class shares, holds nothing better."""
-        if not (others := len(self.players) - 1):
-            return None
+    @cached_property
+    def _best_swaps(self) -> tuple[Ints, Floats]:
+        """For each entry, the shortlist's best against all the others, and its win rate."""
         rows, gains = self._shortlist
-        against_own = advantages(self.game, rows, self.strategies[entry], Objective.WIN)
-        rates = 0.5 + (gains - against_own) / others
-        best = int(rates.argmax())
-        if rates[best] <= self.standings.win_rates[entry] + TIE:
+        played = as_array([strategy[0][0] for strategy in self.strategies])
+        against_others = gains[:, None] - outcomes(self.game, rows, played) / 2
+        rates = 0.5 + against_others.max(axis=0) / (len(self.players) - 1)
+        return rows[against_others.argmax(axis=0)], rates
+
+    def better_than(self, entry: int) -> Better | None:
+        """For an entry of one allocation. None says only that the shortlist has nothing better."""
+        if len(self.players) == 1 or len(self.strategies[entry]) > 1:
             return None
-        return Better(as_allocation(rows[best]), float(rates[best]))
+        rows, rates = self._best_swaps
+        if rates[entry] <= self.standings.win_rates[entry] + TIE:
+            return None
+        return Better(as_allocation(rows[entry]), float(rates[entry]))
 
 
 class Overall(NamedTuple):

@@ -28,26 +28,26 @@ class News:
     def __init__(self, store: Callable[[], Store]) -> None:
         self.is_stopping = False
         self._store = store
-        self._watchers: dict[tuple[str, str], asyncio.Task[str]] = {}
+        self._watchers: dict[tuple[str, str], asyncio.Task[bool]] = {}
         self._wanted_until: dict[tuple[str, str], float] = {}
 
-    async def _watch(self, code: str, seen: str) -> str:
+    async def _watch(self, code: str, seen: str) -> bool:
         try:
             while not self.is_stopping and time.monotonic() < self._wanted_until[code, seen]:
                 await asyncio.sleep(_SECONDS_A_LOOK)
                 room = await in_turn(lambda: find_room(self._store(), code))
                 if edition(room) != seen:
-                    return edition(room)
-            return seen
+                    return True
+            return False
         finally:
             del self._watchers[code, seen], self._wanted_until[code, seen]
 
-    async def after(self, room: Room, seen: str) -> str:
-        """The room's edition once it is not `seen`, or when the phone has waited long enough."""
+    async def has_come(self, room: Room, seen: str) -> bool:
+        """True once the room's edition is not `seen`, or False when the phone has waited long."""
         if edition(room) != seen:
-            return edition(room)
+            return True
         self._wanted_until[key := (room.code, seen)] = time.monotonic() + _SECONDS_HELD
         if key not in self._watchers:
             self._watchers[key] = asyncio.create_task(self._watch(*key))
         done, _ = await asyncio.wait([self._watchers[key]], timeout=_SECONDS_HELD)
-        return done.pop().result() if done else seen
+        return any(watcher.result() for watcher in done)

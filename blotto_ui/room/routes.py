@@ -38,7 +38,7 @@ def _explained(endpoint: Endpoint) -> Endpoint:
             code = request.path_params.get("code", "")
             return code_page(refusal.detail, code, refusal.status_code)
         except BlottoError as error:
-            return code_page(f"Sorry: {error}.", "", 500)
+            return code_page(f"Sorry: {error}.", "", 404 if isinstance(error, NoRoom) else 500)
 
     return handle
 
@@ -71,6 +71,9 @@ class Door:
             return room
         raise NoRoom
 
+    def _page(self, room: Room, cookie: str) -> Response:
+        return room_page(self._store(), room, seat_of(self._store(), room.code, cookie))
+
     async def _in_room(self, request: Request, cookie: str, work: Callable[[Room], T]) -> T:
         """Work on the room that the address names, once the request has been let in."""
         code, wrong_codes = read_code(request.path_params["code"]), self.wrong_codes
@@ -102,7 +105,7 @@ class Door:
 
         def answer(room: Room) -> Response:
             if form is None:
-                return room_page(self._store(), room, seat_of(self._store(), room.code, cookie))
+                return self._page(room, cookie)
             check_same_site(request, room.address)
             has_cookie = cookie == request.cookies.get(PLAYER_COOKIE)
             return self._take(room, cookie, Typed.from_form(form, room), has_cookie)
@@ -127,9 +130,12 @@ class Door:
         return RedirectResponse(f"/join/{room.code}", 303)
 
     async def _wait_for_news(self, request: Request) -> Response:
-        room = await self._in_room(request, held_or_new(request, PLAYER_COOKIE), lambda each: each)
-        latest = await self.news.after(room, request.query_params.get("seen", ""))
-        return PlainTextResponse(latest, headers={"cache-control": "no-store"})
+        """The new page itself, which spares a whole class asking for it at the same moment."""
+        cookie = held_or_new(request, PLAYER_COOKIE)
+        room = await self._in_room(request, cookie, lambda each: each)
+        if not await self.news.has_come(room, request.query_params.get("seen", "")):
+            return Response(status_code=204, headers={"cache-control": "no-store"})
+        return await in_turn(lambda: self._page(self._room_at(room.code), cookie))
 
     async def _admit_host(self, request: Request) -> Response:
         """By a redirect, so that the key never stands in the projector's address bar."""

@@ -72,9 +72,12 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         press(page, "Open round 2")
         expect(screen).to_contain_text("0 entries of 3")
         plain.get_by_role("link", name="Look for news").click()
+        ana.get_by_role("button", name="One fewer on Battlefield 1").click()
+        expect(ana.get_by_text("1 unit left")).to_be_visible()
         for phone, units in zip(phones, ((5, 5, 0, 0), (6, 1, 2, 1), (0, 0, 5, 5)), strict=True):
             expect(phone.get_by_role("heading", level=1)).to_have_text("Round 2")
             send(phone, units)
+            expect(phone.get_by_role("status").first).to_contain_text("Your entry is in")
         expect(headline).to_contain_text("3 entries so far")
         press(page, "Close round 2")
         press(page, "Reveal round 2")
@@ -82,7 +85,9 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         expect(ana.get_by_text("Place 2 of 3")).to_be_visible()
 
         for sentence in ("top 3", "face to face", "2 of 3 changed", "Ana leads after 2 rounds"):
-            assert sentence in clicked(page)
+            page.keyboard.press("PageDown")
+            expect(headline).to_contain_text(sentence)
+        presented(page)
         assert "an exploitability of" in clicked(page)
 
         show(page, "Present")

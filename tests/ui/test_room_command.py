@@ -68,7 +68,7 @@ def test_a_killed_room_comes_back_however_the_server_is_started(tmp_path):
             phone.get()
             server.process.send_signal(signal.SIGTERM)
             server.process.wait(10)
-            assert news.result().html == "1-open"
+            assert news.result().status == 204
 
 
 @pytest.mark.parametrize(

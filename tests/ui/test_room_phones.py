@@ -178,7 +178,7 @@ def test_a_waiting_phone_hears_of_the_close_but_not_of_a_rename(live):
         time.sleep(0.5)
         assert not news.done()
         live.host.move_to(Stage.CLOSED)
-        assert news.result(5).html != seen
+        assert "Round 1 is closed Anna" in news.result(5).text
 
 
 def test_equal_names_stay_distinct_and_keep_their_numbers(live):

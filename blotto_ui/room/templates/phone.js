@@ -1,8 +1,9 @@
-const { page, edition } = document.querySelector("main").dataset;
-const form = document.querySelector("form");
+const main = () => document.querySelector("main");
 let isSending = false;
 
 function enhance() {
+  const form = document.querySelector("form");
+  if (!form) return;
   const boxes = [...form.querySelectorAll("[name=units]")];
   const left = () => boxes.reduce((rest, box) => rest - Number(box.value), Number(form.dataset.units));
   const count = () => {
@@ -30,21 +31,35 @@ function enhance() {
     isSending = true;
     setTimeout(() => (isSending = false), 10000);
   });
-  addEventListener("pageshow", count);
+  window.onpageshow = count;
   count();
+}
+
+function show(html) {
+  const latest = new DOMParser().parseFromString(html.replace(/<style>[^]*?<\/style>/, ""), "text/html");
+  latest.querySelector("noscript")?.remove();
+  main().replaceWith(latest.querySelector("main"));
+  document.title = latest.title;
+  // A refresh must not send a refused entry again.
+  history.replaceState(null, "", main().dataset.page);
+  enhance();
+  scrollTo(0, 0);
+  document.querySelector("h1").focus();
 }
 
 // The server answers when there is news. A restart or a lost signal only means asking again.
 async function follow() {
   for (;;) {
+    const { page, edition } = main().dataset;
     try {
       const answer = await fetch(`${page}/news?seen=${edition}`);
-      const isNews = answer.status === 404 || (answer.ok && (await answer.text()) !== edition);
-      if (isNews && !isSending) return location.replace(page);
+      const html = await answer.text();
+      if (answer.status === 404 && !isSending) return location.replace(page);
+      if (answer.status === 200 && !isSending) show(html);
     } catch {}
-    await new Promise((resolve) => setTimeout(resolve, 500 + Math.random() * 1000));
+    await new Promise((resolve) => setTimeout(resolve, 200 + Math.random() * 800));
   }
 }
 
-if (form) enhance();
+enhance();
 follow();
