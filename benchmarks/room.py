@@ -123,6 +123,11 @@ def rows() -> Iterator[Row]:
         driver.visit(page, server.host_link)
         driver.visit(page, f"{server.url}/step_through")
         driver.await_keys(page)
+        # The host is in the middle of a run, and not still loading Plotly.
+        page.wait_for_selector(".xtick")
+        for button in ("Next", "Back"):
+            driver.press(page, button)
+        page.wait_for_timeout(2000)
         phones = [Phone(n, server.join_port, f"/join/{server.code}") for n in range(PHONES)]
         began, playing = time.perf_counter(), pool.submit(asyncio.run, together(phones, "play"))
         steps, size = step_while_they_join(page, server, phones)
