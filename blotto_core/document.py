@@ -105,6 +105,16 @@ class Document:
         """With these entries, or none, in the place of one."""
         return self.with_entries(target.splice(self.run.entries, *entries))
 
+    def authoring(self, entry: Entry, target: Target | None = None) -> "Document":
+        """With a typed strategy, new or in the place of one. It must not take another's file."""
+        others = target.splice(self.run.entries) if target else self.run.entries
+        old = target.entry if target else entry
+        is_renamed = target is None or old.name != entry.name
+        rivals = (each for each in (*others, *self.spare) if each != old)
+        if is_renamed and any(e.name == entry.name or e.file == entry.file for e in rivals):
+            raise BlottoError("another of your strategies has that name; choose a different one")
+        return self.replacing(target, entry) if target else self.adding([entry])
+
     def moving(self, target: Target, position: int) -> "Document":
         others = target.splice(self.run.entries)
         return self.with_entries([*others[:position], target.entry, *others[position:]])

@@ -56,6 +56,14 @@ def _receive(tab: Tab, files: Files) -> None:
         except BlottoError as error:
             notify_error(str(error), may_name=True)
     if readable:
+        earlier = tab.activities.get(_ACTIVITY, Files) or []
+        # A late student's file joins the others, but a sheet is the whole class.
+        if all(name.lower().endswith(".in") for name, _ in readable) and earlier:
+            again = {name for name, _ in readable}
+            readable = [*(file for file in earlier if file[0] not in again), *readable]
+            notify("Added to the earlier upload. To begin afresh, press Forget the upload.")
+        elif earlier:
+            notify("This takes the place of the earlier upload.")
         tab.activities.keep(_ACTIVITY, "A class's entries, as uploaded", readable)
         for name in _CHOICES:
             tab.choose(name, None)
@@ -113,7 +121,7 @@ def _values_input(tab: Tab, intake: Intake) -> str:
     if intake.values:
         origin = f" The sheet seems to give {offered}."
     else:
-        origin = " These are a guess." if values == offered and size else ""
+        origin = " These are a guess." if size and not tab.chosen("import-values", "") else ""
     label = f"Battlefield values, in the columns' order.{origin}"
     st.text_input(label, values, **bound_to_view("import-values", values))
     return offered
@@ -138,8 +146,12 @@ def _game_controls(tab: Tab, intake: Intake, ready: bool, done: Callable[[], Non
             width=170,
             **bound_to_view("import-units", units),
         )
-        on_click = intent(partial(start, _values_input(tab, intake)))
+        on_click = intent(partial(start, offered := _values_input(tab, intake)))
         st.button("Start the tournament", type="primary", on_click=on_click, disabled=not ready)
+    with suppress(BlottoError):  # Starting will say what is wrong with the values.
+        if doubt := intake.possible_heading(parse_values(tab.chosen("import-values", offered))):
+            doubt = "The first row plays, but may be a heading" if tab.view.hide_names else doubt
+            st.warning(literal(f"{doubt}. If it is one, add it to the rows to leave out."))
 
 
 def _headings(tab: Tab, files: list[Contents], layout: Layout | None) -> list[str]:
@@ -185,8 +197,10 @@ def importer(tab: Tab, done: Callable[[], None]) -> None:
     sources, review = st.columns([1, 4], gap="medium")
     with sources:
         _sources(tab)
-    with review:
         if uploaded := tab.activities.get(_ACTIVITY, Files):
+            st.button("Forget the upload", on_click=intent(tab.activities.end), args=(_ACTIVITY,))
+    with review:
+        if uploaded:
             _review(tab, uploaded, done)
             return
         st.info("One row for each entry. Titles, comments and other columns may stay in.")

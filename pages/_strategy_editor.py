@@ -1,6 +1,7 @@
 """The table in which a strategy is typed."""
 
 from dataclasses import replace
+from itertools import chain, count
 
 import pandas as pd
 import streamlit as st
@@ -33,12 +34,12 @@ def _entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
 
 def _save(tab: Tab, target: Target | None, typed: Entry) -> None:
     if target is None:
-        tab.edit(lambda document: document.adding([typed]))
+        tab.edit(lambda document: document.authoring(typed))
     elif (typed.name, typed.rows) != (target.entry.name, target.entry.rows):
         old = target.entry
-        file = old.file if typed.name == old.name and old.file else typed.file
+        file = old.file if typed.name == old.name else typed.file
         edited = replace(typed, final_newline=old.final_newline, file=file)
-        tab.edit(lambda document: document.replacing(target, edited))
+        tab.edit(lambda document: document.authoring(edited, target))
 
 
 def open_editor(tab: Tab, target: Target | None) -> None:
@@ -51,7 +52,11 @@ def open_editor(tab: Tab, target: Target | None) -> None:
 @st.dialog("Strategy", width="large")
 def _editor(tab: Tab, target: Target | None, key: str) -> None:
     game = tab.game
-    blank = Entry("mine", (((game.units, *[0] * (game.battlefields - 1)), 1.0),))
+    taken = {each.name for each in (*tab.document.run.entries, *tab.document.spare)}
+    free = next(
+        name for name in chain(["mine"], map("mine {}".format, count(2))) if name not in taken
+    )
+    blank = Entry(free, (((game.units, *[0] * (game.battlefields - 1)), 1.0),))
     entry = target.entry if target else blank
     is_hidden = target and tab.view.hide_names
     name = entry.name if is_hidden else st.text_input("Name", entry.name, key=f"{key}-name")

@@ -33,7 +33,7 @@ from blotto_ui.widgets.stage import on_stage
 from pages._ranking import Ranking
 
 _HEIGHT = 450
-_LEADERS = 10
+_LEADERS, _ROW_HEIGHT = 10, 35
 
 
 def _table(ranking: Ranking) -> None:
@@ -68,7 +68,8 @@ def _table(ranking: Ranking) -> None:
     # Rounded here, as the browser would take a half the other way from every sentence.
     table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
     table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
-    st.dataframe(table, hide_index=True, height=_HEIGHT - 30, column_config=columns)
+    height = min(_HEIGHT - 30, _ROW_HEIGHT * (len(table) + 1) + 3)
+    st.dataframe(table, hide_index=True, height=height, column_config=columns)
 
 
 def leaderboard(ranking: Ranking) -> None:

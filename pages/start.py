@@ -18,7 +18,7 @@ RULES = (
 WAYS_IN = (
     ("step_through.py", "Step through a run", "Watch a genetic algorithm breed strategies."),
     ("check.py", "Debug my program", "Find the first mistake in your own BlottoGA."),
-    ("lessons.py", "Teach a class", "Ready lessons, slides of your own, a class tournament."),
+    ("lessons.py", "Teach a class", "Lessons, and a live room that phones can join."),
 )
 
 headline("Colonel Blotto", RULES)

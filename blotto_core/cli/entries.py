@@ -73,6 +73,8 @@ def load_files(paths: Sequence[str], options: argparse.Namespace) -> Roster:
     if intake.values not in (None, values):
         found = ",".join(map(str, intake.values or ()))
         warn(f"note: the sheet seems to give the values {found}, but --values is {options.values}.")
+    if doubt := intake.possible_heading(values):
+        warn(f"note: {doubt}; if it is one, start it with the word Values.")
     for repeat in intake.repeats:
         if not repeat.order or options.repeats == Keep.ALL:
             advice = "--repeats latest keeps one" if repeat.order else "they may be two people"

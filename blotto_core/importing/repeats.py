@@ -39,6 +39,10 @@ class Sender:
     """The ways to read 01/02 that the sheet's other dates allow."""
 
 
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
 def _identity_columns(table: Table, name_column: int | None) -> Iterator[tuple[int, str]]:
     names = len(set(table.cells(name_column))) if name_column is not None else 0
     for column in range(table.width):
@@ -67,12 +71,19 @@ def senders(table: Table, name_column: int | None, source: str) -> Iterator[Send
         way for way in (False, True) if all(int(date[2 if way else 1]) <= 12 for date in dates)
     )
 
+    # Where ids have digits, a word such as "forgot" is none.
+    numbered = {
+        c
+        for c, _ in identities
+        if sum(map(_has_digit, set(table.cells(c)))) * 2 > len(set(table.cells(c)))
+    }
+
     def known_as(row: SheetRow) -> Iterator[tuple[str, str]]:
         for column, kind in identities:
             cell = row.cell(column).lower()[:300]
             if _NOBODY.fullmatch(cell):
                 continue
-            if kind == "student id":
+            if kind == "student id" and (_has_digit(cell) or column not in numbered):
                 # Another file, or column, may count its own rows under the same heading.
                 yield kind, f"{source} {column} {cell}"
             elif _EMAIL.fullmatch(cell):

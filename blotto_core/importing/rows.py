@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.formats.cells import SheetRow
 from blotto_core.formats.equilibrium_csv import check_probabilities
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import is_number, stem
 from blotto_core.game import checked_allocation
 from blotto_core.importing.contents import Candidate
-from blotto_core.importing.headings import is_probability, is_weight
+from blotto_core.importing.headings import is_probability, is_surely_header, is_weight
 from blotto_core.importing.layout import Layout, parse_share
 from blotto_core.importing.names import name_columns
 from blotto_core.importing.repeats import senders
@@ -43,12 +44,28 @@ def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
     return entry
 
 
+def _heads_another_table(table: Table, layout: Layout, row: SheetRow) -> bool:
+    """The same header again, as where exports were joined, does not."""
+    cells = [row.cell(column) for column in layout.columns]
+    headings = [table.heading(column) for column in layout.columns]
+    is_header = all(cells) and (sorted(cells) == sorted(headings) or is_surely_header(row))
+    return bool(table.header) and is_header and cells != headings and not any(map(is_number, cells))
+
+
 def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> Iterator[Candidate]:
     after, names = max(layout.columns) + 1, name_columns(table, layout.name_column)
     after_is_spare = not table.heading(after) and after not in table.numeric
+    another: SheetRow | None = None
+    has_entries = False
     for row, sender in zip(table.body, senders(table, layout.name_column, source), strict=True):
         place = f"{source}, row {row.number}"
         name = " ".join(word for column in names for word in row.cell(column).split())
+        if not another and has_entries and _heads_another_table(table, layout, row):
+            another = row
+        if another:
+            fault = f"row {another.number} starts another table; give each table its own sheet"
+            yield Candidate(place, fault=fault, name=name)
+            continue
         if _LABEL.fullmatch(name):
             yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
             continue
@@ -59,6 +76,7 @@ def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> It
         except BlottoError as error:
             yield Candidate(place, None, str(error), name, sender)
             continue
+        has_entries = True
         if alone:
             unnamed = f"row {row.number}"
         else:

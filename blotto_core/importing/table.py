@@ -93,11 +93,15 @@ def table_of(rows: Sequence[SheetRow]) -> Table:
         found = sum(_has_counts(row.cell(column)) for column in columns)
         return 0 if found and is_surely_header(row) else found
 
+    def is_worded(row: SheetRow) -> bool:
+        return is_surely_header(row) and not any(_has_counts(row.cell(c)) for c in columns)
+
     def filled(position: int) -> int:
         return sum(bool(rows[position].cell(column)) for column in columns)
 
     first = next((n for n, row in enumerate(rows) if 2 * counts(row) > len(columns)), len(rows))
-    header = max((n for n in range(first) if not counts(rows[n])), key=filled, default=None)
+    above = (n for n in range(first) if not counts(rows[n]))
+    header = max(above, key=lambda n: (filled(n), is_worded(rows[n])), default=None)
     # Numbers under an empty corner, above rows that all have names, head their columns.
     if not first and len(rows) > 2 and [n for n, row in enumerate(rows) if not row.cell(0)] == [0]:
         header = 0

@@ -1,5 +1,6 @@
 """What became of each row or file that was taken in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
 
 _MOST_PLACES = 3
+_SHEET_ROW = re.compile(", row [0-9]+$")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,20 @@ class Intake:
         places = " and ".join(row.place for row in rows[:_MOST_PLACES])
         more = f" and {len(rows) - _MOST_PLACES:,} more" if rows[_MOST_PLACES:] else ""
         return f"{places}{more}{name} repeat one {repeat.shared}, and all count"
+
+    def possible_heading(self, values: Sequence[int]) -> str | None:
+        """A sheet's first row may give the values, or number the columns, and add up by chance."""
+        first = next((each for each in self.verdicts if each.fits), None)
+        if not (first and first.entry and not first.reason and _SHEET_ROW.search(first.place)):
+            return None
+        counts = list(first.entry.rows[0][0])
+        if counts not in (list(values), list(range(1, len(counts) + 1))):
+            return None
+        what = "are the values" if counts == list(values) else "count the columns"
+        return (
+            f"{first.place} ({quoted(first.name)}) plays, but may be a "
+            f"heading, as its numbers {what}"
+        )
 
     def roster(self, values: Sequence[int]) -> Roster:
         if not (entries := self.entries):

@@ -67,6 +67,8 @@ def command_input(tab: Tab) -> None:
     def load() -> None:
         keep_text("command", "The command last pasted", typed := widget_value(key))
         notify(load_command(tab, parse_typed_command(typed)), may_name=True)
+        if tab.view.hide_names:
+            notify("Loaded the command.")
 
     with st.form("command-form", border=False):
         st.text_input(

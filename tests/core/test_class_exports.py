@@ -306,3 +306,30 @@ def test_a_summary_and_a_hidden_sheet_are_passed_over():
     (contents,) = read_any(workbook(sheets, hidden=["old"]), "c.xlsx")
     assert contents.sheet == "now"
     assert [entry.name for entry in take_in([contents]).entries] == NAMES
+
+
+@pytest.mark.parametrize("top", ["Wer,4,3,2,1\n", "Nom,1,2,3,4\n", "Name,A,B,C,D\nWert,4,3,2,1\n"])
+def test_a_first_row_that_may_be_a_heading_is_pointed_out(rank, tmp_path, top):
+    (path := tmp_path / "class.csv").write_text(f"{top}Ann,5,3,2,0\nBo,4,3,2,1\n")
+    assert rank(path)[2].count("may be a heading") == 1
+    path.write_text("Ann,5,3,2,0\nBo,4,3,2,1\n")
+    assert "heading" not in rank(path)[2]
+
+
+def test_a_word_among_student_numbers_is_nobodys_id():
+    ids = [101, "forgot", "forgot", 102, 101]
+    rows = [[f"s{n}", each, n, 5 - n, 5] for n, each in enumerate(ids)]
+    names = [name for name, _ in played(load([["Name", "Student ID", "A", "B", "C"], *rows]))]
+    assert names == ["s1", "s2", "s3", "s4"]
+
+
+@pytest.mark.parametrize(("second", "count"), [("CBA", 2), ("XYZ", 2), ("ABC", 3)])
+def test_rows_under_other_headings_are_another_table(second, count):
+    first = [["Name", *"ABC"], ["Ann", 5, 3, 2], ["Bo", 1, 1, 8]]
+    assert len(played(load([*first, ["Name", *second], ["Old", 0, 5, 5]]))) == count
+
+
+def test_of_a_surveys_several_header_rows_the_worded_one_counts():
+    headers = [["ResponseId", "Q1", "Q2_1", "Q2_2"], ["Response ID", "Your name", "North", "South"]]
+    rows = [["R_1", "Ann", 7, 3], ["R_2", "Bo", 1, 9]]
+    assert played(load([*headers, *rows])) == [("Ann", (7, 3)), ("Bo", (1, 9))]

@@ -121,3 +121,10 @@ def test_set_up_asks_when_files_are_evenly_split_unless_values_were_entered(app,
     tab.edit(lambda document: document.with_run(samples()["handout_1"].run).with_values([9] * 4))
     send_files(app("set_up"), files)
     assert tab.document.run.names == ["good"]
+
+
+def test_a_late_students_file_joins_the_others(imported, tab):
+    test = imported(ann_in=b"1 5 5 0 0\n", bo_in=b"1 1 2 3 4\n")
+    send_files(test, [("cy.in", b"1 4 2 2 2\n"), ("bo.in", b"1 0 0 5 5\n")])
+    plays = {"ann": (5, 5, 0, 0), "bo": (0, 0, 5, 5), "cy": (4, 2, 2, 2)}
+    assert dict(started(test, tab)[1]) == plays

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from blotto_core import Game
-from blotto_core.document import Document, Workspace
+from blotto_core import BlottoError, Game
+from blotto_core.document import Document, Target, Workspace
 from blotto_core.formats.exports import command_of, run_files, zipped
 from blotto_core.formats.workspace import format_workspace
 from blotto_core.genetic.run import Run
@@ -219,3 +219,13 @@ def test_hidden_names_reach_no_page(app, tab):
 
     labelled(test.toggle, "Hide names").set_value(False).run()
     assert ("Zoe1.in, line 1" in test.error[0].value, "Zoe0" in page_text(test)) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["4 3 2 1 a.in b.in", "4 3 2 1 a.in"])
+def test_a_new_name_cannot_take_another_strategys_file(app, tab, command):
+    paste(send_files(app("set_up"), MINE), command)
+    document, target = tab.document, Target(0, tab.document.run.entries[0])
+    for place in (target, None):
+        with pytest.raises(BlottoError, match="has that name"):
+            document.authoring(Entry("b", A.rows, file="b.in"), place)
+    assert document.authoring(Entry("a", A.rows, file="a.in"), target).run.entries[0].rows == A.rows
