@@ -1,4 +1,8 @@
-"""Handing a dense program to HiGHS."""
+"""Handing a dense program to HiGHS.
+
+SciPy's `milp` wraps the same solver, but takes half a second to import, which is longer than most
+of these programs take to solve.
+"""
 
 from typing import NamedTuple
 
