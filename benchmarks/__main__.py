@@ -5,8 +5,10 @@ import importlib
 import os
 import platform
 
-GROUPS = ("engine", "solvers", "reach", "evolution", "pages", "crowd")
+GROUPS = ("engine", "solvers", "tuning", "near", "reach", "evolution", "pages", "crowd")
 GROUPS += ("program", "naming", "grading", "room")
+# A child's peak memory counts its parent's, so the group that holds a large matrix comes last.
+GROUPS += ("unequal",)
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")

@@ -19,6 +19,7 @@ _NO_PORT = 1
 _SUBCOMMANDS = {
     "check": "compare your BlottoGA's output with ours, and name the mistake",
     "grade": "build and check a whole class's programs, and write grades and feedback",
+    "solve": "an equilibrium and its value, for equal or unequal budgets",
     "respond": "the best response to strategies, and their exploitability",
     "rank": "a tournament's leaderboard, as CSV",
     "evolve": "breed strategies with a full genetic algorithm",

@@ -2,5 +2,15 @@
 
 from blotto_core.solve.equilibrium import Equilibrium, find_equilibrium
 from blotto_core.solve.response import Response, best_response
+from blotto_core.solve.solution import Solution, solve_game
+from blotto_core.two_sided import TwoSidedGame
 
-__all__ = ["Equilibrium", "Response", "best_response", "find_equilibrium"]
+__all__ = [
+    "Equilibrium",
+    "Response",
+    "Solution",
+    "TwoSidedGame",
+    "best_response",
+    "find_equilibrium",
+    "solve_game",
+]

@@ -1,4 +1,4 @@
-"""Finding a symmetric equilibrium, certified as printed by an exact best response."""
+"""Finding an equilibrium, certified as printed by exact best responses."""
 
 import time
 from collections.abc import Iterator
@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
+from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.knapsack import check_reach
+from blotto_core.solve.lopsided import obvious_estimates
 from blotto_core.solve.oracle import oracle_estimates
 from blotto_core.solve.verification import (
     checked_tolerance,
@@ -18,6 +20,7 @@ from blotto_core.solve.verification import (
 )
 from blotto_core.solve.win_equilibrium import win_estimates
 from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.two_sided import Sides
 
 DEFAULT_TOLERANCE = 1e-6
 MOST_SECONDS = 600
@@ -34,21 +37,19 @@ class Equilibrium:
 
 
 def _estimates(
-    game: Game, objective: Objective, tolerance: float, seed: int
-) -> Iterator[tuple[Strategy, float]]:
+    sides: Sides, objective: Objective, tolerance: float, seed: int
+) -> Iterator[Estimate]:
+    yield from obvious_estimates(sides, objective)
     if objective == Objective.WIN:
-        if 2 * max(game.values) >= game.total_value or not game.units:
-            # Everything on a battlefield worth half the points cannot lose, at any size.
-            dearest = game.values.index(max(game.values))
-            yield Strategy.pure([game.units * (n == dearest) for n in range(game.battlefields)]), 0
-        yield from win_estimates(game, tolerance, seed)
+        yield from win_estimates(sides, tolerance, seed)
         return
-    check_reach(game, objective, 1)
-    if objective == Objective.LOTTERY or game.battlefields <= 2:
-        yield from oracle_estimates(game, objective)
+    for side in sides:
+        check_reach(side, objective, 1)
+    if objective == Objective.LOTTERY or sides[0].battlefields <= 2:
+        yield from oracle_estimates(sides, objective)
     from blotto_core.solve.flow_equilibrium import flow_estimates  # SciPy is slow to import.
 
-    yield from flow_estimates(game, objective)
+    yield from flow_estimates(sides, objective)
 
 
 def _as_printed(strategy: Strategy, dust: float, digits: int) -> Strategy:
@@ -57,29 +58,41 @@ def _as_printed(strategy: Strategy, dust: float, digits: int) -> Strategy:
     return from_legal_rows(zip(kept.allocations, rounded, strict=True))
 
 
+def _proved_gains(
+    sides: Sides, strategies: tuple[Strategy, ...], objective: Objective, tolerance: float
+) -> tuple[float, ...] | None:
+    # The game's value lies between what the two sides' best responses get.
+    gains = tuple(each.ceiling for each in responses(sides, strategies, objective))
+    if len(sides) == 1 and abs(gains[0] - tolerance) <= rounding_error(sides[0], objective):
+        return gains if verify(sides[0], strategies[0], objective, tolerance).passed else None
+    return gains if sum(gains) <= tolerance else None
+
+
 def _certified(
-    game: Game, strategy: Strategy, objective: Objective, tolerance: float
-) -> Equilibrium | None:
-    for printed in dict.fromkeys(_as_printed(strategy, *each) for each in _PRINTINGS):
+    sides: Sides, estimate: Estimate, objective: Objective, tolerance: float
+) -> Estimate | None:
+    for printed in dict.fromkeys(
+        tuple(_as_printed(each, *how) for each in estimate.strategies) for how in _PRINTINGS
+    ):
         # What could not be read back and verified must not be printed.
-        limits.ALLOCATIONS.check(len(printed))
-        if (check := verify(game, printed, objective, tolerance)).passed:
-            return Equilibrium(printed, check.response.exploitability)
+        limits.ALLOCATIONS.check(max(map(len, printed)))
+        if gains := _proved_gains(sides, printed, objective, tolerance):
+            return Estimate(printed, gains, certified=True)
     return None
 
 
-def equilibrium_steps(
-    game: Game, objective: Objective, tolerance: float = DEFAULT_TOLERANCE, seed: int = 0
-) -> Iterator[float | Equilibrium]:
-    """Each estimate's exploitability, then the equilibrium. Raises BlottoError if there is none."""
+def exact_estimates(
+    sides: Sides, objective: Objective, tolerance: float, seed: int
+) -> Iterator[Estimate]:
+    """Estimates, the last of them certified. Raises BlottoError if none can be."""
     deadline, best = time.monotonic() + MOST_SECONDS, float("inf")
     cause = f"the solver could not get within the tolerance {format_tolerance(tolerance)}"
     try:
-        for strategy, gap in _estimates(game, objective, tolerance, seed):
-            best = min(best, gap)
-            yield gap
-            near = gap <= tolerance + rounding_error(game, objective)
-            if near and (found := _certified(game, strategy, objective, tolerance)):
+        for estimate in _estimates(sides, objective, tolerance, seed):
+            best = min(best, estimate.gap)
+            yield estimate
+            near = estimate.gap <= tolerance + rounding_error(sides[0], objective)
+            if near and (found := _certified(sides, estimate, objective, tolerance)):
                 yield found
                 return
             if time.monotonic() > deadline:
@@ -92,6 +105,14 @@ def equilibrium_steps(
     elif best < float("inf"):
         cause += f"; the best strategy found has exploitability {format_excess(best, tolerance)}"
     raise BlottoError(cause)
+
+
+def equilibrium_steps(
+    game: Game, objective: Objective, tolerance: float = DEFAULT_TOLERANCE, seed: int = 0
+) -> Iterator[float | Equilibrium]:
+    """Each estimate's exploitability, then the equilibrium. Raises BlottoError if there is none."""
+    for each in exact_estimates((game,), objective, tolerance, seed):
+        yield Equilibrium(each.strategies[0], each.gap) if each.certified else each.gap
 
 
 def find_equilibrium(

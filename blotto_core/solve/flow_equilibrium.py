@@ -16,9 +16,10 @@ from scipy.optimize import nnls
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.payoff import Floats, Ints, as_allocation, lead
+from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.matrix_game import ACCURACY, load_piqp, tightened
-from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.two_sided import Sides
 
 MOST_EDGES = 250_000
 _MOST_COUNTS = 3_000
@@ -53,48 +54,64 @@ def _edges(game: Game, caps: Ints) -> _Edges:
     return _Edges(*np.hstack(layers))
 
 
-def _solve_flow(game: Game, objective: Objective, caps: Ints, edges: _Edges) -> Floats:
-    """The variables are the flows, their marginals, each count's gain, and the potentials."""
+class _Network:
+    """One side's edges, and the matrices that tie them to their nodes and their unit counts."""
+
+    def __init__(self, game: Game, caps: Ints) -> None:
+        self.caps, self.edges = caps, _edges(game, caps)
+        battlefield, used, spent = self.edges
+        self.size, each = len(battlefield), np.arange(len(battlefield))
+        tails = battlefield * (game.units + 1) + used
+        _, ends = np.unique(np.append(tails, tails + game.units + 1 + spent), return_inverse=True)
+        signs = np.repeat([1.0, -1.0], self.size)
+        # The sink's row is implied by the others, and its potential is 0.
+        self.incidence = sparse.csr_array((signs, (ends, np.tile(each, 2))))[:-1]
+        offsets = np.append(0, np.cumsum(caps + 1))
+        self.nodes, self.levels = self.incidence.shape[0], int(offsets[-1])
+        self.level_of = sparse.csr_array(
+            (np.ones(self.size), (offsets[battlefield] + spent, each)), (self.levels, self.size)
+        )
+
+
+def _solve_flows(
+    values: tuple[int, ...], objective: Objective, own: _Network, other: _Network
+) -> tuple[Floats, Floats]:
+    """Our flow and the opponent's, which is the prices of the limits on its potentials.
+
+    The variables are our flow, its marginals, the gain of each opposing count, and the potentials.
+    """
     piqp = load_piqp("this equilibrium")
-    size, each = len(edges.battlefield), np.arange(len(edges.battlefield))
-    tails = edges.battlefield * (game.units + 1) + edges.used
-    _, ends = np.unique(np.append(tails, tails + game.units + 1 + edges.spent), return_inverse=True)
-    # The sink's row is implied by the others, and its potential is 0.
-    incidence = sparse.csr_array((np.repeat([1.0, -1.0], size), (ends, np.tile(each, 2))))[:-1]
-    offsets = np.append(0, np.cumsum(caps + 1))
-    nodes, levels = incidence.shape[0], int(offsets[-1])
-    level_of = sparse.csr_array(
-        (np.ones(size), (offsets[edges.battlefield] + edges.spent, each)), (levels, size)
-    )
     payoffs = sparse.block_diag(
         [
             value
-            / max(game.values)
-            * lead(np.arange(cap + 1)[:, None], np.arange(cap + 1), objective)
-            for value, cap in zip(game.values, caps, strict=True)
+            / max(values)
+            * lead(np.arange(theirs + 1)[:, None], np.arange(ours + 1), objective)
+            for value, theirs, ours in zip(values, other.caps, own.caps, strict=True)
         ]
     )
-    same = sparse.eye_array(levels)
     equal = sparse.block_array(
         [
-            [incidence, None, None, sparse.csr_array((nodes, nodes))],
-            [level_of, -same, None, None],
-            [None, payoffs, -same, None],
+            [own.incidence, None, None, sparse.csr_array((own.nodes, other.nodes))],
+            [own.level_of, -sparse.eye_array(own.levels), None, None],
+            [None, payoffs, -sparse.eye_array(other.levels), None],
         ]
     )
-    below = sparse.hstack([sparse.csr_array((size, size + levels)), level_of.T, -incidence.T])
-    width = size + 2 * levels + nodes
-    cost, supply, lower = np.zeros(width), np.zeros(nodes + 2 * levels), np.full(width, -np.inf)
-    cost[-nodes], supply[0], lower[:size] = 1, 1, 0
+    unused = sparse.csr_array((other.size, own.size + own.levels))
+    below = sparse.hstack([unused, other.level_of.T, -other.incidence.T])
+    height, width = equal.shape
+    cost, supply, lower = np.zeros(width), np.zeros(height), np.full(width, -np.inf)
+    cost[-other.nodes], supply[0], lower[: own.size] = 1, 1, 0
     # Payoffs are scaled to 1 but the tolerance is in points, so dear battlefields need more digits.
-    solver = tightened(piqp.SparseSolver(), min(ACCURACY, 1e-8 / max(game.values)))
+    solver = tightened(piqp.SparseSolver(), min(ACCURACY, 1e-8 / max(values)))
     hessian, equal, below = map(sparse.csc_matrix, ((width, width), equal, below))
-    solver.setup(hessian, cost, equal, supply, below, None, np.zeros(size), lower, None)
+    solver.setup(hessian, cost, equal, supply, below, None, np.zeros(other.size), lower, None)
+    status = solver.solve()
+    flows = np.array(solver.result.x[: own.size]), np.array(solver.result.z_u)
     # A solve that stops just short of this accuracy is often good enough; the certificate decides.
-    status, flow = solver.solve(), np.array(solver.result.x[:size])
-    if status not in (piqp.PIQP_SOLVED, piqp.PIQP_MAX_ITER_REACHED) or not np.isfinite(flow).all():
+    ended = status in (piqp.PIQP_SOLVED, piqp.PIQP_MAX_ITER_REACHED)
+    if not ended or not np.isfinite(np.concatenate(flows)).all():
         raise BlottoError(f"the solver failed ({status.name})")
-    return flow
+    return flows
 
 
 def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, float]:
@@ -149,18 +166,24 @@ def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, flo
     return dict(zip(map(as_allocation, counts), weights.tolist(), strict=True))
 
 
-def flow_estimates(game: Game, objective: Objective) -> Iterator[tuple[Strategy, float]]:
-    shares, factor = game.units * np.array(game.values) / game.total_value, _FIRST_CAP
+def _as_strategy(network: _Network, flow: Floats) -> Strategy:
+    if not (paths := _paths(network.edges, flow, len(network.caps))):
+        raise BlottoError("the solver failed (it found no flow)")
+    return from_legal_rows(_thinned(paths, network.caps).items())
+
+
+def flow_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
+    values, factor = sides[0].values, _FIRST_CAP
+    # The weaker side matches the stronger on the battlefields that it fights for.
+    shares = max(side.units for side in sides) * np.array(values) / sum(values)
     while True:
-        caps = np.minimum(game.units, np.ceil(factor * shares).astype(int) + 1)
-        edges = _edges(game, caps)
-        paths = _paths(edges, _solve_flow(game, objective, caps, edges), game.battlefields)
-        if not paths:
-            raise BlottoError("the solver failed (it found no flow)")
-        strategy = from_legal_rows(_thinned(paths, caps).items())
-        response = best_response(game, strategy, objective)
-        yield strategy, response.exploitability
-        if (np.array(response.allocation) <= caps).all():
+        caps = np.ceil(factor * shares).astype(int) + 1
+        networks = [_Network(side, np.minimum(side.units, caps)) for side in sides]
+        flows = _solve_flows(values, objective, networks[0], networks[-1])
+        strategies = tuple(map(_as_strategy, networks, flows))
+        best = responses(sides, strategies, objective)
+        yield Estimate(strategies, tuple(each.exploitability for each in best))
+        if all((np.array(each.allocation) <= caps).all() for each in best):
             # The caps are not what is wrong, so raising them would not help.
             return
         factor *= _CAP_GROWTH

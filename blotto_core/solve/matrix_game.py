@@ -1,5 +1,6 @@
 """Small zero-sum games, given as a table of what each row gains against each column."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -13,6 +14,7 @@ from blotto_core.solve.highs import Program, solve_with_highs
 
 ACCURACY = 1e-10
 _SIMPLEX_SECONDS = 60
+_WORTH_BLAS = 650**2
 _STEP = 1.5
 _LOWEST_LOGIT = -40
 
@@ -34,10 +36,10 @@ def _probabilities(solution: Floats) -> Floats:
     return np.asarray(chances / chances.sum())
 
 
-def solve_dense(
+def _solved_dense(
     hessian: Floats, cost: Floats, sums: Floats, below_zero: Floats, lower: Floats
-) -> Floats | None:
-    """PIQP's interior point: sums·x = 1, below_zero·x ≤ 0 and x ≥ lower."""
+) -> tuple[Floats, Floats] | None:
+    """The solution, and the prices of the inequalities."""
     piqp = load_piqp()
     solver = tightened(piqp.DenseSolver())
     equal, less = np.asfortranarray(sums[None]), np.asfortranarray(below_zero)
@@ -53,7 +55,15 @@ def solve_dense(
         None,
     )
     solved = solver.solve() == piqp.PIQP_SOLVED
-    return np.array(solver.result.x) if solved else None
+    return (np.array(solver.result.x), np.array(solver.result.z_u)) if solved else None
+
+
+def solve_dense(
+    hessian: Floats, cost: Floats, sums: Floats, below_zero: Floats, lower: Floats
+) -> Floats | None:
+    """PIQP's interior point: sums·x = 1, below_zero·x ≤ 0 and x ≥ lower."""
+    solved = _solved_dense(hessian, cost, sums, below_zero, lower)
+    return solved[0] if solved else None
 
 
 def _as_program(table: Floats) -> tuple[Floats, Floats, Floats]:
@@ -67,14 +77,23 @@ def _as_program(table: Floats) -> tuple[Floats, Floats, Floats]:
     )
 
 
-def safest_mixture(table: Floats) -> Floats:
-    """The mixture of columns that holds the best row lowest, using every column that can be."""
-    if not find_spec("piqp"):
-        return safest_vertex(table)
+def optimal_mixtures(table: Floats) -> tuple[Floats, Floats]:
+    """The rows' and the columns' optimal mixtures, each using all that it can."""
     cost, sums, rows = _as_program(table)
-    lower = np.append(np.zeros(table.shape[1]), -np.inf)
-    solution = solve_dense(np.zeros((len(cost),) * 2), cost, sums, rows, lower)
-    return safest_vertex(table) if solution is None else _probabilities(solution[:-1])
+    if table.size > _WORTH_BLAS:
+        from blotto_core.solve.interior_point import interior_mixtures  # SciPy is slow to import.
+
+        if mixtures := interior_mixtures(rows[:, :-1]):
+            return mixtures
+    hessian, lower = np.zeros((len(cost),) * 2), np.append(np.zeros(table.shape[1]), -np.inf)
+    if find_spec("piqp") and (solved := _solved_dense(hessian, cost, sums, rows, lower)):
+        return _probabilities(solved[1]), _probabilities(solved[0][:-1])
+    return safest_vertex(-table.T), safest_vertex(table)
+
+
+def safest_mixture(table: Floats) -> Floats:
+    """The mixture of columns that holds the best row lowest."""
+    return optimal_mixtures(table)[1]
 
 
 def safest_vertex(table: Floats) -> Floats:
@@ -90,15 +109,25 @@ def safest_vertex(table: Floats) -> Floats:
     return _probabilities(solution[:-1])
 
 
-def rough_equilibrium(table: NDArray[np.float32], start: Floats, rounds: int) -> Floats:
-    """A symmetric game's equilibrium to a percent or so, by optimistic multiplicative weights."""
-    logits = np.log(start + 0.02 / len(start)).astype(np.float32)
-    average, gains = np.zeros(len(start)), np.zeros(len(start), np.float32)
+def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    weights = np.exp(np.maximum(logits - logits.max(), _LOWEST_LOGIT))
+    return np.asarray(weights / weights.sum())
+
+
+def rough_mixtures(
+    table: NDArray[np.float32], starts: Sequence[Floats], rounds: int
+) -> list[Floats]:
+    """An equilibrium to a percent or so, by optimistic multiplicative weights.
+
+    `starts` holds a mixture for the rows and one for the columns, or just one in a symmetric game.
+    """
+    logits = [np.log(start + 0.02 / len(start)).astype(np.float32) for start in starts]
+    gains = [np.zeros_like(each) for each in logits]
+    averages = [np.zeros(len(start)) for start in starts]
     for number in range(1, rounds + 1):
-        hopeful = logits + gains
-        weights = np.exp(np.maximum(hopeful - hopeful.max(), _LOWEST_LOGIT))
-        weights /= weights.sum()
-        gains = _STEP * (table @ weights)
-        logits += gains
-        average += number * weights
-    return _probabilities(average)
+        weights = [softmax(each + gain) for each, gain in zip(logits, gains, strict=True)]
+        for side, chances in enumerate(weights):
+            gains[side] = _STEP * (-(weights[0] @ table) if side else table @ weights[-1])
+            logits[side] += gains[side]
+            averages[side] += number * chances
+    return [_probabilities(average) for average in averages]

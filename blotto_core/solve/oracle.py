@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from blotto_core.game import Allocation, Game, Objective, share_out
 from blotto_core.payoff import Floats, advantage_table, as_allocation, as_array
+from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.listing import all_allocations
-from blotto_core.solve.matrix_game import safest_mixture, safest_vertex
+from blotto_core.solve.matrix_game import optimal_mixtures, safest_vertex
 from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.two_sided import Sides
 
 _DUST = 1e-11
 _MOST_ROUNDS = 150
@@ -22,17 +24,23 @@ def _mixed(allocations: Sequence[Allocation], chances: Floats) -> Strategy:
     )
 
 
-def oracle_estimates(game: Game, objective: Objective) -> Iterator[tuple[Strategy, float]]:
+def oracle_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
     """Quick where the equilibrium has few allocations, as lottery's does."""
-    known = [share_out(game.units, game.values)]
-    for _ in range(_MOST_ROUNDS):
-        table = advantage_table(game, as_array(known), as_array(known), objective)
-        strategy = _mixed(known, safest_mixture(table))
-        response = best_response(game, strategy, objective)
-        yield strategy, response.exploitability
-        if response.allocation in known:
+    known = [[share_out(side.units, side.values)] for side in sides]
+    few = all(side.allocation_count <= _FEW_ALLOCATIONS for side in sides)
+    if few and len(sides) == 2 and objective == Objective.SCORE:
+        # Unequal sides may mix very many allocations, which would take as many rounds to find.
+        known = [list(map(as_allocation, all_allocations(side))) for side in sides]
+    for _ in range(_MOST_ROUNDS * len(sides)):
+        table = advantage_table(sides[0], as_array(known[0]), as_array(known[-1]), objective)
+        strategies = tuple(map(_mixed, known, optimal_mixtures(table)[-len(sides) :]))
+        best = responses(sides, strategies, objective)
+        yield Estimate(strategies, tuple(each.exploitability for each in best))
+        new = [pair for pair in zip(known, best, strict=True) if pair[1].allocation not in pair[0]]
+        if not new:
             return
-        known.append(response.allocation)
+        for allocations, response in new:
+            allocations.append(response.allocation)
 
 
 def pool_floor(game: Game, pool: Sequence[Allocation], objective: Objective) -> float | None:

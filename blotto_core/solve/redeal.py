@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from blotto_core.game import Allocation, Game, random_allocation
+from blotto_core.game import Allocation, Game, random_allocation, share_out
 from blotto_core.payoff import as_array
 from blotto_core.solve.listing import useful_counts
 from blotto_core.strategy import Strategy
@@ -61,9 +61,12 @@ def search_response(
 ) -> Allocation:
     rng = random.Random(seed)
     climber = _Climber(game, opponent, rng)
-    best = (-np.inf, opponent[0][0])
+    best = (-np.inf, share_out(game.units, game.values))
     for attempt in range(starts):
-        start = random_allocation(game, rng) if attempt % 2 else rng.choice(opponent.rows)[0]
+        if attempt % 2 or not opponent.units:
+            start = random_allocation(game, rng)
+        else:
+            start = share_out(game.units, rng.choice(opponent.rows)[0])
         best = max(best, climber.climb(start))
         if best[0] > 1 - 1e-12 or climber.work <= 0:
             break

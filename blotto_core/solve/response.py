@@ -10,10 +10,11 @@ from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.redeal import search_response
 from blotto_core.strategy import Strategy, mixture
+from blotto_core.two_sided import TwoSidedGame, sides_of
 
 _MOST_LISTED_WORK = 3 * 10**10
 QUICKLY_LISTED_WORK = 2 * 10**8
-_PROOF_SLACK = 1e-9
+_PROOF_SECONDS, _PROOF_SLACK = 10.0, 1e-9
 _ROUNDING = 1e-13
 
 
@@ -40,8 +41,8 @@ def _judged(
 ) -> Response:
     """An allocation as a response, marked exact until a caller says otherwise."""
     gain = float(advantages(game, as_array([allocation]), opponent, objective)[0])
-    # A strategy's own rows average zero against it, so exploitability is never below zero.
-    least = max(gain, 0.0) + 0.0
+    # A strategy's own rows average 0 against it, so only a weaker side gains less than 0.
+    least = gain if game.units < opponent.units else max(gain, 0.0) + 0.0
     return Response(allocation, game.even_result(objective) + gain, least, least, True, method)
 
 
@@ -71,25 +72,36 @@ def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> 
     return replace(best, exact=False, ceiling=most if most > best.exploitability else 0.5)
 
 
-def best_response(
+def response_to(
     game: Game,
+    opponent: Strategy,
+    objective: Objective,
+    seconds: float = _PROOF_SECONDS,
+    seed: int = 0,
+) -> Response:
+    """With the game's units, however many the opponent has."""
+    if objective == Objective.WIN:
+        return _win_response(game, opponent, seconds, seed)
+    best = knapsack_response(game, opponent, objective)
+    return _judged(game, best, opponent, objective, "dynamic program")
+
+
+def best_response(
+    game: Game | TwoSidedGame,
     opponent: Strategy | Population,
     objective: Objective | str = Objective.WIN,
     *,
-    seconds: float = 10.0,
+    seconds: float = _PROOF_SECONDS,
     seed: int = 0,
 ) -> Response:
     """The best allocation against a strategy, or against a member of a population drawn evenly.
 
     For win in a large game a proof is tried for about `seconds`; check `exact` on the result.
     """
-    objective = Objective(objective)
+    objective, sides = Objective(objective), sides_of(game)
     strategy = opponent if isinstance(opponent, Strategy) else mixture(list(opponent))
-    game.check(strategy[0][0])
-    if objective == Objective.WIN:
-        return _win_response(game, strategy, seconds, seed)
-    best = knapsack_response(game, strategy, objective)
-    return _judged(game, best, strategy, objective, "dynamic program")
+    sides[-1].check(strategy[0][0])
+    return response_to(sides[0], strategy, objective, seconds, seed)
 
 
 def quick_response(game: Game, opponent: Strategy, seed: int) -> Allocation:

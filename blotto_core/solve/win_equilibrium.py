@@ -1,115 +1,108 @@
 """Equilibria for win: a restricted game grown by best responses (McMahan et al., ICML 2003).
 
-Cheap first-order rounds find nearly the whole support, so only a few LPs are solved. Allocations
-that differ by an exchange of equal battlefields form a class, which is played evenly.
+Cheap first-order rounds find nearly the whole support, so only an LP or two are solved.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, Objective
-from blotto_core.payoff import Floats, Ints, as_allocation, margin_blocks
-from blotto_core.solve.listing import all_allocations, can_list
-from blotto_core.solve.matrix_game import rough_equilibrium, safest_mixture
-from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.game import Game
+from blotto_core.payoff import Floats, Ints
+from blotto_core.solve.classes import Classes
+from blotto_core.solve.estimate import Estimate, mixed
+from blotto_core.solve.listing import can_list
+from blotto_core.solve.matrix_game import optimal_mixtures, rough_mixtures
+from blotto_core.two_sided import Sides
 
 MOST_CLASSES = 250_000
 MOST_IN_RESTRICTED_GAME = 5_000
-_MOST_PLAYED = 200_000
 _FIRST_CLASSES = 200
 _MOST_ROUGH_ROUNDS, _ROUGH_ITERATIONS, _ROUGH_DUST = 40, 300, 5e-6
+# Past this size, a class that the first LP lacks costs more than longer rough rounds to find it.
+_DEAR_LP, _POLISHES, _POLISH_ITERATIONS = 700, 2, 1500
 _DUST = 1e-11
 
 
-class _Classes:
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.allocations = all_allocations(game)
-        canonical = self.allocations.copy()
-        for value in set(game.values):
-            equal = np.flatnonzero(np.array(game.values) == value)
-            canonical[:, equal] = np.sort(canonical[:, equal], axis=1)
-        keys = canonical.view(np.dtype((np.void, canonical.strides[0]))).ravel()
-        _, first, self.of, self.sizes = np.unique(
-            keys, return_index=True, return_inverse=True, return_counts=True
-        )
-        self.examples = self.allocations[first]
+class _Side:
+    """One side's classes, those of them in the restricted game, and their chances."""
 
-    def members(self, classes: Ints) -> tuple[Ints, Ints]:
-        """The classes' allocations, class by class, and the place in `classes` of each."""
-        place = np.full(len(self.sizes), -1)
-        place[classes] = np.arange(len(classes))
-        chosen = np.flatnonzero(place[self.of] >= 0)
-        if len(chosen) > _MOST_PLAYED:
-            raise BlottoError(f"the equilibrium needs more than {_MOST_PLAYED:,} allocations")
-        chosen = chosen[np.argsort(place[self.of[chosen]], kind="stable")]
-        return self.allocations[chosen], place[self.of[chosen]]
-
-    def table(self, classes: Ints, dtype: type[np.floating[Any]]) -> NDArray[Any]:
-        """Mean outcomes, from -1 to 1. By symmetry one example of the row's class is enough."""
-        if len(classes) > MOST_IN_RESTRICTED_GAME:
+    def __init__(self, game: Game, rng: np.random.Generator) -> None:
+        if not can_list(game) or len(classes := Classes(game)) > MOST_CLASSES:
             raise BlottoError(
-                f"the equilibrium needs more than {MOST_IN_RESTRICTED_GAME:,} allocations at once"
+                f"out of reach: for win the limit is {MOST_CLASSES:,} allocations, counting once "
+                "those that only exchange equal battlefields. Try fewer units, or score or "
+                "lottery; `blotto-lab solve` finds a near-equilibrium"
             )
-        columns, places = self.members(classes)
-        table = np.zeros((len(classes), len(classes)), dtype)
-        for span, block in margin_blocks(self.game, self.examples[classes], columns, Objective.WIN):
-            if len(columns) == len(classes):
-                table[:, span] = block
-            else:
-                present, starts = np.unique(places[span], return_index=True)
-                table[:, present] += np.add.reduceat(block, starts, axis=1, dtype=np.int32)
-        table /= self.sizes[classes]
-        return table
+        self.classes = classes
+        self.batch = _FIRST_CLASSES + len(classes) // 250
+        self.active: Ints = rng.permutation(len(classes))[:_FIRST_CLASSES]
+        self.chances = np.full(len(self.active), 1 / len(self.active))
+        self.gains = np.zeros(len(classes))
 
-    def play(self, classes: Ints, chances: Floats) -> tuple[Strategy, Floats]:
-        """A mixture of classes as a strategy, and what each class gains against it."""
-        columns, places = self.members(classes)
-        shares = (chances / chances.sum() / self.sizes[classes])[places]
-        gains = np.zeros(len(self.examples))
-        for span, block in margin_blocks(self.game, self.examples, columns, Objective.WIN):
-            gains += block @ shares[span]
-        return from_legal_rows(
-            zip(map(as_allocation, columns), shares.tolist(), strict=True)
-        ), gains / 2
+    def drop_dust(self) -> None:
+        kept = self.chances > _ROUGH_DUST
+        self.active, self.chances = self.active[kept], self.chances[kept]
 
+    @property
+    def shortfall(self) -> float:
+        """How much more the best outsider gains than any class in the restricted game."""
+        return float(self.gains.max() - self.gains[self.active].max())
 
-def _best_outside(gains: Floats, inside: Ints, count: int) -> Ints:
-    order = np.argsort(-gains, kind="stable")
-    return order[~np.isin(order, inside)][:count]
+    def widen(self, count: int) -> None:
+        order = np.argsort(-self.gains, kind="stable")
+        added = order[~np.isin(order, self.active)][:count]
+        self.active = np.concatenate([self.active, added])
+        self.chances = np.append(self.chances, np.zeros(len(added)))
 
 
-def win_estimates(game: Game, tolerance: float, seed: int) -> Iterator[tuple[Strategy, float]]:
-    classes = _Classes(game) if can_list(game) else None
-    if classes is None or len(classes.sizes) > MOST_CLASSES:
+def _table(sides: Sequence[_Side], dtype: type[np.floating[Any]]) -> NDArray[Any]:
+    if max(len(side.active) for side in sides) > MOST_IN_RESTRICTED_GAME:
         raise BlottoError(
-            f"out of reach: for win the limit is {MOST_CLASSES:,} allocations, counting once those "
-            "that only exchange equal battlefields. Try fewer units, or score or lottery"
+            f"the equilibrium needs more than {MOST_IN_RESTRICTED_GAME:,} allocations at once"
         )
-    count = len(classes.sizes)
-    batch = _FIRST_CLASSES + count // 250
-    active = np.random.default_rng(seed).permutation(count)[:_FIRST_CLASSES]
-    chances = np.full(len(active), 1 / len(active))
+    first, last = sides[0], sides[-1]
+    return last.classes.table(first.classes.examples[first.active], last.active, dtype)
+
+
+def _played(sides: Sequence[_Side], mixtures: Sequence[Floats], dust: float) -> Estimate:
+    strategies = []
+    for side, other, chances in zip(sides, reversed(sides), mixtures, strict=True):
+        side.chances = chances
+        spread = side.classes.spread(side.active[chances > dust], chances[chances > dust])
+        other.gains = other.classes.gains(*spread)
+        strategies.append(mixed(*spread))
+    return Estimate(tuple(strategies), tuple(float(side.gains.max()) for side in sides))
+
+
+def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Iterator[Estimate]:
     for _ in range(_MOST_ROUGH_ROUNDS):
-        chances = rough_equilibrium(classes.table(active, np.float32), chances, _ROUGH_ITERATIONS)
-        kept, chances = active[chances > _ROUGH_DUST], chances[chances > _ROUGH_DUST]
-        strategy, gains = classes.play(kept, chances)
-        yield strategy, float(gains.max())
-        added = _best_outside(gains, kept, batch)
+        starts = [side.chances for side in sides]
+        mixtures = rough_mixtures(_table(sides, np.float32), starts, iterations)
+        yield _played(sides, mixtures, _ROUGH_DUST)
+        for side in sides:
+            side.drop_dust()
         # Once outsiders gain no more than insiders do, what is left is the method's own error.
-        if not len(added) or gains[added[0]] <= max(gains[kept].max(), tolerance):
-            active = np.concatenate([kept, added[: batch // 4]])
-            break
-        active, chances = np.concatenate([kept, added]), np.append(chances, np.zeros(len(added)))
-    while True:
-        chances = safest_mixture(classes.table(active, np.float64))
-        strategy, gains = classes.play(active[chances > _DUST], chances[chances > _DUST])
-        yield strategy, float(gains.max())
-        added = _best_outside(gains, active, batch // 3)
-        if not len(added) or gains[added[0]] <= tolerance / 10:
+        settled = not any(side.shortfall for side in sides)
+        for side in sides:
+            side.widen(side.batch // 2 if settled else side.batch)
+        if settled:
             return
-        active = np.concatenate([active, added])
+
+
+def win_estimates(games: Sides, tolerance: float, seed: int) -> Iterator[Estimate]:
+    rng = np.random.default_rng(seed)
+    sides = [_Side(game, rng) for game in games]
+    yield from _rough_estimates(sides, _ROUGH_ITERATIONS)
+    if min(len(side.active) for side in sides) > _DEAR_LP:
+        for _ in range(_POLISHES):
+            yield from _rough_estimates(sides, _POLISH_ITERATIONS)
+    while True:
+        yield _played(sides, optimal_mixtures(_table(sides, np.float64))[-len(sides) :], _DUST)
+        if max(side.shortfall for side in sides) <= tolerance / 10:
+            return
+        for side in sides:
+            side.widen(side.batch // 3)

@@ -127,7 +127,7 @@ def test_equilibria_pass_brute_force(game, objective):
 @settings(max_examples=30)
 @given(generators.small_games)
 def test_the_flow_method_solves_lottery_too(game):
-    *_, (strategy, _) = flow_estimates(game, Objective.LOTTERY)
+    (strategy,) = list(flow_estimates((game,), Objective.LOTTERY))[-1].strategies
     assert naive.exploitability(game.values, dict(strategy.rows), "lottery") <= 1e-6
 
 

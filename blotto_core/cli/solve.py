@@ -1,0 +1,79 @@
+"""blotto-lab solve: both sides' strategies and the value, as nearly as time allows."""
+
+import argparse
+import json
+from contextlib import suppress
+
+from tqdm import tqdm
+
+from blotto_core.cli.console import DONE, positive_number
+from blotto_core.errors import counted
+from blotto_core.formats.equilibrium_csv import format_equilibrium
+from blotto_core.formats.text import parse_values
+from blotto_core.game import Game, Objective
+from blotto_core.solve.solution import Solution, describe_nearness, solution_steps
+from blotto_core.strategy import Strategy
+from blotto_core.two_sided import TwoSidedGame
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--values", required=True, metavar="1,2,3", help="battlefield values")
+    add("--units", required=True, type=int, metavar="N", help="the first player's")
+    add("--opponent-units", type=int, metavar="M", help="default: the same")
+    add("--objective", choices=[each.value for each in Objective], default="win")
+    add("--seconds", type=positive_number, metavar="T", help="default: 60 for a near-equilibrium")
+    add("--seed", type=int, default=0, metavar="S", help="default: 0")
+    add("--json", action="store_true", help="print JSON")
+
+
+def _best_found(game: TwoSidedGame, options: argparse.Namespace) -> Solution:
+    """Ctrl+C ends the work, and what it has reached is still printed."""
+    steps = solution_steps(game, Objective(options.objective), options.seconds, options.seed)
+    layout = "{elapsed} round {n}{postfix}"
+    with tqdm(bar_format=layout, delay=1, leave=False, initial=1) as bar:
+        best = next(steps)
+        with suppress(KeyboardInterrupt):
+            for best in steps:
+                bar.set_postfix_str(f"exploitability {describe_nearness(best)}", refresh=False)
+                bar.update()
+    return best
+
+
+def _as_json(solution: Solution) -> str:
+    return json.dumps(
+        {
+            "value": solution.value,
+            "strategy": solution.strategy.rows,
+            "opponent": solution.opponent.rows,
+            "exploitability": solution.exploitability,
+            "exact": solution.exact,
+        }
+    )
+
+
+def _section(who: str, strategy: Strategy) -> str:
+    size = f"{counted(strategy.units, 'unit')}, {counted(len(strategy), 'allocation')}"
+    return f"{who} ({size}):\n{format_equilibrium(strategy)}"
+
+
+def _as_text(solution: Solution, objective: str) -> str:
+    earns = "expected wins" if objective == Objective.WIN else "expected points"
+    if solution.strategy == solution.opponent:
+        strategies = _section("both players", solution.strategy)
+    else:
+        strategies = _section("first player", solution.strategy)
+        strategies += _section("opponent", solution.opponent)
+    return (
+        f"{'equilibrium' if solution.exact else 'near-equilibrium, not certified'}\n"
+        f"value: {solution.value:.6g} {earns} for the first player\n"
+        f"exploitability: {describe_nearness(solution)}\n{strategies.rstrip()}"
+    )
+
+
+def main(options: argparse.Namespace) -> int:
+    game = Game(parse_values(options.values), options.units)
+    opponent_units = game.units if options.opponent_units is None else options.opponent_units
+    solution = _best_found(TwoSidedGame(game, opponent_units), options)
+    print(_as_json(solution) if options.json else _as_text(solution, options.objective))
+    return DONE

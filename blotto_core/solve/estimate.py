@@ -1,0 +1,35 @@
+"""What every method for equilibria yields as it goes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blotto_core.game import Objective
+from blotto_core.payoff import Floats, Ints, as_allocation
+from blotto_core.solve.response import Response, response_to
+from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.two_sided import Sides
+
+
+class Estimate(NamedTuple):
+    """For each side, a strategy, and the most that it was seen to gain against the other's."""
+
+    strategies: tuple[Strategy, ...]
+    gains: tuple[float, ...]
+    certified: bool = False
+
+    @property
+    def gap(self) -> float:
+        """0 at an equilibrium. In a symmetric game, the exploitability."""
+        return sum(self.gains)
+
+
+def mixed(allocations: Ints, chances: Floats) -> Strategy:
+    return from_legal_rows(zip(map(as_allocation, allocations), chances.tolist(), strict=True))
+
+
+def responses(
+    sides: Sides, strategies: Sequence[Strategy], objective: Objective
+) -> tuple[Response, ...]:
+    """Each side's best response to the other's strategy."""
+    facing = zip(sides, reversed(strategies), strict=True)
+    return tuple(response_to(side, strategy, objective) for side, strategy in facing)

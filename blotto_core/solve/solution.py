@@ -1,0 +1,108 @@
+"""Solving any game as well as time allows: certified where it can be, and labelled where not."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from blotto_core.errors import BlottoError
+from blotto_core.game import Game, Objective
+from blotto_core.payoff import advantages, as_array
+from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
+from blotto_core.solve.estimate import Estimate
+from blotto_core.solve.near_equilibrium import near_estimates
+from blotto_core.solve.response import format_gain
+from blotto_core.strategy import Strategy
+from blotto_core.two_sided import Sides, TwoSidedGame, sides_of
+
+SEARCH_SECONDS = 60
+_ROUND_GROWTH = 1.6
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A strategy for each side, whose weights are probabilities."""
+
+    value: float
+    """What `strategy` gets against `opponent`: expected wins, or points."""
+    strategy: Strategy
+    opponent: Strategy
+    exploitability: float
+    """The most that either side gains by leaving its strategy. A lower bound unless `exact`."""
+    exact: bool
+    """Whether exact best responses certify it as an equilibrium, to 1e-6."""
+
+
+def describe_nearness(solution: Solution) -> str:
+    """The exploitability, always with what kind of figure it is."""
+    gain = format_gain(solution.exploitability, 2)
+    return f"{gain} (exact)" if solution.exact else f"at least {gain} (a lower bound from search)"
+
+
+def _as_solution(sides: Sides, estimate: Estimate, objective: Objective) -> Solution:
+    own, other, lead = estimate.strategies[0], estimate.strategies[-1], 0.0
+    if len(sides) == 2:
+        gains = advantages(sides[0], as_array(own.allocations), other, objective)
+        lead = float(gains @ own.probabilities)
+    even = sides[0].even_result(objective)
+    worst = max(0.0, estimate.gains[0] - lead, estimate.gains[-1] + lead)
+    return Solution(min(max(even + lead, 0.0), 2 * even), own, other, worst, estimate.certified)
+
+
+def _until(deadline: float, estimates: Iterator[Estimate]) -> Iterator[Estimate]:
+    """At least one, and no more once the next would be late."""
+    began = time.monotonic()
+    for estimate in estimates:
+        yield estimate
+        now = time.monotonic()
+        if now + _ROUND_GROWTH * (now - began) > deadline:
+            return
+        began = now
+
+
+def _estimates(
+    sides: Sides, objective: Objective, seconds: float | None, seed: int
+) -> Iterator[Estimate]:
+    """The best so far, again and again."""
+    began, best = time.monotonic(), None
+    exact = exact_estimates(sides, objective, DEFAULT_TOLERANCE, seed)
+    try:
+        for estimate in exact:
+            if best is None or estimate.certified or estimate.gap < best.gap:
+                best = estimate
+            yield best
+            # An estimate that needs only its certificate is worth the wait.
+            if seconds and time.monotonic() > began + seconds and best.gap > DEFAULT_TOLERANCE:
+                return
+    except BlottoError:
+        if best is None and objective != Objective.WIN:
+            raise
+        if best is None:
+            yield from _until(began + (seconds or SEARCH_SECONDS), near_estimates(sides, seed))
+
+
+def solution_steps(
+    game: Game | TwoSidedGame, objective: Objective, seconds: float | None = None, seed: int = 0
+) -> Iterator[Solution]:
+    """The best solution so far, after each round of work. The last is the answer."""
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise BlottoError(f"{seconds:g} seconds; expected a finite number above 0")
+    sides = sides_of(game)
+    # NumPy takes no negative seed.
+    for estimate in _estimates(sides, objective, seconds, seed % 2**64):
+        yield _as_solution(sides, estimate, objective)
+
+
+def solve_game(
+    game: Game | TwoSidedGame,
+    objective: Objective | str = Objective.WIN,
+    *,
+    seconds: float | None = None,
+    seed: int = 0,
+) -> Solution:
+    """An equilibrium or, for win in a large game, the nearest found; check `exact` on the result.
+
+    `seconds` bounds the work. Without it an exact solve runs to its end, and a search for a minute.
+    """
+    return deque(solution_steps(game, Objective(objective), seconds, seed), maxlen=1)[0]

@@ -1,0 +1,99 @@
+import json
+import shutil
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from benchmarks.near import compiled_judge, most_wins_against
+from blotto_core import Game
+from blotto_core.cli import solve
+from blotto_core.game import Objective
+from blotto_core.solve import solve_game
+from blotto_core.solve.near_equilibrium import near_estimates
+from blotto_core.solve.pools import scattered
+from blotto_core.solve.solution import solution_steps
+from blotto_core.solve.tally import Tally
+from blotto_ui import launch
+from tests import naive
+
+HANDOUT = Game(range(10, 0, -1), 25)
+SOLVE = ["solve", "--values", "10,9,8,7,6,5,4,3,2,1", "--units", "25"]
+
+
+def wins(values, rows, columns):
+    rows, columns = np.array(rows), np.array(columns)
+    margins = sum(v * np.sign(rows[:, [n]] - columns[:, n]) for n, v in enumerate(values))
+    return (np.sign(margins) + 1) / 2
+
+
+def most_wins(game, strategy):
+    everything = naive.all_allocations(game.battlefields, game.units)
+    return (wins(game.values, everything, strategy.allocations) @ strategy.probabilities).max()
+
+
+def after(rounds, sides, seed=0):
+    return list(islice(near_estimates(sides, seed), rounds))[-1]
+
+
+@pytest.mark.parametrize("game", [HANDOUT, Game([1_000_000, 999_999, 70_000, 1], 1_000_000)])
+def test_a_tally_counts_wins_less_losses(game):
+    rng = np.random.default_rng(0)
+    pool, plays, chances = scattered(game, 4_200, rng), scattered(game, 200, rng), rng.random(200)
+    tally, table = Tally(game.values, pool, plays), wins(game.values, pool, plays)
+    chosen = rng.integers(200, size=130)
+    assert (tally.against(chosen, 1) == (2 * table[:, chosen] - 1).sum(axis=1)).all()
+    chances /= chances.sum()
+    assert tally.rough_gains(chances) == pytest.approx(table @ chances - 0.5, abs=0.01)
+
+
+@pytest.mark.parametrize("budgets", [(12,), (12, 10)])
+def test_the_search_nears_the_equilibrium_and_never_overstates_a_gain(budgets):
+    sides = tuple(Game([2, 3, 4, 5, 6], units) for units in budgets)
+    found = after(4, sides)
+    true = [most_wins(*pair) - 0.5 for pair in zip(sides, found.strategies[::-1], strict=True)]
+    assert sum(true) / len(true) < 0.03
+    for gain, most in zip(found.gains, true, strict=True):
+        assert most - 0.01 < gain <= most + 1e-12
+
+
+def test_a_seed_fixes_each_round():
+    assert after(1, (HANDOUT,), 1) == after(1, (HANDOUT,), 1) != after(1, (HANDOUT,), 2)
+
+
+def test_the_handouts_game_is_answered_and_labelled(capsys):
+    launch.main([*SOLVE, "--seconds", "0.5", "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert (found["value"], found["exact"], found["opponent"]) == (0.5, False, found["strategy"])
+    assert {sum(allocation) for allocation, _ in found["strategy"]} == {25}
+    assert sum(chance for _, chance in found["strategy"]) == pytest.approx(1)
+
+
+def test_an_interrupted_solve_prints_its_best_so_far(capsys, monkeypatch):
+    def interrupted(*arguments):
+        yield from islice(solution_steps(*arguments), 2)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(solve, "solution_steps", interrupted)
+    assert launch.main(SOLVE) == 0
+    kind, _, nearness, *_ = capsys.readouterr().out.splitlines()
+    *_, second = islice(solution_steps(HANDOUT, Objective.WIN), 2)
+    assert kind == "near-equilibrium, not certified"
+    assert f"at least {second.exploitability:.2g} (a lower bound" in nearness
+
+
+def test_an_exact_solve_out_of_time_keeps_its_best_and_is_not_called_exact():
+    game = Game([1, 2, 3, 4, 5], 12)
+    found = solve_game(game, seconds=1e-9)
+    assert not found.exact
+    assert found.exploitability == pytest.approx(most_wins(game, found.strategy) - 0.5)
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+@pytest.mark.slow
+def test_the_benchmarks_judge_against_brute_force(tmp_path):
+    game, judge = Game([2, 3, 4, 5, 6], 12), compiled_judge(tmp_path)
+    for estimate in islice(near_estimates((game,), 0), 4):
+        (strategy,) = estimate.strategies
+        judged = most_wins_against(judge, game.values, game.units, strategy.rows)
+        assert judged == pytest.approx(most_wins(game, strategy), abs=1e-9)
