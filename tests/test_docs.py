@@ -10,6 +10,7 @@ from tests import naive
 from tests.support import ROOT, A, command
 
 DOCS = ROOT / "docs"
+PUBLIC = ["blotto_core", "blotto_core.solve", "blotto_core.evolve", "blotto_core.dynamics"]
 
 
 def text(name):
@@ -22,7 +23,7 @@ def test_the_api_examples_run(monkeypatch):
     assert (failed, tried > 20) == (0, True)
 
 
-@pytest.mark.parametrize("module", ["blotto_core", "blotto_core.solve", "blotto_core.evolve"])
+@pytest.mark.parametrize("module", PUBLIC)
 def test_every_public_name_is_documented(module):
     assert [
         name for name in importlib.import_module(module).__all__ if name not in text("api.md")
