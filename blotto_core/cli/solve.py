@@ -4,9 +4,8 @@ import argparse
 import json
 from contextlib import suppress
 
-from tqdm import tqdm
-
 from blotto_core.cli.console import DONE, positive_number
+from blotto_core.cli.waiting import waiting
 from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.formats.text import parse_values
@@ -18,7 +17,7 @@ from blotto_core.two_sided import TwoSidedGame
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--values", required=True, metavar="1,2,3", help="battlefield values")
+    add("--values", required=True, metavar="1,2,3", help="battlefield values; 1-10 is ten")
     add("--units", required=True, type=int, metavar="N", help="the first player's")
     add("--opponent-units", type=int, metavar="M", help="default: the same")
     add("--objective", choices=[each.value for each in Objective], default="win")
@@ -30,13 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _best_found(game: TwoSidedGame, options: argparse.Namespace) -> Solution:
     """Ctrl+C ends the work, and what it has reached is still printed."""
     steps = solution_steps(game, Objective(options.objective), options.seconds, options.seed)
-    layout = "{elapsed} round {n}{postfix}"
-    with tqdm(bar_format=layout, delay=1, leave=False, initial=1) as bar:
+    with waiting("solving") as report:
         best = next(steps)
         with suppress(KeyboardInterrupt):
             for best in steps:
-                bar.set_postfix_str(f"exploitability {describe_nearness(best)}", refresh=False)
-                bar.update()
+                report(f"exploitability {describe_nearness(best)}")
     return best
 
 
