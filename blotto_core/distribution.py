@@ -32,5 +32,10 @@ def unit_spread(strategy: Strategy, highest: int) -> Spread:
     return Spread(width, np.array(chances))
 
 
+def empty_chances(strategy: Strategy) -> Floats:
+    """For each battlefield, the chance that it gets no units."""
+    return np.asarray(strategy.probabilities @ (as_array(strategy.allocations) == 0))
+
+
 def mean_units(strategy: Strategy) -> Floats:
     return np.asarray(strategy.probabilities @ as_array(strategy.allocations))

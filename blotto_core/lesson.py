@@ -26,13 +26,15 @@ class Slide:
 
     sentence: str
     picture: (
-        Literal["strategies", "sum", "step", "crossover", "variety", "response", "birth"] | Snapshot
+        Literal["strategies", "sum", "step", "crossover", "variety", "response", "birth"]
+        | Literal["shares", "replicator", "moran", "fictitious play"]
+        | Snapshot
     )
     step: int = 0
     members: tuple[int, ...] = ()
     """Positions in that step's population. The picture takes the first ones by default."""
     terms: int | None = None
-    """How much of a sum to show, or which stage of a birth."""
+    """How much of a sum to show, which stage of a birth, or how long the dynamics run."""
     settings: Settings | None = None
     """For a birth, the evolution that starts from that step's population."""
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.strategy import Strategy
+from blotto_core.two_sided import TwoSidedGame, sides_of
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
@@ -86,16 +87,19 @@ def advantages(game: Game, rows: Ints, opponent: Strategy, objective: Objective)
 
 
 def expected_payoff(
-    game: Game, strategy: Strategy, opponent: Strategy, objective: Objective | str = Objective.WIN
+    game: Game | TwoSidedGame,
+    strategy: Strategy,
+    opponent: Strategy,
+    objective: Objective | str = Objective.WIN,
 ) -> float:
     """What `strategy` gets against `opponent` on average: wins, or points."""
-    objective = Objective(objective)
-    game.check(strategy[0][0])
-    game.check(opponent[0][0])
-    gains = advantages(game, as_array(strategy.allocations), opponent, objective)
-    return game.even_result(objective) + float(gains @ strategy.probabilities)
+    objective, sides = Objective(objective), sides_of(game)
+    sides[0].check(strategy[0][0])
+    sides[-1].check(opponent[0][0])
+    gains = advantages(sides[0], as_array(strategy.allocations), opponent, objective)
+    return sides[0].even_result(objective) + float(gains @ strategy.probabilities)
 
 
-def expected_wins(game: Game, strategy: Strategy, opponent: Strategy) -> float:
+def expected_wins(game: Game | TwoSidedGame, strategy: Strategy, opponent: Strategy) -> float:
     """The chance that `strategy` beats `opponent`, a draw counting half."""
     return expected_payoff(game, strategy, opponent)

@@ -8,18 +8,21 @@ Sides = tuple[Game, ...]
 """The game as each side sees it. A symmetric game has one side, which plays against itself."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class TwoSidedGame:
-    """The first side has the units of `game`, and its opponent has `opponent_units`."""
+    """The first side has the units of `game`. Its opponent has `opponent_units`, or as many."""
 
     game: Game
     opponent_units: int
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "opponent_units", self.opponent.units)
+    def __init__(self, game: Game, opponent_units: int | None = None) -> None:
+        other = game if opponent_units is None else Game(game.values, opponent_units)
+        object.__setattr__(self, "game", game)
+        object.__setattr__(self, "opponent_units", other.units)
 
     def __str__(self) -> str:
-        return f"{self.game} against {self.opponent_units:,}"
+        is_even = self.opponent_units == self.game.units
+        return str(self.game) if is_even else f"{self.game}, against {self.opponent_units:,}"
 
     @property
     def opponent(self) -> Game:

@@ -1,4 +1,4 @@
-"""The two halves of the Equilibrium page."""
+"""Finding an equilibrium, and verifying a strategy."""
 
 import streamlit as st
 
@@ -9,19 +9,20 @@ from blotto_core.formats.nfg import format_nfg
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.game import Game, Objective
 from blotto_core.roster import Entry
-from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE
 from blotto_core.solve.response import describe_exploitability, format_gain
 from blotto_core.strategy import Strategy
+from blotto_ui.figures.solutions import gap_figure
 from blotto_ui.figures.tables import strategy_table
-from blotto_ui.figures.units import TRIANGLE_STEPS, gap_figure, spread_figure, triangle
+from blotto_ui.figures.units import TRIANGLE_STEPS, spread_figure, triangle
 from blotto_ui.tasks.solving import Solving, Verify
 from blotto_ui.widgets.display import download, presenting, title
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.solving import add_to_population, solved_equilibrium
+from blotto_ui.widgets.solving import add_to_population, kind_of, nearness, solved_equilibrium
 
 _PICTURE_HEIGHT = 460
+_BARS = "The longer a bar, the more often that battlefield gets that many units."
 
 
 def _add_button(label: str, name: str, strategy: Strategy) -> None:
@@ -29,35 +30,33 @@ def _add_button(label: str, name: str, strategy: Strategy) -> None:
     st.button(label, icon=":material/add:", on_click=intent(add_to_population), args=(entries,))
 
 
-def _draw_gaps(solving: Solving) -> None:
-    picture(
-        gap_figure(solving.gaps, DEFAULT_TOLERANCE),
-        "gap",
-        400,
-        "Still solving: each estimate's exploitability.",
-    )
+def draw_gaps(solving: Solving) -> None:
+    gain = format_gain(solving.gaps[-1], 2)
+    sentence = f"Still solving. Exploitability so far: at least {gain}. Cancel keeps the best."
+    picture(gap_figure(solving.gaps), "gap", 400, sentence)
 
 
 def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, Strategy]]) -> None:
-    if not (found := solved_equilibrium(game, objective, _draw_gaps)):
+    shown = st.container()
+    if not (found := solved_equilibrium(game, objective, draw_gaps)):
         return
-    shown, details = st.columns([3, 2], gap="medium")
-    with shown:
+    chart, details = shown.columns([3, 2], gap="medium")
+    kind = kind_of(found)
+    with chart:
         picture(
-            spread_figure(game, [*beside, ("equilibrium", found.strategy)]),
+            spread_figure(game, [*beside, (kind, found.strategy)]),
             "spread",
-            _PICTURE_HEIGHT,
-            f"An equilibrium for {objective}. The longer a bar, the more often that "
-            "battlefield gets that many units.",
+            _PICTURE_HEIGHT if found.exact else _PICTURE_HEIGHT - 60,
+            f"{'An' if found.exact else 'A'} {kind} for {objective}. " + (nearness(found) or _BARS),
         )
     with details:
         size, gap = counted(len(found.strategy), "allocation"), format_gain(found.exploitability, 2)
-        title(f"{size}, exploitability {gap}")
-        st.html(strategy_table(game, found.strategy, 9, weights=False))
-        _add_button("Add to the population", f"equilibrium ({objective})", found.strategy)
+        title(f"{size}, exploitability {gap if found.exact else f'at least {gap}'}")
+        st.html(strategy_table(game, found.strategy, 9 if found.exact else 7, weights=False))
         with st.container(horizontal=True):
-            download("CSV", lambda: format_equilibrium(found.strategy), "equilibrium.csv")
-            download(".in", lambda: format_strategy(found.strategy), "equilibrium.in")
+            _add_button("Add to the population", f"{kind} ({objective})", found.strategy)
+            download("CSV", lambda: format_equilibrium(found.strategy), f"{kind}.csv")
+            download(".in", lambda: format_strategy(found.strategy), f"{kind}.in")
             if game.allocation_count <= limits.NFG_ALLOCATIONS.most:
                 download("Game (.nfg)", lambda: format_nfg(game, objective), "blotto.nfg")
 

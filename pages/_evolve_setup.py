@@ -8,6 +8,7 @@ import streamlit as st
 from blotto_core.document import Document, EvolveSetup
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.crossovers import CROSSOVERS
+from blotto_core.evolve.measures import Exploitability
 from blotto_core.evolve.mutations import MUTATIONS
 from blotto_core.evolve.selection import SELECTIONS
 from blotto_core.evolve.settings import (
@@ -19,11 +20,10 @@ from blotto_core.evolve.settings import (
     Settings,
 )
 from blotto_core.game import Objective
-from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import bound
-from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.widgets.solving import nearness, solved_equilibrium
 
 _SHARED_BY_PRESETS = ("start", "field", "objective", "seed")
 _STARTS = {"random": "From random strategies", "population": "From the current population"}
@@ -39,7 +39,9 @@ def _setup_in(document: Document) -> EvolveSetup:
     setup = document.evolve or EvolveSetup(Settings(), objective_chosen=False)
     if setup.objective_chosen:
         return setup
-    objective = likely_objective(document.run.game).value
+    # In a large game, selecting for exploitability is possible only on points.
+    can_win = Exploitability(document.run.game, Objective.WIN).is_quick
+    objective = "win" if can_win or setup.settings.fitness != "exploitability" else "score"
     return replace(setup, settings=replace(setup.settings, objective=objective))
 
 
@@ -182,5 +184,7 @@ def chosen_field(tab: Tab, setup: EvolveSetup) -> Strategy | None:
         return mixture(tab.tournament.strategies)
     if setup.field == "equilibrium":
         found = solved_equilibrium(tab.game, Objective(setup.settings.objective))
+        if found and not found.exact:
+            st.caption(f"The field is a near-equilibrium. {nearness(found)}")
         return found.strategy if found else st.stop()
     return None

@@ -14,6 +14,7 @@ from blotto_core.formats.text import parse_allocation, parse_whole, split_counts
 from blotto_core.game import Game, format_allocation, share_out
 from blotto_core.matchup import Battle
 from blotto_core.strategy import Strategy
+from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.figures.battle import battle_picture, battle_sentence
 from blotto_ui.figures.ratings import running_average
 from blotto_ui.figures.style import clipped
@@ -62,7 +63,9 @@ def _typed_move(tab: Tab) -> Callable[[], str]:
 
 def _review(game: Game, match: Match) -> None:
     play = habits(match.moves)
-    if response := result_of(Respond(game.unnamed, play)):
+    if response := result_of(
+        Respond(TwoSidedGame(game.unnamed, match.opponent_units).opponent, play)
+    ):
         results = Counter(Battle(game, response.allocation, move).result for move in match.moves)
         won, drawn, lost = (results[Fraction(halves, 2)] for halves in (2, 1, 0))
         best = "the best reply" if response.exact else "the best reply found"
@@ -94,18 +97,22 @@ def _score(match: Match) -> None:
     picture(running_average(match.rounds, settled=False), "score", _HEIGHT, sentence)
 
 
-def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
-    game, name = tab.game, f"match:{digest(tab.game.unnamed, option.player, seed)}"
+def room_match(
+    tab: Tab, both: TwoSidedGame, option: Option, opponent: Player, seed: int, remark: str
+) -> None:
+    game = tab.game
+    handicap = () if both.opponent_units == game.units else (both.opponent_units,)
+    name = f"match:{digest(game.unnamed, option.player, seed, *handicap)}"
 
     def stored() -> Match:
-        return tab.activities.get(name, Match) or Match(game, seed)
+        return tab.activities.get(name, Match) or Match(game, seed, 0, (), *handicap)
 
     def follow_with(change: Callable[[], Match]) -> None:
         """Only if the match is still as it was drawn, so that a round is played once."""
         if stored() == match:
             after = change()
             about = (
-                f"A match of {counted(len(after.rounds), 'round')} against {option.kind}, {game}"
+                f"A match of {counted(len(after.rounds), 'round')} against {option.kind}, {both}"
             )
             tab.activities.keep(name, about, after)
             tab.choose("scene", None)
@@ -124,9 +131,14 @@ def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
             left = game.units - sum(map(parse_whole, split_counts(move())))
             st.metric("Units left", f"{left:,}", width="content")
     if not match.rounds:
-        sentence = "The opponent has made its choice. Spend your units and play."
+        sentence = f"The opponent has made its choice. Spend your units and play. {remark}"
         if isinstance(opponent, Strategy):
-            picture(spread_figure(game, [("its habits", opponent)]), "habits", 380, sentence)
+            picture(
+                spread_figure(game, [("its habits", opponent)]),
+                "habits",
+                330 if remark else 380,
+                sentence.strip(),
+            )
         else:
             title(sentence)
         return
@@ -135,9 +147,9 @@ def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
     with latest:
         sentence = (
             f"Round {len(match.rounds)}: {_OUTCOMES[float(last.result)]}. The "
-            "opponent has chosen its next move."
+            f"opponent has chosen its next move. {remark}"
         )
-        picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence)
+        picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence.strip())
     with beside:
         with st.container(horizontal=True):
             view = choice("View", ["Score", "Rounds", "Review"], "match-view")
@@ -150,10 +162,15 @@ def room_match(tab: Tab, option: Option, opponent: Player, seed: int) -> None:
             _rounds(match, names)
 
 
-def machine_match(duel: Duel) -> None:
+def machine_match(duel: Duel, remark: str) -> None:
     def draw(played: Sequence[Round]) -> None:
-        sentence = "The first player's share of the wins, a draw counting half."
-        picture(running_average(played, duel.is_settled), "duel", 460, sentence)
+        sentence = f"The first player's share of the wins, a draw counting half. {remark}"
+        picture(
+            running_average(played, duel.is_settled),
+            "duel",
+            420 if remark else 460,
+            sentence.strip(),
+        )
 
     if played := result_of(duel, draw):
         draw(played)

@@ -7,7 +7,8 @@ import streamlit as st
 from blotto_core.arena.archetypes import archetypes
 from blotto_core.arena.match import Adaptive, Player
 from blotto_core.game import Game, Objective
-from blotto_core.solve.equilibrium import likely_objective
+from blotto_core.solve.solution import describe_nearness
+from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import select
 from blotto_ui.widgets.solving import solved_equilibrium
@@ -22,18 +23,17 @@ class Option(NamedTuple):
     about: str = ""
 
 
-def player_options(tab: Tab) -> dict[str, Option]:
-    objective = likely_objective(tab.game)
-    equilibrium = f"the equilibrium ({objective})"
-    options = {"equilibrium": Option(equilibrium, objective, equilibrium)}
+def player_options(tab: Tab, game: Game) -> dict[str, Option]:
+    """Who can play with that game's units."""
+    options = {"equilibrium": Option("the equilibrium", Objective.WIN, "the equilibrium")}
     for player, about in (
         (Adaptive.CHASER, ": answers the last move"),
         (Adaptive.LEARNER, ": answers all moves so far"),
     ):
         options[player.value] = Option(player.value, player, player.value, about)
-    for member in tab.members:
+    for member in tab.members if game.units == tab.game.units else ():
         options[f"member {member.id}"] = Option(member.name, member.strategy, "a strategy of yours")
-    for plan in archetypes(tab.game):
+    for plan in archetypes(game):
         name = f"{plan.name} (archetype)"
         options[name] = Option(name, plan.strategy, name)
     return options
@@ -44,12 +44,25 @@ def choose_player(label: str, options: dict[str, Option], default: str | None = 
     return options[select(label, labels, f"player {label}", default, label_visibility="collapsed")]
 
 
-def ready(game: Game, players: list[Player | Objective]) -> list[Player]:
-    """The players with the equilibrium filled in. Stops the page while that is being found."""
+class Seated(NamedTuple):
+    players: list[Player]
+    remark: str
+    """What the equilibrium's solution says about the match, if it plays."""
+
+
+def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
+    """The last player is the opponent. Stops the page while an equilibrium is being found."""
     objective = next((each for each in players if isinstance(each, Objective)), None)
-    if objective == Objective.SCORE:
-        st.caption("This game is too large to solve for wins. Its equilibrium for points can lose.")
-    found = solved_equilibrium(game, objective) if objective else None
-    return [
-        (found or st.stop()).strategy if isinstance(each, Objective) else each for each in players
-    ]
+    if not objective:
+        return Seated([each for each in players if not isinstance(each, Objective)], "")
+    found = solved_equilibrium(both.game, objective, opponent_units=both.opponent_units)
+    found = found or st.stop()
+    sides = (found.strategy, found.opponent)[-len(players) :]
+    near = f"The equilibrium is not exact: exploitability {describe_nearness(found)}."
+    remarks = [] if found.exact else [near]
+    if both.opponent_units != both.game.units:
+        about = "" if found.exact else "about "
+        remarks.insert(0, f"At best play the first side wins {about}{found.value:.0%}.")
+    pairs = zip(players, sides, strict=True)
+    ready = [side if isinstance(each, Objective) else each for each, side in pairs]
+    return Seated(ready, " ".join(remarks))

@@ -8,8 +8,8 @@ from blotto_core.arena.room import Stage
 from blotto_core.evolve.record import Recording
 from blotto_core.evolve.settings import Settings
 from blotto_core.formats.rounds import rounds_csv
-from blotto_core.game import Game
-from blotto_core.solve.equilibrium import likely_objective
+from blotto_core.game import Game, Objective
+from blotto_core.solve.solution import describe_nearness
 from blotto_core.strategy import Strategy
 from blotto_ui.room.command import join_port
 from blotto_ui.room.host import Host
@@ -21,7 +21,7 @@ from blotto_ui.widgets.controls import bound, key_for, retire_key, select
 from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.widgets.solving import kind_of, solved_equilibrium
 from pages._room_join import address_controls
 
 CHOSEN_ROOM = "room"
@@ -39,9 +39,11 @@ def open_button(tab: Tab, label: str, **look: Any) -> None:
 
 
 def _equilibrium(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
-    found = solved_equilibrium(game, objective := likely_objective(game))
-    about = f"the equilibrium for {objective}"
-    return (f"equilibrium ({objective})", found.strategy, about) if found else None
+    if not (found := solved_equilibrium(game, Objective.WIN)):
+        return None
+    near = f"a near-equilibrium, with exploitability {describe_nearness(found)}"
+    about = "the equilibrium for win" if found.exact else near
+    return f"{kind_of(found)} (win)", found.strategy, about
 
 
 def _best_evolved(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
@@ -50,7 +52,7 @@ def _best_evolved(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
     own = (tab.activities.get(name, Recording) for name in names)
     whose = "your latest evolution"
     if not (run := next((r for r in own if r and r.game.unnamed == game.unnamed), None)):
-        settings, whose = Settings(objective=likely_objective(game).value), "a new evolution"
+        settings, whose = Settings(), "a new evolution"
         run = result_of(BeginEvolution(game.unnamed, settings, (), None, _GENERATIONS))
     if run is None:
         return None

@@ -21,7 +21,7 @@ from blotto_ui.widgets.stepping import back_and_next
 from pages._lesson_sharing import share_lesson
 
 WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
-_ACROSS = 3
+_ACROSS = 4
 
 
 def is_withheld(tab: Tab, slide: Slide) -> bool:
@@ -82,7 +82,7 @@ def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
     )
     with st.container(key=f"cover-{number}"):
         cover = slide_picture(_cover(ready.lesson), lambda: history_of(ready.run))
-        draw(cover, f"cover-picture-{number}", 145)
+        draw(cover, f"cover-picture-{number}", 128)
     st.caption(ready.lesson.slides[0].sentence)
 
 

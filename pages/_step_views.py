@@ -18,7 +18,7 @@ from blotto_ui.widgets.matchups import clickable_heatmap
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import widget_value
-from blotto_ui.widgets.solving import objective_choice, remark_on_objective
+from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.strategies import strategy_pages
 
 _HEIGHT = 370
@@ -94,7 +94,7 @@ def _exploitability(tab: Tab) -> None:
     first = now - now % _STEPS_AT_ONCE
     last = min(first + _STEPS_AT_ONCE - 1, tab.last_step)
     with st.container(horizontal=True, vertical_alignment="center"):
-        objective = objective_choice(run.game)
+        objective = objective_choice()
         steps = range(first, 1 + (last if switch(_AHEAD, _AHEAD) else now))
 
     def draw(track: Track, height: int = _HEIGHT - 110) -> None:
@@ -107,7 +107,6 @@ def _exploitability(tab: Tab) -> None:
     so_far = replace(run, game=run.game.unnamed, operations=run.operations[:last])
     if track := result_of(TrackExploitability(so_far, first, objective), draw):
         draw(track, _HEIGHT - 70)
-    remark_on_objective(run.game)
 
 
 VIEWS = {

@@ -13,7 +13,6 @@ from blotto_core.formats.leaderboard import HEADINGS
 from blotto_core.formats.text import parse_allocation
 from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
-from blotto_core.solve.equilibrium import likely_objective
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.battle import battle_picture, battle_sentence
 from blotto_ui.figures.leaders import leaders_picture, podium_picture
@@ -28,7 +27,7 @@ from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
-from blotto_ui.widgets.solving import solved_equilibrium
+from blotto_ui.widgets.solving import kind_of, nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
 from pages._ranking import Ranking
 
@@ -86,15 +85,18 @@ def leaderboard(ranking: Ranking) -> None:
 
 def units(ranking: Ranking) -> None:
     game, winner = ranking.roster.game, ranking.in_order.members[0]
-    place, objective = st.container(), likely_objective(game)
-    shown = [("the class", ranking.crowd)]
+    place, shown = st.container(), [("the class", ranking.crowd)]
+    objective = Objective.SCORE if ranking.by_score else Objective.WIN
+    sentence = "The longer a bar, the more often that battlefield gets that many units."
     if found := solved_equilibrium(game, objective):
-        shown.append((f"equilibrium ({objective})", found.strategy))
+        shown.append((f"{kind_of(found)} ({objective})", found.strategy))
+        sentence += f" {nearness(found)}"
     label = "the winner" if len(winner.strategy) == 1 else "the winner's likeliest row"
     likeliest = max(winner.strategy, key=lambda row: row[1])[0]
     with place:
-        sentence = "The longer a bar, the more often that battlefield gets that many units."
-        picture(spread_figure(game, shown, {label: likeliest}), "class-units", _HEIGHT, sentence)
+        picture(
+            spread_figure(game, shown, {label: likeliest}), "class-units", _HEIGHT - 30, sentence
+        )
 
 
 def matchups(ranking: Ranking) -> None:

@@ -18,6 +18,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     setup_controls(tab, view == "Compare presets")
     new_game(tab)
 
+if not setup.objective_chosen and setup.settings.objective != "win":
+    st.caption("This game is too large to select for exploitability on wins, so points count.")
+
 if view == "Compare presets":
     with top:
         headline("Evolve", "What each part of a genetic algorithm adds.")

@@ -1,41 +1,52 @@
 import streamlit as st
 
 from blotto_core import limits
+from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.tasks.solving import Duel
-from blotto_ui.widgets.controls import (
-    choice,
-    whole_number,
-)
+from blotto_ui.widgets.controls import choice, whole_number
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
 from pages._matches import machine_match, room_match
-from pages._players import choose_player, player_options, ready
+from pages._players import choose_player, player_options, seated
 
 tab = current_tab()
-game, options = tab.game, player_options(tab)
+game = tab.game
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
     room = choice("Who plays", ["The room", "Two players"], "play-view") == "The room"
-    chosen = [] if room else [choose_player("First player", options, list(options)[3])]
-    st.text("against")
-    chosen.append(choose_player("Opponent", options))
+    seats = st.container(horizontal=True, vertical_alignment="center")
+    with st.popover("Handicap"):
+        name, most = f"handicap against {game.units}", limits.UNITS.most
+        units = whole_number("The opponent's units", name, game.units, min_value=0, max_value=most)
+        st.caption("Your own strategies cannot be the opponent with another budget.")
     with st.popover("Seed" if room else "Rounds and seed"):
         seed = whole_number("Seed", "play-seed", 0, min_value=0, max_value=10**9)
         most = limits.ROUNDS.most
         rounds = 0 if room else whole_number("Rounds", "rounds", 500, min_value=1, max_value=most)
     new_game(tab)
+both = TwoSidedGame(game, units)
+with seats:
+    options = player_options(tab, game)
+    chosen = [] if room else [choose_player("First player", options, list(options)[3])]
+    st.text("against")
+    chosen.append(choose_player("Opponent", player_options(tab, both.opponent)))
 with top:
+    against = "" if units == game.units else f" against {units:,}"
     if room:
-        headline(
-            "Play", f"Spend {game.units:,} units each round. The opponent always commits first."
-        )
+        spend = f"Spend {game.units:,} units{against} each round."
+        headline("Play", f"{spend} The opponent always commits first.")
     else:
-        headline("Play", "Over many rounds luck cancels out, and the average settles.")
+        budgets = (
+            f"With {game.units:,} units{against}, luck" if against else "Over many rounds luck"
+        )
+        headline("Play", f"{budgets} cancels out, and the average settles.")
 
-players = ready(game, [each.player for each in chosen])
-if room:
-    room_match(tab, chosen[0], players[0], seed)
-else:
-    machine_match(Duel(game.unnamed, players[0], players[1], rounds, seed))
+match = st.container()
+players, remark = seated(both, [each.player for each in chosen])
+with match:
+    if room:
+        room_match(tab, both, chosen[0], players[0], seed, remark)
+    else:
+        machine_match(Duel(game.unnamed, players[0], players[1], rounds, seed, units), remark)

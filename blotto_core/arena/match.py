@@ -13,6 +13,7 @@ from blotto_core.matchup import Battle
 from blotto_core.payoff import expected_wins
 from blotto_core.solve.response import quick_response
 from blotto_core.strategy import Strategy
+from blotto_core.two_sided import TwoSidedGame
 
 
 class Adaptive(StrEnum):
@@ -60,31 +61,42 @@ class Match:
     number: int = 0
     """How many matches came before. Each has new dice, or a room could replay the last."""
     rounds: tuple[Round, ...] = ()
+    opponent_units: int | None = None
+    """A handicap, if they are not the game's."""
 
     @property
     def moves(self) -> list[Allocation]:
         return [each.battle.own for each in self.rounds]
 
     def next_match(self) -> "Match":
-        return Match(self.game, self.seed, self.number + 1)
+        return replace(self, number=self.number + 1, rounds=())
 
     def after(self, move: Allocation, opponent: Player) -> "Match":
         limits.ROUNDS.check(len(self.rounds) + 1)
         dice = f"{self.seed}/{self.number}/second/{len(self.rounds)}"
-        plan, answer = _commit(self.game, opponent, self.moves, dice)
+        both = TwoSidedGame(self.game, self.opponent_units)
+        plan, answer = _commit(both.opponent, opponent, self.moves, dice)
         battle = Battle(self.game, self.game.check(move), answer)
-        played = Round(battle, expected_wins(self.game, Strategy.pure(move), plan))
+        played = Round(battle, expected_wins(both, Strategy.pure(move), plan))
         return replace(self, rounds=(*self.rounds, played))
 
 
-def duel(game: Game, first: Player, second: Player, rounds: int, seed: int) -> Iterator[Round]:
+def duel(
+    game: Game,
+    first: Player,
+    second: Player,
+    rounds: int,
+    seed: int,
+    opponent_units: int | None = None,
+) -> Iterator[Round]:
     limits.ROUNDS.check(rounds)
-    expected = lru_cache(1)(partial(expected_wins, game))
+    both = TwoSidedGame(game, opponent_units)
+    expected = lru_cache(1)(partial(expected_wins, both))
     own_moves: list[Allocation] = []
     other_moves: list[Allocation] = []
     for number in range(rounds):
         own_plan, own = _commit(game, first, other_moves, f"{seed}/first/{number}")
-        other_plan, other = _commit(game, second, own_moves, f"{seed}/0/second/{number}")
+        other_plan, other = _commit(both.opponent, second, own_moves, f"{seed}/0/second/{number}")
         own_moves.append(own)
         other_moves.append(other)
         yield Round(Battle(game, own, other), expected(own_plan, other_plan))

@@ -12,8 +12,9 @@ from blotto_core.errors import BlottoError
 from blotto_core.formats.equilibrium_csv import format_equilibrium, parse_equilibrium
 from blotto_core.formats.text import parse_decimal, parse_whole
 from blotto_core.game import Game, Objective, checked_values
-from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, Equilibrium, equilibrium_steps
+from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
 from blotto_core.solve.verification import checked_tolerance, verify
+from blotto_core.strategy import Strategy
 
 _USAGE = """Blotto --find   [--tolerance T] --win|--score|--lottery --units N VALUE...
        Blotto --verify [--tolerance T] --win|--score|--lottery VALUE...  < strategy.csv"""
@@ -41,12 +42,12 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
-def _find(game: Game, objective: Objective, tolerance: float) -> Equilibrium:
+def _find(game: Game, objective: Objective, tolerance: float) -> Strategy:
     with waiting("solving") as report:
-        steps = equilibrium_steps(game, objective, tolerance)
-        while not isinstance(step := next(steps), Equilibrium):
-            report(f"solving, with exploitability {step:.3g} so far")
-    return step
+        estimates = exact_estimates((game,), objective, tolerance, seed=0)
+        while not (estimate := next(estimates)).certified:
+            report(f"solving, with exploitability {estimate.gap:.3g} so far")
+    return estimate.strategies[0]
 
 
 def _run(arguments: Sequence[str] | None) -> int:
@@ -57,7 +58,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     )
     if options.find:
         game = Game(values, parse_whole(options.units, "--units"))
-        sys.stdout.write(format_equilibrium(_find(game, options.objective, tolerance).strategy))
+        sys.stdout.write(format_equilibrium(_find(game, options.objective, tolerance)))
         return DONE
     data, source = read_input("-")
     with waiting("looking for the best response"):

@@ -70,7 +70,6 @@ def _as_text(solution: Solution, objective: str) -> str:
 
 def main(options: argparse.Namespace) -> int:
     game = Game(parse_values(options.values), options.units)
-    opponent_units = game.units if options.opponent_units is None else options.opponent_units
-    solution = _best_found(TwoSidedGame(game, opponent_units), options)
+    solution = _best_found(TwoSidedGame(game, options.opponent_units), options)
     print(_as_json(solution) if options.json else _as_text(solution, options.objective))
     return DONE

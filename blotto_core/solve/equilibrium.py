@@ -107,14 +107,6 @@ def exact_estimates(
     raise BlottoError(cause)
 
 
-def equilibrium_steps(
-    game: Game, objective: Objective, tolerance: float = DEFAULT_TOLERANCE, seed: int = 0
-) -> Iterator[float | Equilibrium]:
-    """Each estimate's exploitability, then the equilibrium. Raises BlottoError if there is none."""
-    for each in exact_estimates((game,), objective, tolerance, seed):
-        yield Equilibrium(each.strategies[0], each.gap) if each.certified else each.gap
-
-
 def find_equilibrium(
     game: Game,
     objective: Objective | str = Objective.WIN,
@@ -123,16 +115,12 @@ def find_equilibrium(
     seed: int = 0,
 ) -> Equilibrium:
     """A strategy that no allocation gains more than `tolerance` against."""
-    steps = equilibrium_steps(game, Objective(objective), checked_tolerance(tolerance), seed)
-    return next(step for step in steps if isinstance(step, Equilibrium))
+    estimates = exact_estimates((game,), Objective(objective), checked_tolerance(tolerance), seed)
+    found = next(each for each in estimates if each.certified)
+    return Equilibrium(found.strategies[0], found.gap)
 
 
 def is_quick(game: Game, objective: Objective) -> bool:
     """Whether finding an equilibrium takes a fraction of a second."""
     small = game.units <= 30 and game.battlefields <= 12
     return game.allocation_count <= 500 or (objective != Objective.WIN and small)
-
-
-def likely_objective(game: Game) -> Objective:
-    """Win where it can be solved while people wait, else score."""
-    return Objective.WIN if game.allocation_count <= 60_000 else Objective.SCORE

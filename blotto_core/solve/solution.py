@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
-from blotto_core.payoff import advantages, as_array
+from blotto_core.payoff import expected_payoff
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
 from blotto_core.solve.estimate import Estimate
 from blotto_core.solve.near_equilibrium import near_estimates
@@ -40,14 +40,12 @@ def describe_nearness(solution: Solution) -> str:
     return f"{gain} (exact)" if solution.exact else f"at least {gain} (a lower bound from search)"
 
 
-def _as_solution(sides: Sides, estimate: Estimate, objective: Objective) -> Solution:
-    own, other, lead = estimate.strategies[0], estimate.strategies[-1], 0.0
-    if len(sides) == 2:
-        gains = advantages(sides[0], as_array(own.allocations), other, objective)
-        lead = float(gains @ own.probabilities)
-    even = sides[0].even_result(objective)
-    worst = max(0.0, estimate.gains[0] - lead, estimate.gains[-1] + lead)
-    return Solution(min(max(even + lead, 0.0), 2 * even), own, other, worst, estimate.certified)
+def _as_solution(game: Game | TwoSidedGame, estimate: Estimate, objective: Objective) -> Solution:
+    own, other = estimate.strategies[0], estimate.strategies[-1]
+    even = sides_of(game)[0].even_result(objective)
+    value = even if own is other else expected_payoff(game, own, other, objective)
+    worst = max(0.0, estimate.gains[0] - (value - even), estimate.gains[-1] + (value - even))
+    return Solution(min(max(value, 0.0), 2 * even), own, other, worst, estimate.certified)
 
 
 def _until(deadline: float, estimates: Iterator[Estimate]) -> Iterator[Estimate]:
@@ -62,7 +60,7 @@ def _until(deadline: float, estimates: Iterator[Estimate]) -> Iterator[Estimate]
 
 
 def _estimates(
-    sides: Sides, objective: Objective, seconds: float | None, seed: int
+    sides: Sides, objective: Objective, seconds: float | None, seed: int, search_seconds: float
 ) -> Iterator[Estimate]:
     """The best so far, again and again."""
     began, best = time.monotonic(), None
@@ -79,19 +77,25 @@ def _estimates(
         if best is None and objective != Objective.WIN:
             raise
         if best is None:
-            yield from _until(began + (seconds or SEARCH_SECONDS), near_estimates(sides, seed))
+            yield from _until(began + (seconds or search_seconds), near_estimates(sides, seed))
 
 
 def solution_steps(
-    game: Game | TwoSidedGame, objective: Objective, seconds: float | None = None, seed: int = 0
+    game: Game | TwoSidedGame,
+    objective: Objective,
+    seconds: float | None = None,
+    seed: int = 0,
+    search_seconds: float = SEARCH_SECONDS,
 ) -> Iterator[Solution]:
-    """The best solution so far, after each round of work. The last is the answer."""
+    """The best solution so far, after each round of work. The last is the answer.
+
+    Without `seconds`, an exact solve runs to its end and a search for `search_seconds`.
+    """
     if seconds is not None and not 0 < seconds < math.inf:
         raise BlottoError(f"{seconds:g} seconds; expected a finite number above 0")
-    sides = sides_of(game)
     # NumPy takes no negative seed.
-    for estimate in _estimates(sides, objective, seconds, seed % 2**64):
-        yield _as_solution(sides, estimate, objective)
+    for estimate in _estimates(sides_of(game), objective, seconds, seed % 2**64, search_seconds):
+        yield _as_solution(game, estimate, objective)
 
 
 def solve_game(

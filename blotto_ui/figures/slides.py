@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from blotto_core.dynamics.leaders import leading_shares
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import Settings
@@ -10,8 +11,10 @@ from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.lesson import Slide, Snapshot
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
+from blotto_core.population import Population
 from blotto_core.solve.response import best_response
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
+from blotto_ui.figures.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.mating import STAGES, mating_scene
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture
@@ -46,6 +49,15 @@ def _birth(game: Game, slide: Slide, step: Step) -> Picture:
     return mating_scene(game, evolution.settings, first, breeding, stage).picture
 
 
+def _dynamics(game: Game, slide: Slide, members: list[Individual], model: str) -> Picture:
+    """The first member has a head start."""
+    population = Population(game, (each.strategy for each in members))
+    shares = leading_shares(population, model, min(max(slide.terms or 100, 1), 1_000), leader=0)
+    names = [each.name for each in members]
+    is_orbit = len(members) == 3 and slide.picture != "shares"
+    return (orbit_figure if is_orbit else shares_figure)(shares, names)
+
+
 def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
     if isinstance(slide.picture, Snapshot):
         return picture_in(slide.picture)
@@ -75,3 +87,6 @@ def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
             return _response(game, own)
         case "birth":
             return _birth(game, slide, step)
+        case "shares" | "replicator" | "moran" | "fictitious play":
+            model = "replicator" if slide.picture == "shares" else slide.picture
+            return _dynamics(game, slide, [step.members[n] for n in positions], model)

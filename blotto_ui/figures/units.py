@@ -13,7 +13,6 @@ from blotto_core.solve.listing import lattice
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.style import (
     GREY,
-    LOSS,
     MARK,
     WIN,
     WIN_SCALE,
@@ -163,22 +162,4 @@ def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
         xaxis=axis(visible=False, range=[-0.2, 1.2], constrain="domain"),
         yaxis=axis(visible=False, range=[-0.15, 1.02], scaleanchor="x", constrain="domain"),
         annotations=labels,
-    )
-
-
-def gap_figure(gaps: Sequence[float], tolerance: float) -> go.Figure:
-    rounds = range(1, max(len(gaps), 2) + 1)
-    shown = [max(gap, tolerance / 10) for gap in gaps]
-    return figure(
-        [
-            scatter(rounds, shown, "lines+markers", line={"color": WIN, "width": 3}, name="gap"),
-            scatter(
-                rounds,
-                [tolerance] * len(rounds),
-                line={"color": LOSS, "dash": "dot"},
-                name="tolerance",
-            ),
-        ],
-        xaxis=whole_axis("round", len(rounds)),
-        yaxis=axis("exploitability", type="log", exponentformat="power", dtick=1),
     )

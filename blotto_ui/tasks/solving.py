@@ -7,16 +7,14 @@ from blotto_core.arena.match import Player, Round, duel
 from blotto_core.arena.nash import NashRating, nash_rating
 from blotto_core.game import Game, Objective
 from blotto_core.genetic.run import Run
-from blotto_core.solve.equilibrium import (
-    DEFAULT_TOLERANCE,
-    Equilibrium,
-    equilibrium_steps,
-    is_quick,
-)
+from blotto_core.solve.budgets import BudgetValue, values_by_budget
+from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, Equilibrium, is_quick
 from blotto_core.solve.progress import StepExploitability, run_exploitability
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, Response, best_response, listing_work
+from blotto_core.solve.solution import Solution, solution_steps
 from blotto_core.solve.verification import Verification, verify
 from blotto_core.strategy import Strategy
+from blotto_core.two_sided import TwoSidedGame, sides_of
 from blotto_ui.tasks.task import Task
 
 _QUICK_ROWS = 2_000
@@ -27,18 +25,30 @@ _QUICK_ROUNDS = 500
 @dataclass(frozen=True)
 class Solving:
     gaps: tuple[float, ...]
-    """The exploitability of each estimate so far."""
+    """The exploitability after each round."""
     found: Equilibrium | None = None
+    """The first side's best so far. With the fields below, a `Solution` that is stored once."""
+    exact: bool = True
+    opponent: Strategy | None = None
+    value: float | None = None
+
+    def solution(self, even_result: float) -> Solution | None:
+        if not (found := self.found):
+            return None
+        value = even_result if self.value is None else self.value
+        opponent = self.opponent or found.strategy
+        return Solution(value, found.strategy, opponent, found.exploitability, self.exact)
 
 
 @dataclass(frozen=True)
 class FindEquilibrium(Task[Solving]):
-    game: Game
+    game: TwoSidedGame
     objective: Objective
+    search_seconds: int = 10
 
     @property
     def is_quick(self) -> bool:
-        return is_quick(self.game, self.objective)
+        return all(is_quick(side, self.objective) for side in sides_of(self.game))
 
     @property
     def title(self) -> str:
@@ -46,11 +56,26 @@ class FindEquilibrium(Task[Solving]):
 
     def results(self) -> Iterator[Solving]:
         gaps: tuple[float, ...] = ()
-        for step in equilibrium_steps(self.game, self.objective):
-            if isinstance(step, Equilibrium):
-                yield Solving(gaps, step)
-            else:
-                yield Solving(gaps := (*gaps, float(step)))
+        for best in solution_steps(self.game, self.objective, search_seconds=self.search_seconds):
+            gaps += (best.exploitability,)
+            opponent = None if best.opponent is best.strategy else best.opponent
+            found = Equilibrium(best.strategy, best.exploitability)
+            yield Solving(gaps, found, best.exact, opponent, best.value)
+
+
+@dataclass(frozen=True)
+class ValueByBudget(Task[tuple[BudgetValue, ...]]):
+    game: Game
+    objective: Objective
+
+    @property
+    def title(self) -> str:
+        return f"The value for {self.objective} against each budget, {self.game}"
+
+    def results(self) -> Iterator[tuple[BudgetValue, ...]]:
+        points: tuple[BudgetValue, ...] = ()
+        for point in values_by_budget(self.game, self.objective):
+            yield (points := (*points, point))
 
 
 @dataclass(frozen=True)
@@ -70,6 +95,7 @@ class Verify(Task[Verification]):
 @dataclass(frozen=True)
 class Respond(Task[Response]):
     game: Game
+    """With the responder's units."""
     opponent: Strategy
     objective: Objective = Objective.WIN
 
@@ -78,7 +104,9 @@ class Respond(Task[Response]):
         return listing_work(self.game, len(self.opponent)) <= QUICKLY_LISTED_WORK
 
     def results(self) -> Iterator[Response]:
-        yield best_response(self.game, self.opponent, self.objective)
+        yield best_response(
+            TwoSidedGame(self.game, self.opponent.units), self.opponent, self.objective
+        )
 
 
 @dataclass(frozen=True)
@@ -122,6 +150,7 @@ class Duel(Task[tuple[Round, ...]]):
     second: Player
     rounds: int
     seed: int
+    opponent_units: int | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -134,5 +163,7 @@ class Duel(Task[tuple[Round, ...]]):
 
     def results(self) -> Iterator[tuple[Round, ...]]:
         played: tuple[Round, ...] = ()
-        for each in duel(self.game, self.first, self.second, self.rounds, self.seed):
+        for each in duel(
+            self.game, self.first, self.second, self.rounds, self.seed, self.opponent_units
+        ):
             yield (played := (*played, each))

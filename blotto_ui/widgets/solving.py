@@ -1,30 +1,30 @@
 """The choice of objective, equilibria, and adding what a solver found to the population."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 import streamlit as st
 
 from blotto_core.game import Game, Objective
 from blotto_core.roster import Entry
-from blotto_core.solve.equilibrium import Equilibrium, likely_objective
+from blotto_core.solve.response import format_gain
+from blotto_core.solve.solution import Solution
+from blotto_core.two_sided import TwoSidedGame
+from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.solving import FindEquilibrium, Solving
+from blotto_ui.tasks.task import Status
 from blotto_ui.widgets.controls import choice
-from blotto_ui.widgets.notices import notify
+from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 
-TOO_LARGE_FOR_WIN = "This game is too large to solve for wins, so it is judged on points."
+SEARCHES = {10: "10 seconds", 60: "a minute", 600: "10 minutes"}
+"""How long a near-equilibrium is searched for: at first, and each time that more is asked."""
 
 
-def objective_choice(game: Game) -> Objective:
-    """The visitor's choice. Until they make one, the objective follows the size of the game."""
-    options, likely = [each.title() for each in Objective], likely_objective(game)
-    return Objective(choice("Objective", options, "objective", likely.title()).lower())
-
-
-def remark_on_objective(game: Game) -> None:
-    if likely_objective(game) != Objective.WIN and not current_tab().chosen("objective", ""):
-        st.caption(TOO_LARGE_FOR_WIN)
+def objective_choice() -> Objective:
+    options = [each.title() for each in Objective]
+    return Objective(choice("Objective", options, "objective").lower())
 
 
 def add_to_population(entries: Sequence[Entry]) -> None:
@@ -39,9 +39,55 @@ def add_to_population(entries: Sequence[Entry]) -> None:
     )
 
 
+def kind_of(solution: Solution) -> str:
+    return "equilibrium" if solution.exact else "near-equilibrium"
+
+
+def nearness(solution: Solution) -> str:
+    """The sentence that must go wherever a near-equilibrium is shown. None for an exact one."""
+    gain = format_gain(solution.exploitability, 2)
+    caveat = f"Not exact: its exploitability is at least {gain}, a lower bound from search."
+    return "" if solution.exact else caveat
+
+
+def show_progress(solving: Solving) -> None:
+    gain = format_gain(solving.gaps[-1], 2)
+    st.caption(f"The best so far has exploitability at least {gain}. Cancel keeps it.")
+
+
 def solved_equilibrium(
-    game: Game, objective: Objective, draw: Callable[[Solving], None] | None = None
-) -> Equilibrium | None:
-    """The equilibrium, or None with the solve's progress or failure on show."""
-    solving = result_of(FindEquilibrium(game.unnamed, objective), draw)
-    return solving.found if solving else None
+    game: Game,
+    objective: Objective,
+    draw: Callable[[Solving], None] = show_progress,
+    opponent_units: int | None = None,
+) -> Solution | None:
+    """The best that any solve has reached, or None with the progress or failure on show.
+
+    A solve that was cancelled counts. Short of an equilibrium, a longer one is offered.
+    """
+    activities, both = current_tab().activities, TwoSidedGame(game.unnamed, opponent_units)
+    tasks = [FindEquilibrium(both, objective, seconds) for seconds in SEARCHES]
+    reached: list[Solution] = []
+    for task, longer in zip_longest(tasks, tasks[1:]):
+        progress = activities.follow(task)
+        has_ended = progress.status in (Status.DONE, Status.STOPPED)
+        if has_ended and progress.result:
+            reached += filter(None, [progress.result.solution(game.even_result(objective))])
+        if reached and reached[-1].exact:
+            return reached[-1]
+        if longer and activities.progress(task_name(longer), Solving):
+            continue
+        if not (has_ended and progress.result):
+            # It may have ended since it was read.
+            if result_of(task, None if reached else draw):
+                st.rerun()
+        elif longer:
+            st.button(
+                f"Get nearer: search for {SEARCHES[longer.search_seconds]}",
+                type="tertiary",
+                icon=":material/more_time:",
+                on_click=intent(activities.follow),
+                args=(longer,),
+            )
+        break
+    return min(reached, key=lambda each: each.exploitability, default=None)

@@ -56,9 +56,10 @@ def test_a_long_solve_outlasts_other_pages_and_can_be_cancelled_and_retried(page
     (second,) = solvers()
     server.restart(page)
     expect(page.get_by_text("The server stopped, so this began again.")).to_be_visible()
+    expect(page.get_by_text("Cancel keeps the best")).to_be_visible()
     assert not second.is_running() or second.status() == psutil.STATUS_ZOMBIE
 
     (third,) = solvers()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    expect(page.get_by_text("A near-equilibrium for win. Not exact")).to_be_visible()
     assert psutil.wait_procs([third], timeout=10)[1] == []

@@ -1,13 +1,16 @@
 import html
 import json
+import math
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
 import pytest
 
 from blotto_core import BlottoError
 from blotto_core.document import Document, Workspace
+from blotto_core.dynamics.leaders import moran_size
 from blotto_core.evolve import evolve
 from blotto_core.formats.link import parse_link
 from blotto_core.genetic.history import History
@@ -125,6 +128,26 @@ def test_one_birth():
     wheel, _, _, mutation, _ = (slide_picture(each, lambda: History.start(run)) for each in slides)
     assert re.findall(r">([\d.]+)%<", wheel) == ["40.0", "30.0", "20.0", "10.0"]
     assert re.findall(r'class="changed"/><text[^>]*>(\d+)', mutation) == ["6", "0", "4", "2"]
+
+
+def test_why_a_cycle_circles():
+    ready = READY["Why a cycle circles"]
+    rock, paper, scissors = (each.allocations[0] for each in ready.run.strategies)
+    for winner, loser in ((paper, rock), (scissors, paper), (rock, scissors)):
+        assert naive.payoff([1, 1, 1], winner, loser) == 1
+    lines, circle, luck, learning = (
+        slide_picture(each, lambda: History.start(ready.run)).data
+        for each in ready.lesson.slides[1:]
+    )
+    shares = list(zip(*(line.y for line in lines), strict=True))
+    leaders = [leader for leader, _ in groupby(row.index(max(row)) for row in shares)]
+    assert (shares[0], leaders[:4]) == ((0.6, 0.2, 0.2), [0, 1, 2, 0])
+    centre = 0.5, 3**0.5 / 6
+    paths = [list(zip(each[2].x, each[2].y, strict=True)) for each in (circle, luck, learning)]
+    assert min(math.dist(point, centre) for point in paths[0]) > 0.1
+    assert paths[1][-1] in zip(luck[1].x, luck[1].y, strict=True)
+    assert math.dist(paths[2][-1], centre) < 0.03
+    says("Why a cycle circles", "starts with 60%", f"Among {moran_size(3)} individuals")
 
 
 @pytest.mark.parametrize("title", READY)

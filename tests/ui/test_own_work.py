@@ -156,12 +156,14 @@ def test_typed_text_outlasts_the_page(app):
     assert labelled(app("tournament").text_input, "**Try mine").value == "10 " * 10
 
 
-def test_the_objective_follows_the_game_until_it_is_chosen(app, tab):
+def test_the_objective_is_win_until_another_is_chosen(app, tab):
     def set_game(case):
         tab.edit(lambda document: document.with_run(case_run(case)))
 
-    assert "too large to solve for wins" in app("equilibrium").caption[-1].value
-    labelled(app("evolve").number_input, "Seed").set_value(3).run()
+    assert "on games won" in page_text(app("equilibrium"))
+    assert labelled(app("evolve").selectbox, "Objective").value == "win"
+    test = labelled(app("evolve").selectbox, "Preset").set_value("unbeatable").run()
+    assert "points count" in test.caption[0].value
     set_game("handout_1")
     assert "on games won" in page_text(app("equilibrium"))
     assert labelled(app("evolve").selectbox, "Objective").value == "win"

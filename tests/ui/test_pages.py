@@ -61,7 +61,6 @@ MAIN_PICTURES = {
     "step_through": "heatmap",
     "tournament": "Try a generated class",
 }
-TOO_LARGE = {("limits", "equilibrium"), ("limits", "play")}
 
 
 @pytest.mark.slow
@@ -72,8 +71,7 @@ def test_every_page_draws_every_kind_of_run(app, page, run):
     drawn = everything_drawn(test.main)
     assert "headline" in drawn
     assert "<img" not in page_text(test)
-    if (run, page) not in TOO_LARGE:
-        assert [each.value for each in test.error] == []
+    assert [each.value for each in test.error] == []
     if run != "empty":
         assert any(part in drawn for part in MAIN_PICTURES[page].split("|"))
 

@@ -10,6 +10,7 @@ from blotto_core.game import Objective
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
+from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.state import histories
 from blotto_ui.state.activities import MOST_ACTIVITIES, task_name
 from blotto_ui.state.tab import Tab
@@ -22,8 +23,8 @@ from tests.support import GAME
 from tests.ui.screen import eventually
 
 
-def solve(units, *values):
-    return FindEquilibrium(Game(values, units), Objective.WIN)
+def solve(units, *values, objective=Objective.WIN):
+    return FindEquilibrium(TwoSidedGame(Game(values, units)), objective)
 
 
 def reached(tab, task, status):
@@ -42,7 +43,8 @@ def test_an_answer_comes_from_a_child_and_is_in_the_store_for_another_tab(tab):
     for rival in naive.all_allocations(4, 13)[::7]:
         assert naive.expected([1, 2, 3, 4], {rival: 1}, chances) <= 0.5 + 1e-6
     assert Tab(tab.visitor).activities.follow(task).result.found == found
-    assert "250,000" in reached(tab, solve(100, *range(1, 11)), Status.FAILED).note
+    too_large = solve(10**6, 1, 2, 3, objective=Objective.LOTTERY)
+    assert "out of reach" in reached(tab, too_large, Status.FAILED).note
 
 
 @pytest.mark.slow

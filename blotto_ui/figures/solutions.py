@@ -1,0 +1,100 @@
+"""Solving a game: the progress, the value against each budget, and what is given up."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from blotto_core.distribution import empty_chances
+from blotto_core.game import Game, Objective
+from blotto_core.solve.budgets import BudgetValue
+from blotto_core.solve.solution import Solution
+from blotto_ui.figures.style import (
+    GREY,
+    LOSS,
+    MARK,
+    WIN,
+    axis,
+    battlefield_ticks,
+    figure,
+    named_axis,
+    scatter,
+    whole_axis,
+)
+
+_LOWEST_GAP = 1e-7
+
+
+def gap_figure(gaps: Sequence[float]) -> go.Figure:
+    shown = [max(gap, _LOWEST_GAP) for gap in gaps]
+    ticks = {"dtick": 1, "exponentformat": "power"} if min(shown) < 1e-3 else {}
+    line = {"color": WIN, "width": 3}
+    return figure(
+        [scatter(range(1, len(gaps) + 1), shown, "lines+markers", line=line)],
+        xaxis=whole_axis("round", len(gaps), range=[0.5, max(len(gaps), 5) + 0.5]),
+        yaxis=axis("exploitability", type="log", **ticks),
+    )
+
+
+def value_figure(
+    game: Game, objective: Objective, points: Sequence[BudgetValue], chosen: BudgetValue
+) -> go.Figure:
+    points = sorted({each.opponent_units: each for each in (*points, chosen)}.values())
+    even, is_win = game.even_result(objective), objective == Objective.WIN
+    widest = max(2 * game.units, points[-1].opponent_units, 2)
+    traces = [
+        scatter([0, widest], [even, even], line={"color": GREY, "width": 1.5, "dash": "dot"}),
+        scatter(
+            (each.opponent_units for each in points),
+            (each.value for each in points),
+            line={"color": WIN, "width": 3},
+        ),
+    ]
+    for name, symbol, exact in (("exact", "circle", True), ("estimate", "circle-open", False)):
+        if shown := [each for each in points if each.exact == exact]:
+            traces.append(
+                scatter(
+                    (each.opponent_units for each in shown),
+                    (each.value for each in shown),
+                    "markers",
+                    marker={"symbol": symbol, "size": 9 if exact else 13, "color": WIN},
+                    hovertext=[f"{each.opponent_units:,}: {each.value:.4g}" for each in shown],
+                    name=name,
+                )
+            )
+    marker = {"symbol": "diamond", "size": 15, "color": MARK, "line": {"width": 1.5}}
+    traces.append(
+        scatter([chosen.opponent_units], [chosen.value], "markers", marker=marker, name="chosen")
+    )
+    return figure(
+        traces,
+        xaxis=whole_axis("the opponent's units", widest, range=[-widest / 30, widest * 1.03]),
+        yaxis=axis(
+            f"{'wins' if is_win else 'points'} with {game.units:,} units",
+            range=[-0.08 * even, 2.08 * even],
+            **({"tickformat": ".0%", "dtick": 0.25} if is_win else {}),
+        ),
+    )
+
+
+def given_up_figure(game: Game, solution: Solution) -> go.Figure:
+    sides = sorted((solution.strategy, solution.opponent), key=lambda each: each.units)
+    looks = {"color": LOSS, "pattern": {"shape": "/"}}, {"color": WIN}
+    traces = [
+        {
+            "type": "bar",
+            "y": empty_chances(strategy).round(6).tolist(),
+            "name": f"{role}, {strategy.units:,} units",
+            "marker": look,
+            "hovertemplate": "%{y:.1%}<extra></extra>",
+        }
+        for role, strategy, look in zip(("weaker", "stronger"), sides, looks, strict=True)
+    ]
+    return figure(
+        traces,
+        xaxis=named_axis(
+            battlefield_ticks(game, max(6, 48 // game.battlefields)),
+            "battlefield and its value" if game.names else "battlefield, by its value",
+            tickangle=0,
+        ),
+        yaxis=axis("left empty", range=[0, 1.02], dtick=0.25, tickformat=".0%"),
+    )

@@ -1,0 +1,109 @@
+from dataclasses import replace
+
+import nashpy
+import numpy as np
+import pytest
+
+from blotto_core import Game
+from blotto_core.genetic.run import Run
+from blotto_core.roster import Entry
+from blotto_ui.widgets import solving
+from tests import naive
+from tests.core.test_unequal import full_matrix, plain_lp
+from tests.support import case_run, labelled, page_text
+from tests.ui.screen import click, eventually, everything_drawn, figures, finished
+
+SMALL = Run(Game([1, 1, 1], 6), (Entry("mine", (((2, 2, 2), 1.0),)),))
+
+
+def named(traces, name):
+    return next(trace for trace in traces if trace.get("name") == name)
+
+
+def size_and_nearness(test):
+    title = page_text(test).partition(" allocations, exploitability at least ")
+    return title[0].rpartition(">")[2], float(title[2].partition("<")[0])
+
+
+@pytest.mark.slow
+def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab, monkeypatch):
+    monkeypatch.setattr(solving, "SEARCHES", {0.01: "a moment", 600: "long"})
+    test = finished(app("equilibrium", case_run("handout_2")))
+    first = size_and_nearness(test)
+    assert "near-equilibrium for win. Not exact" in page_text(test)
+    assert f"at least {first[1]} (a lower bound" in page_text(click(app("play"), "Play the round"))
+
+    click(test, "Get nearer")
+    assert size_and_nearness(test) == first
+    longer = next(each.name for each in tab.activities.listed() if each.status.is_live)
+    eventually(lambda: (now := tab.activities.get(longer, solving.Solving)) and len(now.gaps) > 2)
+    nearer = size_and_nearness(click(test, "Cancel"))
+    assert nearer[1] < first[1]
+    assert size_and_nearness(app("equilibrium")) == nearer
+
+
+@pytest.mark.slow
+def test_budgets_draws_the_values_of_a_plain_lp(app):
+    test = finished(app("equilibrium", SMALL, choices={"equilibrium-task": "Budgets"}))
+    curve, _ = figures(test)
+    values = [plain_lp(full_matrix([1, 1, 1], 6, units, "win")[2]) for units in range(13)]
+    assert named(curve, "exact")["x"] == list(range(13))
+    assert named(curve, "exact")["y"] == pytest.approx(values, abs=1e-6)
+    assert f"With 6 units against 5, best play wins {values[5]:.1%}." in page_text(test)
+
+    labelled(test.number_input, "Opponent's units").set_value(0).run()
+    assert "you always win" in page_text(test)
+    _, given_up = figures(test)
+    assert named(given_up, "weaker, 0 units")["y"] == [1, 1, 1]
+
+
+@pytest.mark.slow
+def test_a_handicap_has_its_own_opponents_and_its_own_match(app, tab):
+    def rounds(**choices):
+        test = app("play", choices={"match-view": "Rounds"} | choices)
+        return [each.value for each in test.text if " against [" in each.value]
+
+    click(app("play", SMALL), "Play the round")
+    test = labelled(app("play").number_input, "The opponent's units").set_value(4).run()
+    value = plain_lp(full_matrix([1, 1, 1], 6, 4, "win")[2])
+    assert f"first side wins {value:.0%}" in page_text(test)
+    assert "mine" not in labelled(test.selectbox, "Opponent").options
+    for opponent in ("equilibrium", "the learner", "spoiler (archetype)"):
+        test = app("play", choices={"player Opponent": opponent})
+        click(click(test, "Play the round"), "Play the round")
+        answers = [line.split("[")[2].split("]")[0].split(",") for line in rounds()]
+        assert [sum(map(int, each)) for each in answers] == [4, 4]
+    review = page_text(app("play", choices={"match-view": "Review"}))
+    assert sum(map(int, review.split("moves, [")[1].split("]")[0].split(","))) == 4
+    assert len(rounds(**{"handicap against 6": 6, "player Opponent": "equilibrium"})) == 1
+
+    choices = {"play-view": "Two players", "player First player": "equilibrium", "rounds": 5}
+    (duel,) = figures(app("play", choices=choices | {"handicap against 6": 4}))
+    assert duel[1]["y"] == pytest.approx([value] * 5, abs=1e-6)
+
+
+def test_dynamics_draws_nashpys_shares_and_the_triangle(app):
+    run = case_run("tied_cycle")
+    test = app("equilibrium", replace(run, operations=()), 0, {"equilibrium-task": "Dynamics"})
+    triangle, lines = figures(test)
+    members = [naive.strategy(each.rows) for each in run.strategies]
+    table = [[float(naive.expected(run.game.values, a, b)) for b in members] for a in members]
+    theirs = nashpy.Game(np.array(table)).replicator_dynamics([0.6, 0.2, 0.2], lines[0]["x"])
+    assert [line["name"] for line in lines] == run.names
+    assert np.transpose([line["y"] for line in lines]) == pytest.approx(theirs, abs=1e-4)
+    assert triangle[2]["y"] == pytest.approx(theirs[:, 0] * 3**0.5 / 2, abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["Replicator", "Moran", "Fictitious play"])
+def test_dynamics_of_a_class_hides_names_and_finds_a_cycle(app, tab, model):
+    run = case_run("tied_cycle")
+    entries = [replace(each, name=f"Ada {n}") for n, each in enumerate(run.entries * 3)]
+    tab.edit(lambda document: document.with_tournament(replace(run, entries=tuple(entries))))
+    tab.look(hide_names=True)
+    choices = {"equilibrium-task": "Dynamics", "dynamics-source": "class", "dynamics-model": model}
+    test = app("equilibrium", choices=choices)
+    (lines,) = figures(test)
+    assert "Ada" not in everything_drawn(test.main)
+    assert named(lines, "the other 3")["y"][0] == pytest.approx(1 / 3, abs=1e-5)
+    assert len(figures(app("equilibrium", choices={"dynamics-cycle": True}))[1]) == 3
