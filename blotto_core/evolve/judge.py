@@ -8,13 +8,14 @@ import numpy as np
 from blotto_core.arena.archetypes import archetype_field
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.measures import Exploitability, payoffs_against
+from blotto_core.evolve.operators import Fitness, checked_fitness
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game, Objective
 from blotto_core.payoff import Floats
 from blotto_core.pool import Pool
 from blotto_core.strategy import Strategy, from_legal_rows, mixture
 
-EXPLOITABILITY = "exploitability"
+EXPLOITABILITY, OWN = "exploitability", "your fitness"
 # The ladder's opponent is beaten by this share of the even result: at 65% for win.
 _BEATEN_BY = 0.3
 _MOST_LADDER_ROWS = 2_000
@@ -28,8 +29,11 @@ class Ladder(NamedTuple):
 
 
 class Judge:
-    def __init__(self, game: Game, settings: Settings, field: Strategy | None) -> None:
-        self.game, self.kind, self.objective = game, settings.fitness, Objective(settings.objective)
+    def __init__(
+        self, game: Game, settings: Settings, field: Strategy | None, own: Fitness | None = None
+    ) -> None:
+        self.game, self.objective = game, Objective(settings.objective)
+        self.own, self.kind = own, OWN if own else settings.fitness
         self.field = field or archetype_field(game)
         game.check(self.field[0][0])
         self.exploitability = Exploitability(game, self.objective)
@@ -40,7 +44,8 @@ class Judge:
             )
         by_field = self.kind == "field" or not self.exploitability.is_quick
         earned = "wins" if self.objective == Objective.WIN else "points"
-        self.measure = f"{earned} against the field" if by_field else EXPLOITABILITY
+        fixed = f"{earned} against the field" if by_field else EXPLOITABILITY
+        self.measure = OWN if own else fixed
         self.first_ladder = Ladder(1, mixture([self.field]))
 
     def is_better(self, result: float, than: float) -> bool:
@@ -55,6 +60,9 @@ class Judge:
 
     def _fitness(self, members: Sequence[Strategy], ladder: Ladder) -> tuple[Floats, Floats | None]:
         """Fitness, and the fixed measure too where it comes at no extra cost."""
+        if self.own:
+            results = checked_fitness(self.own, members)
+            return results, results
         if self.kind == EXPLOITABILITY:
             gains = self.exploitability.gains(members)
             # Counting every threat, the worst far the most, lets a step against the second-worst
@@ -68,12 +76,16 @@ class Judge:
         payoffs = payoffs_against(self.game, members, opponent, self.objective)
         return payoffs, payoffs if self.kind == "field" else None
 
+    def _rounded(self, results: Floats) -> Floats:
+        """So that rounding error decides no tie. A caller's fitness may be on any scale."""
+        return results if self.own else results.round(_DECIMALS)
+
     def rank(
         self, members: Sequence[Strategy], ladder: Ladder
     ) -> tuple[tuple[Strategy, ...], tuple[float, ...], Strategy, float]:
         """The members best first, their fitness, and the best by the measure with its result."""
         fitness, results = self._fitness(members, ladder)
-        fitness = fitness.round(_DECIMALS)
+        fitness = self._rounded(fitness)
         order = np.argsort(-fitness, kind="stable")
         ranked = tuple(members[position] for position in order)
         if results is not None:
@@ -82,6 +94,6 @@ class Judge:
             results = self.exploitability(ranked if self.exploitability.is_tabled else ranked[:1])
         else:
             results = payoffs_against(self.game, ranked, self.field, self.objective)
-        results = results.round(_DECIMALS)
+        results = self._rounded(results)
         best = int(results.argmin() if self.measure == EXPLOITABILITY else results.argmax())
         return ranked, tuple(fitness[order].tolist()), ranked[best], float(results[best])

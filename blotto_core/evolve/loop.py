@@ -9,6 +9,14 @@ from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.genes import within_bounds
 from blotto_core.evolve.judge import Judge, Ladder
 from blotto_core.evolve.mutations import MUTATIONS, newcomer, shake
+from blotto_core.evolve.operators import (
+    Crossover,
+    Fitness,
+    Mutation,
+    Operators,
+    checked_child,
+    checked_children,
+)
 from blotto_core.evolve.selection import SELECTIONS
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game
@@ -21,6 +29,8 @@ _ANOTHER_MUTATION = 0.4
 
 @dataclass(frozen=True)
 class Generation:
+    """One generation of an evolution, and the best strategy up to it."""
+
     number: int
     members: tuple[Strategy, ...]
     """Best first."""
@@ -29,16 +39,22 @@ class Generation:
     """The best of all generations so far, by `measure`."""
     best_result: float
     measure: str
-    """What `best_result` is: exploitability (lower is better) or a payoff against a fixed field."""
+    """What `best_result` is: exploitability (lower is better), a payoff, or your fitness."""
     _ladder: Ladder
     _peak: float
     _stalled: int
 
 
 class Evolution:
-    def __init__(self, game: Game, settings: Settings, field: Strategy | None = None) -> None:
-        self.game, self.settings = game, settings
-        self.judge = Judge(game, settings, field)
+    def __init__(
+        self,
+        game: Game,
+        settings: Settings,
+        field: Strategy | None = None,
+        own: Operators | None = None,
+    ) -> None:
+        self.game, self.settings, self.own = game, settings, own or Operators()
+        self.judge = Judge(game, settings, field, self.own.fitness)
 
     def _dice(self, number: int) -> Random:
         return Random(f"{self.settings.seed}/{number}")
@@ -79,15 +95,26 @@ class Evolution:
         first, second = (SELECTIONS[settings.selection](len(ranked), rng) for _ in range(2))
         pair = [ranked[first], ranked[second]]
         if is_crossed := rng.random() < settings.crossover_rate:
-            pair = recombine(pair[0], pair[1], CROSSOVERS[settings.crossover], rng)
+            pair = self._crossed(pair[0], pair[1], rng)
         return Mating((first, second), is_crossed, tuple(self._mutated(each, rng) for each in pair))
+
+    def _crossed(self, first: Strategy, second: Strategy, rng: Random) -> list[Strategy]:
+        if self.own.crossover:
+            return checked_children(self.game, self.own.crossover(first, second, rng))
+        return recombine(first, second, CROSSOVERS[self.settings.crossover], rng)
+
+    def _mutation(self, child: Strategy, rng: Random) -> tuple[str, Strategy]:
+        if self.own.mutation:
+            return "your own", checked_child(self.game, self.own.mutation(child, rng), "mutation")
+        name = rng.choice(self.settings.mutations)
+        return name, MUTATIONS[name](self.game, child, rng)
 
     def _mutated(self, dealt: Strategy, rng: Random) -> Child:
         settings, child, mutations = self.settings, dealt, []
-        chance = settings.mutation_rate if settings.mutations else 0
+        chance = settings.mutation_rate if settings.mutations or self.own.mutation else 0
         while rng.random() < chance:
-            mutations.append(rng.choice(settings.mutations))
-            child = MUTATIONS[mutations[-1]](self.game, child, rng)
+            name, child = self._mutation(child, rng)
+            mutations.append(name)
             chance = _ANOTHER_MUTATION
         if len(child) > MOST_ROWS:
             child = from_legal_rows(sorted(child.rows, key=lambda row: -row[1])[:MOST_ROWS])
@@ -117,10 +144,17 @@ def evolve(
     *,
     start: Sequence[Strategy] | Population = (),
     field: Strategy | None = None,
+    fitness: Fitness | None = None,
+    crossover: Crossover | None = None,
+    mutation: Mutation | None = None,
 ) -> Iterator[Generation]:
     """Generations without end, from number 0: `start`, or random strategies without one.
 
     `field` is the opponent for field fitness and the ladder's first rung; by default, archetypes.
+
+    Your own functions replace those parts of the settings, whose rates still apply:
+    `fitness(strategy)` returns a number, the higher the better; `crossover(first, second, rng)`
+    two strategies; and `mutation(strategy, rng)` one. Draw from `rng` and the seed fixes the run.
     """
-    evolution = Evolution(game, settings, field)
+    evolution = Evolution(game, settings, field, Operators(fitness, crossover, mutation))
     return evolution.onward(evolution.first(list(start)))

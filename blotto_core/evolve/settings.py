@@ -82,6 +82,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
         ),
     }
 )
+"""Ready settings by name. Change one with `dataclasses.replace`."""
 
 POINTS = {
     "classic": "Rare mutations feed crossover new allocations, so the population keeps moving.",
