@@ -110,14 +110,17 @@ class Game:
 
     @property
     def battlefields(self) -> int:
+        """How many battlefields there are."""
         return len(self.values)
 
     @property
     def total_value(self) -> int:
+        """All the points at stake."""
         return sum(self.values)
 
     @property
     def allocation_count(self) -> int:
+        """How many ways there are to spend the units."""
         return math.comb(self.units + self.battlefields - 1, self.battlefields - 1)
 
     def even_result(self, objective: Objective) -> float:

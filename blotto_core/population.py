@@ -57,9 +57,11 @@ class Population:
 
     @property
     def game(self) -> Game:
+        """The game that every member fits."""
         return self._game
 
     def append(self, strategy: Strategy) -> None:
+        """Add a strategy at the end."""
         allocations = strategy.allocations
         self._game.check(allocations[0])
         limits.STRATEGIES.check(len(self) + 1)

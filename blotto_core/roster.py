@@ -31,11 +31,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Roster:
+    """Strategies of one game, each with a name."""
+
     game: Game
     entries: tuple[Entry, ...]
 
     @property
     def names(self) -> list[str]:
+        """Each strategy's name, in order. Names may repeat."""
         return [entry.name for entry in self.entries]
 
     @property
@@ -44,10 +47,12 @@ class Roster:
 
     @property
     def strategies(self) -> tuple[Strategy, ...]:
+        """The strategies, in order."""
         return tuple(entry.strategy for entry in self.entries)
 
     @property
     def population(self) -> Population:
+        """The strategies as a new population, without their names."""
         return Population(self.game, self.strategies)
 
     def anonymous(self) -> Self:

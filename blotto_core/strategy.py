@@ -9,6 +9,8 @@ from blotto_core.game import Allocation, checked_allocation
 Row = tuple[Allocation, float]
 Rows = tuple[Row, ...]
 
+_MOST_SHOWN = 20
+
 
 def checked_weight(weight: float) -> float:
     if not 0 < weight < math.inf:
@@ -55,26 +57,32 @@ class Strategy:
 
     @property
     def rows(self) -> Rows:
+        """The (allocation, weight) pairs, in lexicographic order."""
         return self._rows
 
     @property
     def total_weight(self) -> float:
+        """The sum of the weights, which are never normalised."""
         return self._total
 
     @property
     def allocations(self) -> tuple[Allocation, ...]:
+        """Each row's unit counts."""
         return tuple(allocation for allocation, _ in self._rows)
 
     @property
     def probabilities(self) -> tuple[float, ...]:
+        """Each row's share of the total weight."""
         return tuple(weight / self._total for _, weight in self._rows)
 
     @property
     def battlefields(self) -> int:
+        """How many battlefields an allocation covers."""
         return len(self._rows[0][0])
 
     @property
     def units(self) -> int:
+        """How many units an allocation spends."""
         return sum(self._rows[0][0])
 
     def with_row(self, allocation: Sequence[int], weight: float) -> "Strategy":
@@ -98,6 +106,18 @@ class Strategy:
 
     def __repr__(self) -> str:
         return f"Strategy({list(self._rows)})"
+
+    def _repr_html_(self) -> str:
+        """A notebook's table: every row or, past _MOST_SHOWN, the heaviest."""
+        shown = sorted(sorted(self._rows, key=lambda row: -row[1])[:_MOST_SHOWN])
+        headings = [*(f"#{n + 1}" for n in range(self.battlefields)), "weight", "probability"]
+        lines = ["".join(f"<th>{each}</th>" for each in headings)]
+        for allocation, weight in shown:
+            cells = [*allocation, f"{weight:.6g}", f"{100 * (weight / self._total):.3g}%"]
+            lines.append("".join(f"<td>{each}</td>" for each in cells))
+        cut = f"<caption>the likeliest {len(shown)} of {len(self):,} rows</caption>"
+        rows = "".join(f"<tr>{line}</tr>" for line in lines)
+        return f"<table>{cut if len(shown) < len(self) else ''}{rows}</table>"
 
 
 def from_legal_rows(rows: Iterable[Row]) -> Strategy:

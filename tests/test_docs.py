@@ -1,5 +1,6 @@
 import doctest
 import importlib
+import inspect
 import re
 
 import pytest
@@ -10,7 +11,13 @@ from tests import naive
 from tests.support import ROOT, A, command
 
 DOCS = ROOT / "docs"
-PUBLIC = ["blotto_core", "blotto_core.solve", "blotto_core.evolve", "blotto_core.dynamics"]
+PUBLIC = [
+    "blotto_core",
+    "blotto_core.solve",
+    "blotto_core.evolve",
+    "blotto_core.dynamics",
+    "blotto_ui.notebook",
+]
 
 
 def text(name):
@@ -28,6 +35,20 @@ def test_every_public_name_is_documented(module):
     assert [
         name for name in importlib.import_module(module).__all__ if name not in text("api.md")
     ] == []
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_every_public_name_has_a_docstring(module):
+    public = importlib.import_module(module)
+    things = {name: getattr(public, name) for name in public.__all__}
+    for name, thing in list(things.items()):
+        for member, value in vars(thing).items() if inspect.isclass(thing) else ():
+            is_code = inspect.isroutine(value) or isinstance(value, property)
+            if is_code and re.search(rf"`(\w+\.)?{member}[`(]", text("api.md")):
+                things[f"{name}.{member}"] = value
+    # A dataclass with none is given its signature.
+    docs = {name: thing.__doc__ for name, thing in things.items() if callable(thing) or "." in name}
+    assert [name for name, doc in docs.items() if not doc or doc.startswith(f"{name}(")] == []
 
 
 def test_every_mistake_is_listed():

@@ -71,8 +71,10 @@ def _through(points: Sequence[Point | None], mode: str, **settings: Any) -> Trac
     return scatter(xs, ys, mode, hovertext=texts, **settings)
 
 
-def fitness_lines(history: History, now: int, ahead: bool = False) -> go.Figure:
-    steps = window(history, now, ahead)
+def fitness_lines(
+    history: History, now: int, ahead: bool = False, steps: range | None = None
+) -> go.Figure:
+    steps = steps or window(history, now, ahead)
     followed, everyone = _followed(history, steps, now)
     lives: dict[Individual, list[Point]] = {each: [] for each in followed}
     for number in steps:
