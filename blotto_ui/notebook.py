@@ -142,7 +142,7 @@ def crossover_figure(
         raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
     sheet = (PACKAGE / "style.css").read_text(encoding="utf-8").splitlines()
     # The page's other rules, and its colours on the root, would restyle the notebook.
-    rules = [CSS_COLOURS.replace(":root", "svg.birth")]
+    rules = [CSS_COLOURS.replace(":root", "svg.birth"), "svg.birth { overflow: visible; }"]
     rules += [line for line in sheet if line.startswith("svg.birth")]
     picture = birth_picture(birth, names, len(birth.order) + 1)
     return _Drawing(f"<style>{''.join(rules)}</style>{picture}")

@@ -27,7 +27,7 @@ from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
-from blotto_ui.widgets.solving import kind_of, nearness, solved_equilibrium
+from blotto_ui.widgets.solving import nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
 from pages._ranking import Ranking
 
@@ -89,7 +89,8 @@ def units(ranking: Ranking) -> None:
     objective = Objective.SCORE if ranking.by_score else Objective.WIN
     sentence = "The longer a bar, the more often that battlefield gets that many units."
     if found := solved_equilibrium(game, objective):
-        shown.append((f"{kind_of(found)} ({objective})", found.strategy))
+        name = f"equilibrium ({objective})" if found.exact else "near-equilibrium"
+        shown.append((name, found.strategy))
         sentence += f" {nearness(found)}"
     label = "the winner" if len(winner.strategy) == 1 else "the winner's likeliest row"
     likeliest = max(winner.strategy, key=lambda row: row[1])[0]

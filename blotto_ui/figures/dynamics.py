@@ -7,12 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from blotto_core.dynamics.leaders import LeadingShares
+from blotto_core.payoff import Floats
 from blotto_ui.figures.style import (
     DASHES,
     GREY,
     MARK,
     SERIES,
     WIN,
+    Trace,
     axis,
     figure,
     scatter,
@@ -48,18 +50,21 @@ def shares_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
     )
 
 
+def _arrows(points: Floats) -> Trace:
+    moves = np.diff(points, axis=0)
+    places = np.searchsorted(np.cumsum(np.hypot(*moves.T)), _ARROWS_AT)
+    places = places[places < len(moves)]
+    # Plotly's angles run clockwise from straight up.
+    angles = np.degrees(np.arctan2(*moves[places].T)).round().tolist()
+    xs, ys = points[places].T.tolist()
+    marker = {"symbol": "arrow", "size": 18, "color": WIN, "angle": angles}
+    return scatter(xs, ys, "markers", marker=marker)
+
+
 def orbit_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
     """A corner is a population of one strategy alone."""
     points = (found.shares @ _CORNERS).round(5)
     xs, ys = points.T.tolist()
-    travelled = np.cumsum(np.hypot(*np.diff(points, axis=0).T))
-    places = np.searchsorted(travelled, _ARROWS_AT).tolist()
-    arrows = [
-        {"x": xs[n + 1], "y": ys[n + 1], "ax": xs[n], "ay": ys[n], "axref": "x", "ayref": "y"}
-        | {"text": "", "arrowhead": 2, "arrowsize": 1.4, "arrowwidth": 2.5, "arrowcolor": WIN}
-        for n in places
-        if n < len(travelled)
-    ]
     across, up = _CORNERS.T.tolist()
     outline = {"width": 1.5, "color": "#111"}
     return figure(
@@ -88,9 +93,9 @@ def orbit_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
                 marker={"size": 15, "color": MARK, "symbol": "diamond", "line": outline},
                 name="end",
             ),
+            _arrows(points),
         ],
         legend={"x": 0, "y": 1},
         xaxis=axis(visible=False, range=[-0.2, 1.2], constrain="domain"),
         yaxis=axis(visible=False, range=[-0.12, 0.98], scaleanchor="x", constrain="domain"),
-        annotations=arrows,
     )

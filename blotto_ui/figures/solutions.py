@@ -16,6 +16,7 @@ from blotto_ui.figures.style import (
     axis,
     battlefield_ticks,
     figure,
+    fixed_margins,
     named_axis,
     scatter,
     whole_axis,
@@ -26,12 +27,17 @@ _LOWEST_GAP = 1e-7
 
 def gap_figure(gaps: Sequence[float]) -> go.Figure:
     shown = [max(gap, _LOWEST_GAP) for gap in gaps]
-    ticks = {"dtick": 1, "exponentformat": "power"} if min(shown) < 1e-3 else {}
+    ticks = (
+        {"dtick": 1, "exponentformat": "power"}
+        if min(shown) < 1e-3
+        else {"dtick": "D2", "tickformat": "~g"}
+    )
     line = {"color": WIN, "width": 3}
     return figure(
         [scatter(range(1, len(gaps) + 1), shown, "lines+markers", line=line)],
         xaxis=whole_axis("round", len(gaps), range=[0.5, max(len(gaps), 5) + 0.5]),
         yaxis=axis("exploitability", type="log", **ticks),
+        margin=fixed_margins(80, 12, 12, 56),
     )
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from blotto_ui.samples import generated_class
-from tests.driver import await_browser, open_page, press, settle, visit
+from tests.driver import await_browser, open_page, press, settle, show, visit
 from tests.support import case_run, link_to
 
 MEASURE = """() => {
@@ -66,6 +66,17 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     open_page(page, "Evolve")
     expect(page.locator(".headline")).to_contain_text("Generation 50. Fitness")
     assert "Lower is safer" in clicked(page)
+
+
+def test_the_clicker_goes_on_from_budgets_to_dynamics(page, url):
+    visit(page, link_to(f"{url}/equilibrium", case_run("tied_cycle")))
+    show(page, "Budgets")
+    expect(page.get_by_text("best play wins")).to_be_visible()
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+    page.get_by_text("Present", exact=True).click()
+    assert "best play wins" in presented(page)
+    for words in ("gives up", "Where each side", "The nearer a corner", "At time 100"):
+        assert words in clicked(page)
 
 
 def test_from_the_first_page_to_a_run_by_keyboard(page, url):

@@ -7,6 +7,7 @@ from blotto_core.document import Document, Workspace
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
+from blotto_ui.widgets import solving
 from blotto_ui.widgets.session import Session
 from tests.support import ROOT
 
@@ -28,6 +29,12 @@ def no_component_search(monkeypatch):
     monkeypatch.setattr(
         BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
     )
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    """A page's first search for a near-equilibrium ends after one round."""
+    monkeypatch.setattr(solving, "SEARCHES", {0.01: "a moment", 600: "long"})
 
 
 @pytest.fixture

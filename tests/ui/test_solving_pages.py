@@ -7,7 +7,7 @@ import pytest
 from blotto_core import Game
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
-from blotto_ui.widgets import solving
+from blotto_ui.tasks.solving import Solving
 from tests import naive
 from tests.core.test_unequal import full_matrix, plain_lp
 from tests.support import case_run, labelled, page_text
@@ -26,8 +26,7 @@ def size_and_nearness(test):
 
 
 @pytest.mark.slow
-def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab, monkeypatch):
-    monkeypatch.setattr(solving, "SEARCHES", {0.01: "a moment", 600: "long"})
+def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab):
     test = finished(app("equilibrium", case_run("handout_2")))
     first = size_and_nearness(test)
     assert "near-equilibrium for win. Not exact" in page_text(test)
@@ -36,7 +35,7 @@ def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab, monk
     click(test, "Get nearer")
     assert size_and_nearness(test) == first
     longer = next(each.name for each in tab.activities.listed() if each.status.is_live)
-    eventually(lambda: (now := tab.activities.get(longer, solving.Solving)) and len(now.gaps) > 2)
+    eventually(lambda: (now := tab.activities.get(longer, Solving)) and len(now.gaps) > 2)
     nearer = size_and_nearness(click(test, "Cancel"))
     assert nearer[1] < first[1]
     assert size_and_nearness(app("equilibrium")) == nearer
