@@ -1,6 +1,6 @@
 """Near-equilibria for win, in games too large to list (after McAleer et al., 2022: anytime PSRO).
 
-A side keeps up to 10,000 plays, and a larger pool of the threats found against them. Each round
+A side keeps up to 9,000 plays, and a larger pool of the threats found against them. Each round
 fits the plays' chances to all the threats, searches for worse threats, and swaps the least used
 plays for those that do best against the threats. What the search finds is a lower bound.
 """
@@ -19,7 +19,8 @@ from blotto_core.solve.tally import Tally
 from blotto_core.strategy import Strategy
 from blotto_core.two_sided import Sides
 
-MOST_PLAYS = 10_000
+# As many as a marked player in a room may have.
+MOST_PLAYS = 9_000
 _FIRST_PLAYS, _GROWTH, _TURNOVER, _NEWCOMER_SHARE = 300, 1.5, 0.15, 0.3
 _THREATS_A_PLAY = 2.5
 # The threats adapt faster than the plays, which keeps the plays spread out and so hard to exploit.

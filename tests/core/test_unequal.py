@@ -50,6 +50,7 @@ def assert_optimal(values, units, opponent_units, objective, strategy, opponent)
     return value
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(values, budgets, budgets, objectives)
 @example([1, 1, 1], 6, 4, Objective.WIN)

@@ -7,6 +7,8 @@ import pytest
 from blotto_core import Game
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
+from blotto_core.solve.near_equilibrium import MOST_PLAYS
+from blotto_ui.room import host
 from blotto_ui.tasks.solving import Solving
 from tests import naive
 from tests.core.test_unequal import full_matrix, plain_lp
@@ -39,6 +41,10 @@ def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab):
     nearer = size_and_nearness(click(test, "Cancel"))
     assert nearer[1] < first[1]
     assert size_and_nearness(app("equilibrium")) == nearer
+
+
+def test_the_largest_near_equilibrium_may_enter_a_room():
+    assert host._MARKED_ROWS.most >= MOST_PLAYS
 
 
 @pytest.mark.slow
