@@ -17,7 +17,7 @@ from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
 
-VERSION = 3
+VERSION = 4
 _KIND = "workspace"
 
 

@@ -19,7 +19,7 @@ def test_run_pause_step_and_send(page, url):
     expect(page.get_by_role("button", name="One generation")).to_be_enabled()
     press(page, "One generation")
     expect(status).to_contain_text("Generation 1.")
-    page.get_by_role("button", name="Run", exact=True).click()
+    page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True).click()
     expect(status).not_to_contain_text("Generation 1.")
     press(page, "Pause")
     expect(page.get_by_role("button", name="One generation")).to_be_enabled()
@@ -40,7 +40,7 @@ def test_run_pause_step_and_send(page, url):
 
 def test_pause_always_pauses(page, url):
     visit(page, f"{url}/evolve")
-    run = page.get_by_role("button", name="Run", exact=True)
+    run = page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True)
     for delay in range(0, 600, 150):
         run.click()
         expect(page.get_by_role("button", name="One generation")).to_be_disabled()

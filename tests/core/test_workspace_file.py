@@ -39,7 +39,8 @@ THIRD = replace(
     lesson=FIRST.lesson.adding([Slide("Third.", "birth", terms=2, settings=Settings(size=6))]),
     own_lesson=Lesson("Mine", (Slide("Kept.", Snapshot("drawing", "<svg/>", True)),)),
 )
-DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD}
+FOURTH = replace(THIRD, lesson=THIRD.lesson.adding([Slide("Fourth.", "replicator", terms=40)]))
+DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD, 4: FOURTH}
 SAVED = Workspace(DOCUMENTS[VERSION], 3, 1, hide_names=True)
 weights = st.floats(1e-300, 1e300)
 entries = st.builds(
