@@ -16,13 +16,14 @@ from blotto_core.game import random_allocation
 from tests import driver
 from tests.support import CASES, RIDDLER, case_arguments, case_run, script
 
-# Resolves once the text and every chart show the step, and the browser has painted them.
+# Resolves once the text and every picture show the step, and the browser has painted them.
 AWAIT_PAINT = """([step, charts]) => {
   window.painted = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
     const look = () => {
       const plots = [...document.querySelectorAll(".js-plotly-plot")];
       const done = document.querySelector(".headline").innerText.includes(`Step ${step} of`)
         && plots.length === charts
+        && (charts === 2 || document.querySelector("[data-stale=false] svg.drawing"))
         && plots.every((plot) => plot.querySelector(".xtick"))
         && plots.every((plot) => plot._fullLayout.meta === step);
       if (done) setTimeout(() => resolve(performance.now() - timeStamp));
@@ -53,7 +54,7 @@ def presses(page: Page, first: int, charts: int) -> list[float]:
 def opened(browser: Browser, url: str) -> Page:
     page = driver.new_page(browser)
     driver.visit(page, url)
-    page.wait_for_selector(".xtick")
+    page.wait_for_selector(".xtick text")
     page.wait_for_timeout(1000)
     return page
 
@@ -66,7 +67,7 @@ def stepping(
         page, bare, ours, theirs = opened(browser, url), opened(browser, bare_url), [], []
         for turn in range(3):
             driver.press(page, "First")
-            ours += presses(page, 0, 2)
+            ours += presses(page, 0, 1)
             theirs += presses(bare, turn * PRESSES, 2)
         page.context.close()
         bare.context.close()
@@ -79,12 +80,12 @@ def long_run(browser: Browser) -> Row:
         page, starts, ends = opened(browser, url), [], []
         for _ in range(3):
             driver.press(page, "First")
-            starts += presses(page, 0, 2)
+            starts += presses(page, 0, 1)
             driver.press(page, "Last")
             for _ in range(PRESSES):
                 page.keyboard.press("ArrowLeft")
             page.wait_for_timeout(1000)
-            ends += presses(page, 1000 - PRESSES, 2)
+            ends += presses(page, 1000 - PRESSES, 1)
         page.context.close()
     start, end = median(starts), median(ends)
     measured = f"{end:.3f} s: {end / start:.2f}x"

@@ -124,7 +124,7 @@ def rows() -> Iterator[Row]:
         driver.visit(page, f"{server.url}/step_through")
         driver.await_keys(page)
         # The host is in the middle of a run, and not still loading Plotly.
-        page.wait_for_selector(".xtick")
+        page.wait_for_selector(".xtick text")
         for button in ("Next", "Back"):
             driver.press(page, button)
         page.wait_for_timeout(2000)

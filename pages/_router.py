@@ -48,6 +48,9 @@ session = connect()
 listen_to_browser(session)
 if (destination := open_what_was_asked(session)) and page.title == start.title:
     st.switch_page(destination)
+destination, session.destination = session.destination, None
+if destination:
+    st.switch_page(destination)
 header_controls(session.tab)
 style_page()
 with st.container(key="notices"):

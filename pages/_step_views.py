@@ -5,19 +5,19 @@ from dataclasses import replace
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.genetic.history import ancestry
+from blotto_core.genetic.history import Individual, ancestry
 from blotto_core.genetic.operations import Kind
 from blotto_ui.figures.family import MOST_RELATIVES, family_tree
-from blotto_ui.figures.movement import step_picture
+from blotto_ui.figures.movement import Movement, step_picture
 from blotto_ui.figures.timeline import exploitability_lines, fitness_lines, variety
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Track, TrackExploitability
-from blotto_ui.widgets.controls import key_for, retire_key, switch
-from blotto_ui.widgets.display import presenting
+from blotto_ui.widgets.controls import switch
 from blotto_ui.widgets.matchups import clickable_heatmap
+from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.session import widget_value
+from blotto_ui.widgets.session import current
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.strategies import strategy_pages
 
@@ -26,38 +26,42 @@ _STEPS_AT_ONCE = 25
 _AHEAD = "Show later steps too"
 
 
-def _show_birth(tab: Tab, child_id: int) -> None:
-    tab.choose("parents", "A birth")
-    child = next(each for each in tab.members if each.id == child_id)
-    tab.choose("birth", child.id - child.sibling)
-    retire_key("movement")
-    st.switch_page("crossover.py")
+def _show_birth(tab: Tab, child: Individual | None) -> None:
+    if child and child.born == tab.step_number:
+        tab.choose("parents", "A birth")
+        tab.choose("birth", child.id - child.sibling)
+        current().destination = "crossover.py"
 
 
 def what_happened(tab: Tab) -> None:
     before, step = tab.history.steps[max(tab.step_number - 1, 0)], tab.step
-    figure, key = step_picture(before, step), key_for("movement")
-    figure.layout.meta = tab.step_number
-    if step.kind != Kind.CROSS or presenting():
-        picture(figure, key, _HEIGHT)
+    if step.kind != Kind.CROSS:
+        picture(step_picture(before, step), "movement", _HEIGHT)
         return
-    picture(figure, key, _HEIGHT - 40, on_select="rerun", selection_mode="points")
-    for point in widget_value(key).selection.points:
-        if "customdata" in point:
-            _show_birth(tab, point["customdata"])
+    movement = Movement(before, step)
+
+    def click(x: float, y: float) -> None:
+        _show_birth(tab, movement.member_at(x, y))
+
+    picture(
+        movement.picture(),
+        "movement",
+        _HEIGHT - 40,
+        on_click=(click, "Click a child for its crossover."),
+    )
     first = step.members[len(before.members)]
-    if st.button(
-        "See the first crossover, or click any child's dot",
+    st.button(
+        "See the first crossover",
         type="tertiary",
         icon=":material/call_split:",
-    ):
-        _show_birth(tab, first.id)
+        on_click=intent(_show_birth),
+        args=(tab, first),
+    )
 
 
 def _expected_wins(tab: Tab) -> None:
     step = tab.step
-    if clickable_heatmap(step.pool, step.members, step.labels, "matchup", _HEIGHT, tab.step_number):
-        st.switch_page("matchups.py")
+    clickable_heatmap(step.pool, step.members, step.labels, "matchup", _HEIGHT, tab.step_number)
 
 
 def _strategies(tab: Tab) -> None:

@@ -1,12 +1,12 @@
 """A family tree: individuals in columns by the step of their birth."""
 
+import math
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
 import plotly.graph_objects as go
 
 from blotto_core.genetic.history import Individual
-from blotto_ui.figures.movement import curve
 from blotto_ui.figures.style import (
     GREY,
     PARENTS,
@@ -22,6 +22,11 @@ from blotto_ui.figures.style import (
 
 MOST_RELATIVES = 28
 _MOST_NAMED_IN_COLUMN = 12
+_CURVE = [(t / 8, (1 - math.cos(math.pi * t / 8)) / 2) for t in range(9)]
+
+
+def _curve(x0: float, y0: float, x1: float, y1: float) -> list[tuple[float, float]]:
+    return [(round(x0 + (x1 - x0) * t, 3), round(y0 + (y1 - y0) * s, 3)) for t, s in _CURVE]
 
 
 def _hover(individual: Individual) -> str:
@@ -46,7 +51,7 @@ def family_tree(
     traces = [
         paths(
             (
-                curve(*places[each.parents[side]], *places[each])
+                _curve(*places[each.parents[side]], *places[each])
                 for each in by_age
                 if each.parents and each.parents[side] in places
             ),

@@ -12,19 +12,13 @@ from blotto_ui.figures.style import (
     axis,
     figure,
     fixed_margins,
-    plain,
     room_for,
-    scatter,
     short_labels,
 )
 
 MOST_CLICKABLE = 40
-"""Cells a side up to which a click lands on the right one."""
+"""Cells a side up to which one is large enough to click."""
 _MOST_TICKS = 16
-
-
-def _labels(names: Sequence[str], bins: Sequence[range]) -> list[str]:
-    return [names[b.start] if len(b) == 1 else f"{names[b.start]} to {names[b[-1]]}" for b in bins]
 
 
 def _ticks(names: Sequence[str], bins: Sequence[range]) -> dict[str, Any]:
@@ -38,11 +32,10 @@ def heatmap(
     grid: Grid,
     names: Sequence[str],
     most_with_figures: int = 7,
-    clickable: bool = False,
     chosen: tuple[int, int] | None = None,
     keyed: bool = True,
 ) -> go.Figure:
-    rows, columns = _labels(names, grid.rows), _labels(names, grid.columns)
+    rows, columns = grid.rows, grid.columns
     means = grid.means.round(6).tolist()
     cells = {
         "type": "heatmap",
@@ -70,18 +63,6 @@ def heatmap(
     }
     if max(len(rows), len(columns)) <= most_with_figures:
         cells["texttemplate"] = "%{z:.2f}"
-    traces = [cells]
-    if clickable:
-        # Heatmaps report no clicks, so unseen markers lie over the cells.
-        cells |= {"hoverinfo": "skip", "hovertemplate": None}
-        places = [(i, j) for i in range(len(rows)) for j in range(len(columns))]
-        hover = [
-            f"{plain(rows[i])} against {plain(columns[j])}: {means[i][j]:.3f}" for i, j in places
-        ]
-        xs, ys = (j for _, j in places), (i for i, _ in places)
-        traces.append(
-            scatter(xs, ys, "markers", marker={"color": "rgba(0,0,0,0)"}, hovertext=hover)
-        )
     shapes = []
     if chosen:
         y, x = chosen
@@ -95,7 +76,7 @@ def heatmap(
     upright = label_width * len(across["ticktext"]) <= 36 * most_with_figures
     bottom = 30 if upright or not keyed else label_width + 6
     return figure(
-        traces,
+        [cells],
         margin=fixed_margins(room_for(down["ticktext"]) + 6, 10, 54 if keyed else 4, bottom),
         xaxis=axis(
             range=[-0.5, len(columns) - 0.5],
@@ -105,7 +86,6 @@ def heatmap(
         ),
         yaxis=axis(range=[len(rows) - 0.5, -0.5], **down),
         shapes=shapes,
-        hoverdistance=-1,
     )
 
 

@@ -1,37 +1,27 @@
 """One step as before and after: who moved where, who was dropped, who was born of whom."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
 
 from blotto_core.genetic.history import Individual, Step
 from blotto_core.genetic.operations import Kind
+from blotto_ui.figures.canvas import LETTER, Canvas
+from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.style import (
-    GREY,
-    LEGEND,
     LOSS,
-    PARENTS,
     WIN,
-    Trace,
     axis,
     figure,
-    fixed_margins,
     named_axis,
-    paths,
     plain,
-    room_for,
-    scatter,
-    short_labels,
+    shortened,
 )
 
 MOST_SHOWN = 14
-_CURVE = [(t / 8, (1 - math.cos(math.pi * t / 8)) / 2) for t in range(9)]
-
-
-def curve(x0: float, y0: float, x1: float, y1: float) -> list[tuple[float, float]]:
-    return [(round(x0 + (x1 - x0) * t, 3), round(y0 + (y1 - y0) * s, 3)) for t, s in _CURVE]
+_WIDTH, _HEIGHT, _TOP, _ROWS_HEIGHT, _TALLEST_ROW = 640, 440, 34, 378, 76
+_LINES = {"": "", "rose": "rose", "fell": "fell", "1st parent": "first", "2nd parent": "second"}
 
 
 def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual]]:
@@ -48,73 +38,71 @@ def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual
 
 
 def _labels(step: Step, members: Sequence[Individual]) -> list[str]:
-    pairs = zip(members, short_labels([each.name for each in members], 12), strict=True)
-    return [f" {step.members.index(each)} · {name} " for each, name in pairs]
+    pairs = zip(members, shortened([each.name for each in members], 12), strict=True)
+    return [f"{step.members.index(each)} · {name}" for each, name in pairs]
 
 
-def _links(
-    before: Step, after: Step, left: Sequence[Individual], right: Sequence[Individual]
-) -> list[Trace]:
-    styles = {
-        "": {"color": GREY, "width": 1.5},
-        "rose": {"color": WIN, "width": 3},
-        "fell": {"color": LOSS, "width": 3, "dash": "dot"},
-        "1st parent": {"color": PARENTS[0], "width": 2.5},
-        "2nd parent": {"color": PARENTS[1], "width": 2.5, "dash": "dash"},
-    }
-    links: dict[str, list[list[tuple[float, float]]]] = {name: [] for name in styles}
-    for row, member in enumerate(right):
-        if member in left:
-            rise = before.members.index(member) - after.members.index(member)
-            name = "rose" if rise > 0 else "fell" if rise < 0 else ""
-            links[name].append(curve(0, left.index(member), 1, row))
-        else:
-            for name, parent in zip(("1st parent", "2nd parent"), member.parents, strict=True):
-                links[name].append(curve(0, left.index(parent), 1, row))
-    return [
-        paths(lines, line=styles[name], name=name, showlegend=bool(name))
-        for name, lines in links.items()
-        if lines
-    ]
+class Movement:
+    """A drawing and not a chart, as a second chart would double the time that a step takes."""
 
+    def __init__(self, before: Step, after: Step) -> None:
+        self.before, self.after = before, after
+        self.left, self.right = _shown(before, after)
+        self._row = min(_ROWS_HEIGHT / max(len(self.left), len(self.right)), _TALLEST_ROW)
 
-def movement(before: Step, after: Step) -> go.Figure:
-    left, right = _shown(before, after)
-    traces = _links(before, after, left, right)
-    dropped = [row for row, each in enumerate(left) if each not in after.members]
-    if dropped:
-        stubs = ([(0, row), (0.5, row)] for row in dropped)
-        cross = {"symbol": "x", "size": 13, "color": LOSS}
-        traces.append(paths(stubs, line={"color": LOSS, "dash": "dot"}))
-        traces.append(
-            scatter([0.5] * len(dropped), dropped, "markers", marker=cross, name="dropped")
-        )
-    rows = {"range": [max(len(left), len(right)) - 0.5, -0.5]}
-    dot = {"size": 9, "color": GREY}
-    born: dict[str, Any] = {}
-    if after.kind == Kind.CROSS:
-        # A click on a child reports its id.
-        hover = [plain(after.describe(each)) for each in right]
-        born = {"customdata": [each.id for each in right], "hovertext": hover}
-    traces.append(scatter([0] * len(left), range(len(left)), "markers", marker=dot))
-    traces.append(
-        scatter([1] * len(right), range(len(right)), "markers", marker=dot, yaxis="y2", **born)
-    )
-    sides = [
-        side
-        if len(shown) == len(step.members)
-        else f"{side}<br>{len(shown)} of {len(step.members):,}"
-        for side, shown, step in (("before", left, before), ("after", right, after))
-    ]
-    labels = _labels(before, left), _labels(after, right)
-    return figure(
-        traces,
-        margin=fixed_margins(room_for(labels[0]), room_for(labels[1]), 34, 48),
-        legend=LEGEND | {"xref": "container"},
-        xaxis=named_axis(sides, range=[-0.04, 1.04], tickangle=0),
-        yaxis=named_axis(labels[0], None, **rows),
-        yaxis2=named_axis(labels[1], None, overlaying="y", side="right", **rows),
-    )
+    def _y(self, row: int) -> float:
+        return _TOP + (row + 0.5) * self._row
+
+    def member_at(self, x: float, y: float) -> Individual | None:
+        """Who is on the right at a point, given as shares of the width and height."""
+        row = math.floor((y * _HEIGHT - _TOP) / self._row)
+        return self.right[row] if x > 0.5 and 0 <= row < len(self.right) else None
+
+    def _links(self) -> Iterator[tuple[int, int, str]]:
+        for row, member in enumerate(self.right):
+            if member in self.left:
+                rise = self.before.members.index(member) - self.after.members.index(member)
+                yield (
+                    self.left.index(member),
+                    row,
+                    "rose" if rise > 0 else "fell" if rise < 0 else "",
+                )
+            else:
+                for meaning, parent in zip(
+                    ("1st parent", "2nd parent"), member.parents, strict=True
+                ):
+                    yield self.left.index(parent), row, meaning
+
+    def picture(self) -> str:
+        canvas, meanings = Canvas(), set()
+        sides = ("before", self.before, self.left), ("after", self.after, self.right)
+        labels = [_labels(step, shown) for _, step, shown in sides]
+        start, stop = (max(7, *map(len, each)) * LETTER + 8 for each in labels)
+        stop, middle = _WIDTH - stop, (start + _WIDTH - stop) / 2
+        for source, target, meaning in self._links():
+            y0, y1 = round(self._y(source)), round(self._y(target))
+            outline = f"M{start:.0f} {y0}C{middle:.0f} {y0} {middle:.0f} {y1} {stop:.0f} {y1}"
+            canvas.path(outline, f"link {_LINES[meaning]}")
+            meanings.add(meaning)
+        for row, member in enumerate(self.left):
+            if member not in self.after.members:
+                canvas.path(f"M{start:.0f} {self._y(row):.0f}H{middle - 50:.0f}", "link fell")
+                canvas.text(middle - 44, self._y(row), "✕ dropped")
+        for place, meaning in enumerate(each for each in _LINES if each and each in meanings):
+            canvas.path(f"M{place * 170} 14h40", f"link {_LINES[meaning]}")
+            canvas.text(place * 170 + 48, 14, meaning)
+        for (side, step, shown), names, x, kind in zip(
+            sides, labels, (start - 8, stop + 8), ("end", ""), strict=True
+        ):
+            for row, name in enumerate(names):
+                canvas.text(x, self._y(row), name, kind)
+            part = (
+                f": {len(shown)} of {len(step.members):,}" if len(shown) < len(step.members) else ""
+            )
+            edge, anchor = (0, "") if kind else (_WIDTH, "end")
+            canvas.text(edge, _HEIGHT - 14, side + part, f"muted {anchor}")
+        meaning = self.after.operation.meaning if self.after.operation else ""
+        return canvas.finished(_WIDTH, _HEIGHT, f"The population before and after: {meaning}")
 
 
 def standing(step: Step) -> go.Figure:
@@ -136,9 +124,9 @@ def standing(step: Step) -> go.Figure:
     return figure(
         [bars],
         xaxis=axis("win rate" + part, range=[0, 1.15], tickformat=".0%", tickvals=[0, 0.5, 1]),
-        yaxis=named_axis(_labels(step, members), autorange="reversed"),
+        yaxis=named_axis([plain(each) for each in _labels(step, members)], autorange="reversed"),
     )
 
 
-def step_picture(before: Step, after: Step) -> go.Figure:
-    return movement(before, after) if after.kind else standing(after)
+def step_picture(before: Step, after: Step) -> Picture:
+    return Movement(before, after).picture() if after.kind else standing(after)

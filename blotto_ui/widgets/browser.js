@@ -31,6 +31,18 @@ function dropSecondClick(event) {
   }
 }
 
+// Plotly reports no click on a heatmap, and markers laid over the cells would slow every step.
+function clickPicture(event) {
+  const area = event.target.closest?.(".nsewdrag, svg.drawing");
+  const key = area?.closest("[class*=st-key-picture-click-]")?.className.match(/picture-click-(\S+)/)[1];
+  if (!key) return;
+  const isDrawing = area.matches("svg");
+  const box = isDrawing ? area.viewBox.baseVal : area.getBBox();
+  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(area.getScreenCTM().inverse());
+  const at = [(point.x - box.x) / box.width, (point.y - box.y) / box.height];
+  window.blottoLab.report("clicked", { session: window.blottoLab.session, key, at, time: Date.now() });
+}
+
 function noteFiles(event) {
   const files = event.dataTransfer?.files ?? event.target.files;
   const uploader = event.target.closest?.("[class*=st-key-upload]");
@@ -62,6 +74,7 @@ export default function ({ data, setStateValue }) {
     addEventListener("change", noteFiles, true);
     addEventListener("drop", noteFiles, true);
     addEventListener("click", downloadPicture);
+    addEventListener("click", clickPicture, true);
     watchConnection();
   }
   if (window.blottoLab.session !== data) Object.assign(window.blottoLab, { session: data, total: 0 });

@@ -1,4 +1,4 @@
-"""What only the browser can tell us: key presses, files picked, and a server that came back."""
+"""What only the browser can tell us: keys, clicks on pictures, files picked, a server come back."""
 
 from pathlib import Path
 
@@ -30,11 +30,19 @@ def listen_to_browser(session: Session) -> None:
             session.presses[presses["listener"]] = presses["total"]
             intent(session.move)(moves)
 
+    def click() -> None:
+        clicked = widget_value(_KEY).get("clicked")
+        if clicked and clicked["session"] == session.token and clicked["key"] in session.clicks:
+            intent(session.clicks[clicked["key"]])(
+                *(min(max(each, 0), 0.9999) for each in clicked["at"])
+            )
+
     with st.container(key="unseen"):
         component(_KEY, js=_SCRIPT)(
             key=_KEY,
             data=session.token,
             on_presses_change=catch_up,
+            on_clicked_change=click,
             on_picked_change=lambda: None,
             on_woken_change=lambda: None,
         )

@@ -11,11 +11,11 @@ from blotto_core.pool import Pool
 from blotto_ui.figures.battle import battle_picture, battle_sentence
 from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
 from blotto_ui.figures.strategies import TERMS_A_PAGE, sum_picture
-from blotto_ui.widgets.controls import choice, key_for, page_of, retire_key, select
+from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.pictures import picture, present_too
-from blotto_ui.widgets.session import current_tab, widget_value
+from blotto_ui.widgets.session import current, current_tab
 
 _MOST_WITH_FIGURES = 10
 _MOST_PRESENTED_TERMS = 25
@@ -51,52 +51,36 @@ def clickable_heatmap(
     name: str,
     height: int,
     step: int | None = None,
-) -> bool:
-    """Whether a cell has just been chosen. At a `step` of the stepper, none is marked."""
+) -> None:
+    """At a `step` of the stepper no cell is marked, and a click leads to Matchups."""
     tab, size, zoom_name = current_tab(), len(members), f"{name}-zoom"
     zoomed_at, *ends = tab.chosen(zoom_name, (0, 0, 0, 0, 0))
     rows, columns = range(size), range(size)
     if zoomed_at == size:
         rows, columns = range(ends[0], ends[1]), range(ends[2], ends[3])
-    key, is_picked = key_for(f"{name}-chart"), tab.chosen(f"{name}-picked", False)
     grid = pool.binned([member.strategy for member in members], rows, columns, MOST_CLICKABLE)
     row, column = chosen_pair(members, name)
     is_marked = step is None and not grid.is_binned and row in rows and column in columns
 
-    def click() -> None:
-        for point in widget_value(key).selection.points[:1]:
-            across, down = grid.rows[int(point["y"])], grid.columns[int(point["x"])]
-            if grid.is_binned:
-                tab.choose(zoom_name, (size, across.start, across.stop, down.start, down.stop))
-            else:
-                tab.choose(f"{name}-0", members[across.start].id)
-                tab.choose(f"{name}-1", members[down.start].id)
-                tab.choose(f"{name}-picked", True)
-
-    if is_picked:
-        tab.choose(f"{name}-picked", None)
+    def click(x: float, y: float) -> None:
+        across, down = grid.rows[int(y * len(grid.rows))], grid.columns[int(x * len(grid.columns))]
+        if grid.is_binned:
+            tab.choose(zoom_name, (size, across.start, across.stop, down.start, down.stop))
+            return
+        tab.choose(f"{name}-0", members[across.start].id)
+        tab.choose(f"{name}-1", members[down.start].id)
         if step is not None:
-            retire_key(f"{name}-chart")
-            return True
+            current().destination = "matchups.py"
+
     chosen = (row - rows.start, column - columns.start) if is_marked else None
-    figure = heatmap(grid, labels, _MOST_WITH_FIGURES, not presenting(), chosen)
+    figure = heatmap(grid, labels, _MOST_WITH_FIGURES, chosen)
     figure.layout.meta = step
-    meaning = (
-        "Mean expected wins, in blocks."
-        if grid.is_binned
-        else "The row's expected wins against the column."
-    )
-    hint = (
-        ""
-        if presenting()
-        else " Click one to zoom in."
-        if grid.is_binned
-        else " Click one for its sum."
-    )
-    picture(figure, key, height, meaning + hint, on_select=intent(click), selection_mode="points")
+    meaning, hint = "The row's expected wins against the column.", " Click one for its sum."
+    if grid.is_binned:
+        meaning, hint = "Mean expected wins, in blocks.", " Click one to zoom in."
+    picture(figure, f"{name}-chart", height, meaning, on_click=(click, hint))
     if zoomed_at == size:
         st.button("Zoom out", on_click=intent(tab.choose), args=(zoom_name, None))
-    return is_picked
 
 
 def _battle(term: Term, names: Sequence[str]) -> tuple[str, str]:

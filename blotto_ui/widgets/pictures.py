@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -16,7 +15,7 @@ from blotto_ui.figures.style import FONT_SIZE, enlarged
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.session import Click, current
 
 _SMALLEST_SCALE = 0.47
 # pictures.js does the work, in the visitor's browser.
@@ -49,7 +48,7 @@ def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
         )
 
 
-def draw(picture: Picture, key: str, height: int | None, **selection: Any) -> None:
+def draw(picture: Picture, key: str, height: int | None) -> None:
     """Just the picture. With no height it fills the screen, in large type."""
     if isinstance(picture, str):
         width = re.search(r'viewBox="0 0 (\d{1,6})', picture)
@@ -66,7 +65,6 @@ def draw(picture: Picture, key: str, height: int | None, **selection: Any) -> No
         height=height or "stretch",
         theme=None,
         config={"displayModeBar": False},
-        **selection,
     )
 
 
@@ -76,16 +74,25 @@ def _scene(picture: Picture, sentence: str) -> Scene:
 
 
 def picture(
-    shown: go.Figure | str, key: str, height: int = 380, sentence: str = "", **selection: Any
+    shown: go.Figure | str,
+    key: str,
+    height: int = 380,
+    sentence: str = "",
+    on_click: tuple[Click, str] | None = None,
 ) -> None:
-    """A chart or a drawing. Its sentence goes under it; without one, the headline serves."""
+    """A chart or a drawing. Its sentence goes under it; without one, the headline serves.
+
+    `on_click` is what a click on it does, with the words that say so.
+    """
     scene = _scene(shown, sentence)
     if presenting():
         current().stage.scenes.append(scene)
         return
-    with st.container(key=f"picture-{key}", gap=None):
-        draw(shown, key, height, **selection)
-        picture_tools(scene, key, sentence)
+    if on_click:
+        current().clicks[key] = on_click[0]
+    with st.container(key=f"picture-{'click-' if on_click else ''}{key}", gap=None):
+        draw(shown, key, height)
+        picture_tools(scene, key, sentence + (on_click[1] if on_click else ""))
 
 
 def present_too(scenes: Iterable[tuple[Picture, str]]) -> None:

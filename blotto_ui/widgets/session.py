@@ -22,6 +22,9 @@ from blotto_ui.state.visitor import Visitor
 TAB_PARAMETER = "tab"
 _SECONDS_TO_RECONNECT = 5
 
+Click = Callable[[float, float], None]
+"""Takes the place, as shares of the width and height."""
+
 
 @dataclass
 class Notice:
@@ -59,6 +62,10 @@ class Session:
     move: Callable[[int], None] | None = None
     """What the arrow keys do."""
     presses: dict[float, int] = field(default_factory=dict)
+    clicks: dict[str, Click] = field(default_factory=dict)
+    """What a click does, by the picture's key."""
+    destination: str | None = None
+    """The page that a callback has asked for."""
     next_step_due: float | None = None
     stage: Stage = field(default_factory=Stage)
     is_new: bool = True

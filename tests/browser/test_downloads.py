@@ -41,6 +41,9 @@ def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
     press(page, "Step through a run")
     expect(page.locator(".heatmap-label")).to_have_count(25)
     assert {"1 · b", "0 · b", "rose"} <= set(svg_words(downloaded(page, "as SVG")))
+    with page.expect_download() as chart:
+        page.get_by_role("button", name="as SVG").last.click()
+    assert {"0.92", "row wins"} <= set(svg_words(chart.value.path().read_bytes()))
     assert_fit_for_a_slide(downloaded(page, "as PNG"))
     page.get_by_role("button", name="Add to lesson").last.click()
     expect(page.get_by_text("now has 2 slides")).to_be_visible()

@@ -58,7 +58,7 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     page.goto((tmp_path / "run.html").as_uri())
     page.keyboard.press("PageDown")
     expect(page.locator("h1")).to_contain_text("Step 1 (-o) Ordered by fitness")
-    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    expect(page.locator(".js-plotly-plot, svg.drawing")).to_have_count(2)
     assert page.locator(MARKUP).count() == 0
     assert page.title() == "A Blotto Lab run"
 

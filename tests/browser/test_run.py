@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests import driver
 from tests.driver import click_cell, downloaded, open_page, press, type_into, upload, visit
-from tests.support import CASES, OLD_ADDRESSES, ROOT, script
+from tests.support import CASES, OLD_ADDRESSES, ROOT, case_run, link_to, script
 
 
 def test_upload_edit_step_click_and_download(page, url):
@@ -93,3 +93,10 @@ def test_fast_presses_all_count(page, url):
         page.keyboard.press("ArrowRight")
         page.wait_for_timeout(30)
     expect(page.locator(".headline")).to_contain_text("Step 6 of 7")
+
+
+def test_a_click_on_a_child_shows_its_crossover(page, url):
+    visit(page, link_to(f"{url}/step_through", case_run("handout_2"), 3))
+    driver.await_keys(page)
+    page.locator("svg.drawing").get_by_text("9 · child 6").click()
+    expect(page.locator(".headline")).to_contain_text("even rows of d and the odd rows of a")

@@ -30,7 +30,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     printed = subprocess.check_output(words, cwd=CASES / "handout_1", **options)
     assert printed == case_output("handout_1")
     opened = subprocess.check_output([sys.executable, "-c", OPEN_THE_APP], cwd=tmp_path, **options)
-    assert opened.strip() == f"{target / 'blotto_ui' / 'site'} 2"
+    assert opened.strip() == f"{target / 'blotto_ui' / 'site'} 1"
 
 
 def test_open_refuses_a_bad_run_before_serving():

@@ -174,7 +174,7 @@ def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
 
     click(click(app("start"), "Add to lesson"), "Add to lesson")
     test = app("step_through", choices={"trend": "Variety"})
-    alive = figures(test)[1][0]["y"]
+    alive = figures(test)[-1][0]["y"]
     for button in [each for each in test.button if each.label == "Add to lesson"]:
         labelled([each for each in test.button if each.key == button.key], "Add").click().run()
     assert sentences() == ["Two playe", "Ordered b", "15 distin"]

@@ -90,15 +90,15 @@ def test_the_steppers_figures_hold_the_rules_numbers(app):
     rates = [[(sum(row) - 0.5) / (len(row) - 1) for row in table] for table in tables]
     assert figures(test)[0][0]["x"] == pytest.approx(rates[0])
     for table in tables:
-        assert np.allclose(figures(test)[1][0]["z"], table, atol=1e-6)
+        assert np.allclose(figures(test)[-1][0]["z"], table, atol=1e-6)
         click(test, "Next")
-    fitness = figures(app("step_through", choices={"trend": "Fitness"}))[1]
+    fitness = figures(app("step_through", choices={"trend": "Fitness"}))[-1]
     assert named(fitness, "best")["y"] == pytest.approx(list(map(max, rates)))
-    variety = figures(app("step_through", choices={"trend": "Variety"}))[1]
+    variety = figures(app("step_through", choices={"trend": "Variety"}))[-1]
     assert named(variety, "strategies")["y"] == list(map(len, steps))
     for ahead, shown in ((False, 3), (True, 8)):
         test = app("step_through", run, 2, {"trend": "Fitness", "Show later steps too": ahead})
-        assert named(figures(test)[1], "best")["x"] == list(range(shown))
+        assert named(figures(test)[-1], "best")["x"] == list(range(shown))
     alive = [len({allocation for member in step for allocation in member}) for step in steps]
     assert named(variety, "distinct allocations")["y"] == alive
 
@@ -107,8 +107,8 @@ def test_the_exploitability_figure_holds_the_rules_numbers(app):
     test = finished(app("step_through", case_run("handout_1"), choices={"trend": "Exploitability"}))
     both = {allocation: weight for each in (A, B) for allocation, weight in each}
     gap = naive.exploitability(GAME.values, naive.strategy(both.items()))
-    assert named(figures(test)[1], "leader")["y"] == [0.5]
-    assert named(figures(test)[1], "population")["y"] == pytest.approx([gap])
+    assert named(figures(test)[-1], "leader")["y"] == [0.5]
+    assert named(figures(test)[-1], "population")["y"] == pytest.approx([gap])
 
 
 @pytest.mark.slow
@@ -127,7 +127,7 @@ def test_every_view_of_every_step(app, run, view):
     test = app("step_through", RUNS[run], choices={"trend": view})
     for step in range(1, len(RUNS[run].operations) + 1):
         assert f"Step {step} of" in page_text(click(test, "Next"))
-        assert len(figures(test)) == 2
+        assert len(figures(test)) + everything_drawn(test.main).count("<svg") == 2
 
 
 def test_an_edit_marks_a_later_operation_and_undo_mends_it(app):

@@ -137,7 +137,7 @@ def test_names_outlast_new_values_and_leave_a_match_alone(app, tab):
 def test_the_stepper_numbers_members_as_blottoga_does(app):
     test = app("step_through", case_run("all_parents"), 1, {"trend": "Strategies"})
     assert "child 1 and child 2 as individuals 2 and 3" in page_text(test)
-    shown = " ".join(drawings(test)[0])
+    shown = " ".join(drawings(test)[-1])
     assert "2 · child 1 4 2 2 2 4.000 57.1% 5 0 4 1 3.000 42.9% 3 · child 2" in shown
 
 
