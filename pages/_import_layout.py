@@ -23,10 +23,10 @@ def pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
     labels = [f"sheet {number}" if hidden else name for number, name in enumerate(names, 1)]
     position = names.index(read) if read in names else None
 
-    def pick(new: int) -> None:
+    def pick(new: int | None) -> None:
         for name in SHEET_CHOICES:
             tab.choose(name, None)
-        tab.choose("import-sheet", names[new])
+        tab.choose("import-sheet", None if new is None else names[new])
 
     st.selectbox(
         "Sheet",
@@ -34,7 +34,7 @@ def pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
         position,
         labels.__getitem__,
         placeholder="Pick a sheet",
-        **bound("import-sheet", position or 0, pick, (labels, position is None)),
+        **bound("import-sheet", position, pick, labels),
     )
 
 

@@ -32,22 +32,15 @@ def _step_when_due(session: Session) -> None:
 
 
 def _timeline(tab: Tab) -> None:
-    drawn_at = tab.step_number
-
-    def jump(step: int) -> None:
-        # A slider that keys have left behind can still report, with the step it was drawn at.
-        if step != drawn_at:
-            tab.go_to(step)
-
     st.slider(
         "Step",
         0,
         max(tab.last_step, 1),
-        drawn_at,
+        tab.step_number,
         format="step %d",
         disabled=not tab.last_step,
         label_visibility="collapsed",
-        **bound("timeline", drawn_at, jump, tab.last_step),
+        **bound("timeline", tab.step_number, tab.go_to, tab.last_step),
     )
 
 

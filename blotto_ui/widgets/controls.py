@@ -40,10 +40,14 @@ def bound(
     session, key = current(), key_for(name, (value, options))
 
     def send() -> None:
-        session.widgets[name] = key, (new := widget_value(key), options)
-        change(new)
+        nonlocal value
+        # A browser repeats a replaced widget's value until it has drawn the next page, and
+        # Streamlit, having forgotten the widget, takes that for a change.
+        if (new := widget_value(key)) != value:
+            session.widgets[name], value = (key, (new, options)), new
+            intent(change)(new)
 
-    return {"key": key, "on_change": intent(send)}
+    return {"key": key, "on_change": send}
 
 
 def bound_to_view(name: str, value: T, options: object = None) -> dict[str, Any]:

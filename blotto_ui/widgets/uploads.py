@@ -34,11 +34,16 @@ def uploader(
         if files:
             take(files)
 
+    def receive_once() -> None:
+        # Until the browser has drawn the empty uploader, it sends the old one's files again.
+        if key == key_for(f"upload-{name}"):
+            intent(receive, may_name=True)()
+
     st.file_uploader(
         label,
         accept_multiple_files=many,
         key=key,
-        on_change=intent(receive, may_name=True),
+        on_change=receive_once,
         label_visibility="collapsed" if hidden else "visible",
     )
 

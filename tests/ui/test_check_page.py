@@ -41,3 +41,15 @@ def test_a_long_runs_diagnosis_is_a_task(app, tab):
     test = app("check", run)
     assert "Cancel" in [button.label for button in test.button]
     assert wrong_rows(finished(test)) == ["[7 1 1 1] 5"]
+
+
+def test_a_browser_that_lags_cannot_put_the_old_paste_over_an_upload(app, tab):
+    test, wrong = app("check", RUN), student_output(RUN, "tail-not-crossed")
+    test.text_area[0].set_value(student_output(RUN)).run()
+    test.file_uploader[-1].set_value(("out.txt", wrong.encode(), "text/plain"))
+    before_the_next_page = test._tree.get_widget_states()
+    test.run()
+    assert tab.activities.get("text output", str) == wrong
+    test._run(before_the_next_page)
+    assert test.text_area[0].value == wrong
+    assert wrong_rows(test) == ["[7 1 1 1] 5"]
