@@ -11,13 +11,23 @@ from blotto_core import limits
 from blotto_core.errors import BlottoError
 
 _UTF8_FLAG = 0x800
+ZIP_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
 
 
 def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def _name(member: zipfile.ZipInfo) -> str:
+def member_name(member: zipfile.ZipInfo) -> str:
     """A Mac writes UTF-8 without saying so, and with accents apart from their letters."""
     name = member.filename
     if not member.flag_bits & _UTF8_FLAG:
@@ -33,17 +43,10 @@ def unzip(data: bytes) -> dict[str, bytes]:
             limits.UNPACKED_BYTES.check(sum(each.file_size for each in members))
             limits.ZIP_MEMBERS.check(len(members))
             # Reading no more than the declared size defeats a member that lies about it.
-            return {_name(each): archive.open(each).read(each.file_size + 1) for each in members}
+            return {
+                member_name(each): archive.open(each).read(each.file_size + 1) for each in members
+            }
     except BlottoError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        OverflowError,
-    ):
+    except ZIP_DAMAGE:
         raise BlottoError("the archive is damaged or has a password; save it again") from None

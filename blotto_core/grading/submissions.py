@@ -1,17 +1,16 @@
 """Finding each student's files, and making the copy that is built."""
 
 import hashlib
-import lzma
 import os
 import shutil
 import stat
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from blotto_core.errors import BlottoError
+from blotto_core.formats.archive import ZIP_DAMAGE, member_name
 from blotto_core.genetic.history import distinct_names
 from blotto_core.limits import Limit
 
@@ -22,7 +21,6 @@ _STUDENT = (
 _CLASS = Limit(4 * 2**30, "bytes (4 GB) in a class's zip"), Limit(500_000, "files in a class's zip")
 _MAKEFILES = {"makefile", "gnumakefile"}
 _SOURCES = {".c", ".cc", ".cpp"}
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -58,14 +56,14 @@ def _unzip(source: Path, target: Path, caps: tuple[Limit, Limit]) -> None:
             target.mkdir(exist_ok=True)
             for member in members:
                 # Some Windows tools write backslashes. `extract` drops any .. and leading /.
-                member.filename = member.filename.replace("\\", "/")
+                member.filename = member_name(member).replace("\\", "/")
                 if "__MACOSX" not in PurePosixPath(member.filename).parts:
                     written = Path(archive.extract(member, target))
                     if (member.external_attr >> 16) & stat.S_IXUSR:
                         written.chmod(0o755)
     except BlottoError:
         raise
-    except (*_ZIP_ERRORS, OSError):
+    except ZIP_DAMAGE:
         raise BlottoError(f"{source.name} is damaged, has a password or is not a zip") from None
 
 

@@ -139,6 +139,14 @@ def test_zips_as_people_make_them(tmp_path):
     assert [path.parent.name for path in tmp_path.rglob("escaped")] == ["cy"]
 
 
+def test_names_in_a_macs_zip_keep_their_accents(tmp_path):
+    stored = "Zoe\u0301".encode()
+    archive = zip_of(tmp_path / "all.zip", {f"{'#' * len(stored)}/Makefile": "", "bo/Makefile": ""})
+    archive.write_bytes(archive.read_bytes().replace(b"#" * len(stored), stored))
+    found, _ = find_submissions(archive, tmp_path, tmp_path / "out")
+    assert [each.student for each in found] == ["bo", "Zoé"]
+
+
 def test_a_submission_past_the_limit_is_refused_unpacked(tmp_path):
     many = zip_of(tmp_path / "many.zip", dict.fromkeys(map(str, range(5_001)), ""))
     with pytest.raises(BlottoError, match="5,000 files"):
