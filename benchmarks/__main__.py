@@ -4,11 +4,11 @@ import argparse
 import importlib
 import os
 import platform
+import subprocess
+import sys
 
 GROUPS = ("engine", "solvers", "tuning", "near", "reach", "evolution", "pages", "crowd")
-GROUPS += ("program", "naming", "grading", "room")
-# A child's peak memory counts its parent's, so the group that holds a large matrix comes last.
-GROUPS += ("unequal",)
+GROUPS += ("unequal", "program", "naming", "grading", "room")
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
@@ -16,8 +16,13 @@ chosen = parser.parse_args().groups or GROUPS
 if unknown := set(chosen) - set(GROUPS):
     parser.error(f"no such group: {', '.join(unknown)}")
 
-print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-for group in chosen:
-    print(f"\n{group}\n| work | measured | baseline | target | met |\n|---|---|---|---|---|")
-    for row in importlib.import_module(f"benchmarks.{group}").rows():
+if len(chosen) > 1:
+    # A process each, as a child's peak memory counts its parent's.
+    for group in chosen:
+        subprocess.run([sys.executable, "-m", "benchmarks", group], check=True)
+else:
+    machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"\n{chosen[0]} ({machine})")
+    print("| work | measured | baseline | target | met |\n|---|---|---|---|---|")
+    for row in importlib.import_module(f"benchmarks.{chosen[0]}").rows():
         print(row, flush=True)

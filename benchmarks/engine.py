@@ -123,6 +123,7 @@ def rows() -> Iterator[Row]:
         yield large_run(Path(name))
         yield start_up()
         yield from ordering(Path(name))
-        yield from large_files(Path(name))
         yield from refusals(Path(name))
         yield from checking(Path(name))
+        # Last, as this process grows with them, and its children's peak memory counts that.
+        yield from large_files(Path(name))
