@@ -14,14 +14,14 @@ from blotto_core.check.exam.failure_folder import examples_of, failure_files, le
 from blotto_core.check.exam.sitting import Sitting
 from blotto_core.check.ga.prefixes import try_prefixes
 from blotto_core.check.report import Verdict
-from blotto_core.check.running.runner import CannotRun, running, shell_line, unwinding_on_sigterm
+from blotto_core.check.running.runner import CannotRun, running, unwinding_on_sigterm
 from blotto_core.check.verdict import check_output
 from blotto_core.cli.check_report import examination_json, report_json, report_lines
 from blotto_core.cli.console import DONE, NO, NO_VERDICT, read_input, warn
 from blotto_core.cli.exam_options import add_exam_options, chosen_points
 from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.command import parse_command
+from blotto_core.formats.command import parse_command, shell_line
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.genetic.operations import label
 from blotto_core.grading.gradescope import gradescope_results, gradescope_zero
@@ -85,9 +85,7 @@ def _save(examination: Examination, executable: str, program: Path) -> _Findings
         return _Findings({}, [])
     probe = next(iter(examples_of(examination).values())).trial.probe
     command = wording.command_text(probe, executable).removeprefix("./")
-    theirs = shell_line([str(program), *probe.arguments]) + (
-        " < strategy.csv" if probe.stdin else ""
-    )
+    theirs = shell_line([str(program), *probe.arguments]) + wording.redirection(probe)
     lines = [f"The inputs below are saved in {folder}. There, this shows the first:", f"  {theirs}"]
     return _Findings({"saved": str(folder), "command": command}, [*lines, ""])
 

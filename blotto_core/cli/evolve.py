@@ -1,9 +1,7 @@
 """blotto-lab evolve: run the full genetic algorithm, safe to kill and resume."""
 
 import argparse
-import os
 import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,12 +16,12 @@ from blotto_core.evolve.settings import FITNESSES, PRESET_FOR_FITNESS, PRESETS
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.formats.text import parse_values, read_file
+from blotto_core.formats.writing import write_whole
 from blotto_core.game import Game, Objective
 from blotto_core.strategy import Strategy, mixture
 
 _DEFAULT_GENERATIONS = 500
 _SECONDS_BETWEEN_WRITES = 0.5
-_REPLACE_TRIES, _SECONDS_BETWEEN_TRIES = 50, 0.1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,29 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--best-out", type=Path, metavar="FILE", help="keep the best so far here, as a .in file")
     add("--checkpoint", type=Path, metavar="FILE", help="keep the run's state here")
     add("--resume", type=Path, metavar="FILE", help="go on from a checkpoint, and keep it current")
-
-
-def _replace(partial: Path, path: Path) -> None:
-    """Windows refuses while a reader or a virus scanner has either file open, so wait for it."""
-    for _ in range(_REPLACE_TRIES):
-        with suppress(PermissionError):
-            partial.replace(path)
-            return
-        time.sleep(_SECONDS_BETWEEN_TRIES)
-    partial.replace(path)
-
-
-def _write_atomically(path: Path, data: bytes) -> None:
-    partial = path.parent / f"{path.name}.partial"
-    try:
-        with partial.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        _replace(partial, path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise BlottoError(f"{path}: cannot be written ({error.strerror})") from None
 
 
 def _field(options: argparse.Namespace) -> Strategy | None:
@@ -120,9 +95,9 @@ def _last_generation(options: argparse.Namespace, state: Checkpoint) -> int | No
 
 def _keep(options: argparse.Namespace, state: Checkpoint) -> None:
     if options.best_out:
-        _write_atomically(options.best_out, format_strategy(state.generation.best).encode())
+        write_whole(options.best_out, format_strategy(state.generation.best).encode())
     if path := options.checkpoint or options.resume:
-        _write_atomically(path, format_checkpoint(state))
+        write_whole(path, format_checkpoint(state))
 
 
 def main(options: argparse.Namespace) -> int:

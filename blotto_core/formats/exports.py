@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from blotto_core.formats.command import Command
 from blotto_core.formats.population_text import format_population
@@ -95,8 +94,3 @@ def zipped(files: Mapping[str, str]) -> bytes:
             info.external_attr = 0o644 << 16
             archive.writestr(info, text, zipfile.ZIP_DEFLATED)
     return out.getvalue()
-
-
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8", newline="\n")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from blotto_core.errors import counted
+from blotto_core.errors import counted, listed
 from blotto_core.genetic.crossover import Birth
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.genetic.operations import Kind
@@ -11,10 +11,7 @@ _MOST_NAMED = 4
 
 
 def _listed(members: Sequence[Individual]) -> str:
-    names = [member.name for member in members]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed([member.name for member in members], _MOST_NAMED)
 
 
 def narrate(history: History, number: int) -> str:

@@ -13,8 +13,9 @@ from pathlib import Path
 from blotto_core.check.running.runner import unwinding_on_sigterm
 from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import file_names
+from blotto_core.formats.writing import write_whole
 from blotto_core.grading.marking import Settings, mark
-from blotto_core.grading.record import Record, format_record, parse_record, write_whole
+from blotto_core.grading.record import Record, format_record, parse_record
 from blotto_core.grading.submissions import Submission
 
 RECORDS = ".records"

@@ -1,8 +1,6 @@
 """One student's result, as it is kept so that an interrupted batch can resume."""
 
-import time
 from dataclasses import dataclass
-from pathlib import Path
 
 import msgspec
 
@@ -11,7 +9,6 @@ from blotto_core.formats.versioned import Envelope, decode_versioned, format_nam
 
 VERSION = 1
 _KIND = "grade"
-_REPLACE_ATTEMPTS = 10
 
 
 @dataclass(frozen=True)
@@ -42,20 +39,3 @@ def format_record(record: Record) -> bytes:
 
 def parse_record(data: bytes, source: str) -> Record:
     return decode_versioned(data, source, _KIND, VERSION, _Stored).record
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_bytes(data)
-    try:
-        # Windows refuses while another program, such as a virus scanner, has the file open.
-        for _ in range(_REPLACE_ATTEMPTS):
-            try:
-                draft.replace(path)
-                return
-            except PermissionError:
-                time.sleep(0.1)
-        raise PermissionError(0, "cannot be replaced; close it if it is open", str(path))
-    finally:
-        draft.unlink(missing_ok=True)

@@ -11,9 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from blotto_core.check.exam import wording
 from blotto_core.check.exam.examination import Assignment, Status
 from blotto_core.formats.exports import format_csv
+from blotto_core.formats.writing import write_whole
 from blotto_core.grading.batch import RECORDS, page_names
 from blotto_core.grading.points import Points, earned, format_points
-from blotto_core.grading.record import Record, write_whole
+from blotto_core.grading.record import Record
 
 _MOST_CHARTED = 15
 _MEANINGS = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from blotto_core import limits
-from blotto_core.errors import AmbiguousError, BlottoError, located, quoted
+from blotto_core.errors import AmbiguousError, BlottoError, listed, located, quoted
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
 from blotto_core.formats.cells import count_numbers
@@ -20,7 +20,7 @@ from blotto_core.importing.intake import take_in
 from blotto_core.importing.table import Table, table_of
 from blotto_core.strategy import Strategy, mixture
 
-_MOST_SHEETS_TRIED = 8
+_MOST_SHEETS_TRIED, _MOST_SHEETS_NAMED = 8, 4
 
 
 def _read_text(data: bytes | str, source: str, battlefields: int | None) -> Contents:
@@ -57,9 +57,7 @@ def _read_members(
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(quoted, names[:3])) + (
-        f" and {len(names) - 3:,} more" if names[3:] else ""
-    )
+    return listed([quoted(name) for name in names], _MOST_SHEETS_NAMED)
 
 
 def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:

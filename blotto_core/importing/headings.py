@@ -16,7 +16,7 @@ _WEIGHT = re.compile(r"(weight|frequenc(y|ie))s?")
 _PROBABILITY = re.compile(r"(prob(abilit(y|ie))?|chance)s?")
 _ONLY_A_HEADING = re.compile(
     r"(your |team |student )?(name|team|student|player|entry|id|castle|(battle)?field|value)s?"
-    r"|timestamp|e ?mail( address)?"
+    r"|timestamp|e ?mail( address)?|allocations?"
 )
 _CANVAS_QUESTION = re.compile(r"[0-9]+: ")
 # Castle 4 is numbered. Castle (4), Castle = 4 and Castle 4 points may all give its value.

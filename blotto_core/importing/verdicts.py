@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from blotto_core.errors import BlottoError, quoted
+from blotto_core.errors import BlottoError, listed, quoted
 from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
 
-_MOST_PLACES = 3
+_MOST_PLACES = 4
 _SHEET_ROW = re.compile(", row [0-9]+$")
 
 
@@ -65,9 +65,8 @@ class Intake:
     def describe(self, repeat: Repeat) -> str:
         rows = [self.verdicts[position] for position in repeat.positions]
         name = f" ({quoted(rows[-1].name)})" if rows[-1].name else ""
-        places = " and ".join(row.place for row in rows[:_MOST_PLACES])
-        more = f" and {len(rows) - _MOST_PLACES:,} more" if rows[_MOST_PLACES:] else ""
-        return f"{places}{more}{name} repeat one {repeat.shared}, and all count"
+        places = listed([row.place for row in rows], _MOST_PLACES)
+        return f"{places}{name} repeat one {repeat.shared}, and all count"
 
     def possible_heading(self, values: Sequence[int]) -> str | None:
         """A sheet's first row may give the values, or number the columns, and add up by chance."""

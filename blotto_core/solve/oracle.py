@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from blotto_core.game import Allocation, Game, Objective, share_out
 from blotto_core.payoff import Floats, advantage_table, as_allocation, as_array
-from blotto_core.solve.estimate import Estimate, responses
+from blotto_core.solve.estimate import Estimate, mixed, responses
 from blotto_core.solve.listing import all_allocations
 from blotto_core.solve.matrix_game import optimal_mixtures, safest_vertex
 from blotto_core.solve.response import best_response
-from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.strategy import Strategy
 from blotto_core.two_sided import Sides
 
 _DUST = 1e-11
@@ -19,9 +19,8 @@ _MEETING = 1e-7
 
 
 def _mixed(allocations: Sequence[Allocation], chances: Floats) -> Strategy:
-    return from_legal_rows(
-        row for row in zip(allocations, chances.tolist(), strict=True) if row[1] > _DUST
-    )
+    used = chances > _DUST
+    return mixed(as_array(allocations)[used], chances[used])
 
 
 def oracle_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:

@@ -1,23 +1,47 @@
 import random
 from dataclasses import replace
 from itertools import combinations, permutations
+from string import ascii_lowercase
 
 import pytest
 
 from blotto_core import Game
-from blotto_core.check.inputs import is_strictly_valid, random_run, shrink
 from blotto_core.check.mistakes import MISTAKES
 from blotto_core.check.replay import PreparedRun
+from blotto_core.check.shrinking import is_strictly_valid, shrink
 from blotto_core.check.verdict import check_output, judge
 from blotto_core.check.wording import lineage, summary
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.genetic.operations import parse_operations
+from blotto_core.game import random_allocation
+from blotto_core.genetic.operations import Kind, Operation, parse_operations
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
 from tests import naive
 from tests.support import RUN_CASES, case_output, case_run, student_output
 
 HANDOUT = case_output("handout_1")
+WEIGHTS = (0.25, 0.5, 1.0, 1.0, 1.5, 2.0, 3.0, 5.0)
+
+
+def random_run(rng):
+    game = Game([rng.randint(1, 6) for _ in range(rng.randint(2, 5))], rng.choice([4, 6, 12, 20]))
+    # Few allocations, so that rows often merge.
+    stock = [random_allocation(game, rng) for _ in range(10)]
+    entries = tuple(
+        Entry(
+            name, tuple((rng.choice(stock), rng.choice(WEIGHTS)) for _ in range(rng.randint(1, 5)))
+        )
+        for name in ascii_lowercase[: rng.randint(3, 6)]
+    )
+    size, operations = len(entries), []
+    for _ in range(rng.randint(1, 5)):
+        options = [Operation(Kind.ORDER)]
+        if size > 2:
+            options.append(Operation(Kind.CROSS, rng.randint(2, min(size - 1, 4))))
+            options.append(Operation(Kind.DROP, rng.randint(1, size - 2)))
+        operations.append(rng.choice(options))
+        size = operations[-1].size_after(size)
+    return Run(game, entries, tuple(operations))
 
 
 def check(run, text):

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from blotto_core.check.exam.examination import Examination, Example, PartResult, Probe, Status
-from blotto_core.check.phrases import listed
 from blotto_core.check.report import Verdict
-from blotto_core.errors import counted
+from blotto_core.errors import counted, listed
 
 _MOST_LINES = 30
 _LONGEST_LINE = 120
@@ -56,11 +55,13 @@ def tally(examination: Examination) -> str:
     return f"{wrong} Unexplained by any known mistake: {examination.unexplained}."
 
 
+def redirection(probe: Probe) -> str:
+    return " < strategy.csv" if probe.stdin else ""
+
+
 def command_text(probe: Probe, executable: str) -> str:
     """As typed in a POSIX shell, beside the input's files."""
-    return shlex.join([f"./{executable}", *probe.arguments]) + (
-        " < strategy.csv" if probe.stdin else ""
-    )
+    return shlex.join([f"./{executable}", *probe.arguments]) + redirection(probe)
 
 
 def input_files(probe: Probe) -> dict[str, str]:

@@ -7,9 +7,8 @@ from blotto_core.check.ga.inquiry import Inquiry
 from blotto_core.check.ga.observation import Fit, Observation
 from blotto_core.check.mistakes import BY_ID, Mistake
 from blotto_core.check.parts import Part
-from blotto_core.check.phrases import listed
 from blotto_core.check.ties import Target
-from blotto_core.errors import counted
+from blotto_core.errors import counted, listed
 from blotto_core.roster import Entry
 
 _OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)

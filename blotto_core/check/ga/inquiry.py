@@ -11,10 +11,10 @@ from blotto_core.check.ga.observation import Fit, Observation
 from blotto_core.check.ga.probes import probe_of
 from blotto_core.check.ga.runs import RANDOM_RUNS
 from blotto_core.check.guess import Guess
-from blotto_core.check.inputs import shrink
 from blotto_core.check.mistakes import Mistake
 from blotto_core.check.replay import PreparedRun
 from blotto_core.check.running.outcome import Ending, Outcome
+from blotto_core.check.shrinking import shrink
 from blotto_core.genetic.run import Run
 
 _RUNS_SEARCHED = 150

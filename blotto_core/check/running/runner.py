@@ -2,8 +2,6 @@
 
 import contextlib
 import json
-import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -101,8 +99,3 @@ def unwinding_on_sigterm() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, previous)
-
-
-def shell_line(words: Sequence[str]) -> str:
-    """A command to paste into this system's shell."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

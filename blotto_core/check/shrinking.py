@@ -1,20 +1,13 @@
-"""Inputs to try a program on: seeded random ones, and smaller versions of one that fails."""
+"""Smaller versions of an input that a program fails on."""
 
-import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from string import ascii_lowercase
 from typing import TypeVar
 
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, random_allocation
-from blotto_core.genetic.operations import Kind, Operation
 from blotto_core.genetic.run import Run
-from blotto_core.roster import Entry
 
 T = TypeVar("T")
-
-_WEIGHTS = (0.25, 0.5, 1.0, 1.0, 1.5, 2.0, 3.0, 5.0)
 
 
 def is_strictly_valid(run: Run) -> bool:
@@ -23,27 +16,6 @@ def is_strictly_valid(run: Run) -> bool:
         return bool(run.entries) and all(entry.rows for entry in run.entries) and not run.notes
     except BlottoError:
         return False
-
-
-def random_run(rng: random.Random) -> Run:
-    game = Game([rng.randint(1, 6) for _ in range(rng.randint(2, 5))], rng.choice([4, 6, 12, 20]))
-    # Few allocations, so that rows often merge.
-    stock = [random_allocation(game, rng) for _ in range(10)]
-    entries = tuple(
-        Entry(
-            name, tuple((rng.choice(stock), rng.choice(_WEIGHTS)) for _ in range(rng.randint(1, 5)))
-        )
-        for name in ascii_lowercase[: rng.randint(3, 6)]
-    )
-    size, operations = len(entries), []
-    for _ in range(rng.randint(1, 5)):
-        options = [Operation(Kind.ORDER)]
-        if size > 2:
-            options.append(Operation(Kind.CROSS, rng.randint(2, min(size - 1, 4))))
-            options.append(Operation(Kind.DROP, rng.randint(1, size - 2)))
-        operations.append(rng.choice(options))
-        size = operations[-1].size_after(size)
-    return Run(game, entries, tuple(operations))
 
 
 def _spliced(items: Sequence[T], position: int, *new: T) -> tuple[T, ...]:
