@@ -12,14 +12,13 @@ from blotto_core.cli.entries import load_files
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
 from blotto_core.game import checked_values
-from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.history import History
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.birth import MOST_ROWS, birth_picture
+from blotto_ui.figures.birth import whole_birth_picture
 from blotto_ui.figures.heatmap import step_heatmap
 from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.figures.timeline import fitness_lines
@@ -137,12 +136,9 @@ def crossover_figure(
     first: Strategy, second: Strategy, names: Sequence[str] = ("first", "second")
 ) -> str:
     """How two parents' rows are dealt to their children, as HTML that a notebook draws."""
-    birth = trace_crossover(first, second)
-    if len(birth.order) > MOST_ROWS:
-        raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
+    picture = whole_birth_picture(first, second, names)
     sheet = (PACKAGE / "style.css").read_text(encoding="utf-8").splitlines()
     # The page's other rules, and its colours on the root, would restyle the notebook.
     rules = [CSS_COLOURS.replace(":root", "svg.birth"), "svg.birth { overflow: visible; }"]
     rules += [line for line in sheet if line.startswith("svg.birth")]
-    picture = birth_picture(birth, names, len(birth.order) + 1)
     return _Drawing(f"<style>{''.join(rules)}</style>{picture}")

@@ -13,7 +13,7 @@ from blotto_core.solve.response import describe_exploitability, format_gain
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.solutions import gap_figure
 from blotto_ui.figures.tables import strategy_table
-from blotto_ui.figures.units import TRIANGLE_STEPS, spread_figure, triangle
+from blotto_ui.figures.units import SPREAD_SENTENCE, TRIANGLE_STEPS, spread_figure, triangle
 from blotto_ui.tasks.solving import Solving, Verify
 from blotto_ui.widgets.display import download, presenting, title
 from blotto_ui.widgets.notices import intent
@@ -22,7 +22,6 @@ from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import add_to_population, kind_of, nearness, solved_equilibrium
 
 _PICTURE_HEIGHT = 460
-_BARS = "The longer a bar, the more often that battlefield gets that many units."
 
 
 def _add_button(label: str, name: str, strategy: Strategy) -> None:
@@ -47,7 +46,8 @@ def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, S
             spread_figure(game, [*beside, (kind, found.strategy)]),
             "spread",
             _PICTURE_HEIGHT if found.exact else _PICTURE_HEIGHT - 60,
-            f"{'An' if found.exact else 'A'} {kind} for {objective}. " + (nearness(found) or _BARS),
+            f"{'An' if found.exact else 'A'} {kind} for {objective}. "
+            + (nearness(found) or SPREAD_SENTENCE),
         )
     with details:
         size, gap = counted(len(found.strategy), "allocation"), format_gain(found.exploitability, 2)

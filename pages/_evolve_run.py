@@ -1,5 +1,6 @@
 """One evolution: running it, pausing it, looking back, and taking a generation away."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -12,62 +13,22 @@ from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
-from blotto_ui.figures import evolution as figures
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
 from blotto_ui.tasks.task import Progress, Status
 from blotto_ui.widgets.controls import bound, choice
-from blotto_ui.widgets.display import download, presenting, title
+from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.pictures import picture
-from blotto_ui.widgets.progress import result_of, show_failure, working_caption
+from blotto_ui.widgets.progress import result_of, show_failure
 from blotto_ui.widgets.run_sources import load_run
-from blotto_ui.widgets.session import current_tab
-from blotto_ui.widgets.stage import on_stage, refresh_stage
+from blotto_ui.widgets.stage import on_stage
 from pages._evolve_birth import one_birth
+from pages._evolve_charts import charts, live_charts
 from pages._evolve_setup import chosen_field, chosen_start
 
-_REFRESH_SECONDS = 0.6
 _OPENING_GENERATIONS = 50
-_CHART_HEIGHT = 410
-_CHARTS = (
-    (figures.fitness_figure, "Fitness picks the parents. The band spans everyone."),
-    (figures.exploitability_figure, "What the best single allocation gains. Lower is safer."),
-    (figures.diversity_figure, "How many different allocations and strategies are alive."),
-    (figures.units_figure, "Where the population puts its units, on average."),
-)
 _LOOKING_BACK, _BIRTHS_FROM = "generation on show", "generation giving birth"
-
-
-def _charts(recording: Recording) -> None:
-    latest, settings = recording.latest, recording.settings
-    rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
-    full = " That is the page's limit; blotto-lab evolve has none." if recording.is_full else ""
-    best = f"{latest.measure} {latest.best_result:.4g}"
-    setting = f"objective {settings.objective}, {recording.game}"
-    title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
-    first = 2 if current_tab().chosen("evolve-charts", "") == "Variety" else 0
-    charts = _CHARTS if presenting() else _CHARTS[first : first + 2]
-    for cell, (draw, meaning) in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
-        with cell:
-            if draw is figures.exploitability_figure and not recording.measured:
-                st.info("This game is too large for an exact exploitability in every generation.")
-            else:
-                sentence = f"Generation {latest.number:,}. {meaning}" if presenting() else meaning
-                picture(draw(recording), draw.__name__, _CHART_HEIGHT, sentence)
-
-
-@st.fragment(run_every=_REFRESH_SECONDS)
-def _live_charts(tab: Tab, name: str) -> None:
-    refresh_stage()
-    progress = tab.activities.progress(name, Recording)
-    if progress is None or not progress.status.is_live:
-        st.rerun()
-    if progress.result:
-        _charts(replace(progress.result, game=tab.game))
-    if not progress.result or progress.status == Status.WAITING:
-        working_caption(progress)
 
 
 class _Evolution:
@@ -153,11 +114,10 @@ def _replayed(recording: Recording, number: int) -> Generation | None:
     return result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number))
 
 
-def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
-    number, last = evolution.number_on_show(recording), recording.latest.number
+def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> None:
     if last and not presenting():
-        binding = bound("generation", number, evolution.look_at, last)
-        controls.slider(
+        binding = bound(name, number, go_to, last)
+        st.slider(
             "Generation",
             0,
             last,
@@ -166,11 +126,17 @@ def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerato
             label_visibility="collapsed",
             **binding,
         )
+
+
+def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
+    number = evolution.number_on_show(recording)
+    with controls:
+        _slider("generation", number, recording.latest.number, evolution.look_at)
     if shown := _replayed(recording, number):
         if not presenting():
             with controls:
                 _take_away(evolution.tab, shown)
-        _charts(replace(recording.up_to(shown), game=evolution.tab.game))
+        charts(replace(recording.up_to(shown), game=evolution.tab.game))
 
 
 def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) -> None:
@@ -185,18 +151,8 @@ def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) ->
         tab.choose(_BIRTHS_FROM, (evolution.name, chosen))
 
     if shown := _replayed(recording, number):
-        controls = one_birth(tab, recording, shown, lambda: go_to(number + 1), top)
-        if last and not presenting():
-            binding = bound("births-from", number, go_to, last)
-            controls.slider(
-                "Generation",
-                0,
-                last,
-                number,
-                format="generation %d",
-                label_visibility="collapsed",
-                **binding,
-            )
+        with one_birth(tab, recording, shown, lambda: go_to(number + 1), top):
+            _slider("births-from", number, last, go_to)
 
 
 def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None) -> None:
@@ -214,7 +170,7 @@ def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None)
         if not presenting():
             choice("Charts", ["Progress", "Variety"], "evolve-charts")
     if progress.status.is_live:
-        _live_charts(tab, evolution.name)
+        live_charts(tab, evolution.name)
         return
     if progress.status == Status.FAILED:
         show_failure(progress)

@@ -8,86 +8,35 @@ import streamlit as st
 from blotto_core.arena.cycles import find_cycles
 from blotto_core.arena.standings import placing
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.exports import format_csv
-from blotto_core.formats.leaderboard import HEADINGS
 from blotto_core.formats.text import parse_allocation
 from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.battle import battle_picture, battle_sentence
-from blotto_ui.figures.leaders import leaders_picture, podium_picture
 from blotto_ui.figures.ratings import cycle_figure, nash_figure
-from blotto_ui.figures.units import spread_figure
+from blotto_ui.figures.units import SPREAD_SENTENCE, spread_figure
 from blotto_ui.state.packing import digest
 from blotto_ui.tasks.solving import RateByNash, Respond
-from blotto_ui.widgets.controls import bound_to_view, page_of, select, text_box
-from blotto_ui.widgets.display import download, presenting, title
+from blotto_ui.widgets.controls import page_of, select, text_box
+from blotto_ui.widgets.display import presenting, title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
-from blotto_ui.widgets.pictures import picture, present_too
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
+from pages._leaderboard import leaderboard
 from pages._ranking import Ranking
 
 _HEIGHT = 450
-_LEADERS, _ROW_HEIGHT = 10, 35
-
-
-def _table(ranking: Ranking) -> None:
-    with st.container(horizontal=True):
-        # What was typed to find a student is that student's name.
-        search = "search without names" if current_tab().view.hide_names else "search"
-        query = current_tab().chosen(search, "")
-        st.text_input(
-            "Search",
-            query,
-            placeholder="Search names and allocations",
-            label_visibility="collapsed",
-            live=True,
-            **bound_to_view(search, query),
-        )
-        download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
-    found = [row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()]
-    columns = {
-        "rank": st.column_config.NumberColumn("#", width=45),
-        "name": st.column_config.TextColumn(width=200),
-        "allocation": st.column_config.TextColumn(width=250),
-        **{
-            each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
-            for each in HEADINGS[3:6]
-        },
-        "win_rate": st.column_config.NumberColumn("win rate", format="%.1f%%", width=75),
-        "mean_score": st.column_config.NumberColumn("points", format="%.2f", width=62),
-    }
-    table = pd.DataFrame(found, columns=HEADINGS)
-    # An ordinary space is too narrow to tell the counts apart from the back row.
-    table["allocation"] = [str(row[2]).replace(" ", "\u2002") for row in found]
-    # Rounded here, as the browser would take a half the other way from every sentence.
-    table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
-    table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
-    height = min(_HEIGHT - 30, _ROW_HEIGHT * (len(table) + 1) + 3)
-    st.dataframe(table, hide_index=True, height=height, column_config=columns)
-
-
-def leaderboard(ranking: Ranking) -> None:
-    steps, board = st.columns([1, 2], gap="medium", vertical_alignment="center")
-    places = ranking.places(_LEADERS)
-    with steps:
-        picture(podium_picture(places), "podium", _HEIGHT)
-    present_too(
-        [(leaders_picture(ranking.roster.game, places), f"What the top {len(places)} played.")]
-    )
-    with board:
-        _table(ranking)
 
 
 def units(ranking: Ranking) -> None:
     game, winner = ranking.roster.game, ranking.in_order.members[0]
     place, shown = st.container(), [("the class", ranking.crowd)]
     objective = Objective.SCORE if ranking.by_score else Objective.WIN
-    sentence = "The longer a bar, the more often that battlefield gets that many units."
+    sentence = SPREAD_SENTENCE
     if found := solved_equilibrium(game, objective):
         name = f"equilibrium ({objective})" if found.exact else "near-equilibrium"
         shown.append((name, found.strategy))

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from html import escape
 
 from blotto_core.check.marks import Mark, Marked
+from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation
-from blotto_core.genetic.crossover import Birth, Source
+from blotto_core.genetic.crossover import Birth, Source, trace_crossover
+from blotto_core.strategy import Strategy
 from blotto_ui.figures.style import shortened
 
 MOST_ROWS = 200
@@ -193,3 +195,10 @@ def birth_picture(
         f'style="{size}" viewBox="0 0 {picture.width} {picture.tops[-1] + 12}">'
         f"{''.join(parts)}</svg></div>"
     )
+
+
+def whole_birth_picture(first: Strategy, second: Strategy, names: Sequence[str]) -> str:
+    birth = trace_crossover(first, second)
+    if len(birth.order) > MOST_ROWS:
+        raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
+    return birth_picture(birth, names, len(birth.order) + 1)

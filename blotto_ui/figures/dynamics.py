@@ -10,8 +10,8 @@ from blotto_core.dynamics.leaders import LeadingShares
 from blotto_core.payoff import Floats
 from blotto_ui.figures.style import (
     DASHES,
+    DIAMOND,
     GREY,
-    MARK,
     SERIES,
     WIN,
     Trace,
@@ -90,7 +90,7 @@ def orbit_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
                 xs[-1:],
                 ys[-1:],
                 "markers",
-                marker={"size": 15, "color": MARK, "symbol": "diamond", "line": outline},
+                marker=DIAMOND,
                 name="end",
             ),
             _arrows(points),

@@ -7,13 +7,12 @@ from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game, Objective
-from blotto_core.genetic.crossover import trace_crossover
 from blotto_core.genetic.history import History, Individual, Step
 from blotto_core.lesson import Slide, Snapshot
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
 from blotto_core.population import Population
 from blotto_core.solve.response import best_response
-from blotto_ui.figures.birth import MOST_ROWS, birth_picture
+from blotto_ui.figures.birth import whole_birth_picture
 from blotto_ui.figures.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.mating import STAGES, mating_scene
 from blotto_ui.figures.movement import step_picture
@@ -77,10 +76,7 @@ def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
         case "step":
             return step_picture(history.steps[max(slide.step - 1, 0)], step)
         case "crossover":
-            birth = trace_crossover(own.strategy, other.strategy)
-            if len(birth.order) > MOST_ROWS:
-                raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
-            return birth_picture(birth, (own.name, other.name), len(birth.order) + 1)
+            return whole_birth_picture(own.strategy, other.strategy, (own.name, other.name))
         case "variety":
             return variety(history, slide.step)
         case "response":

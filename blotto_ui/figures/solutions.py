@@ -9,9 +9,9 @@ from blotto_core.game import Game, Objective
 from blotto_core.solve.budgets import BudgetValue
 from blotto_core.solve.solution import Solution
 from blotto_ui.figures.style import (
+    DIAMOND,
     GREY,
     LOSS,
-    MARK,
     WIN,
     axis,
     battlefield_ticks,
@@ -67,9 +67,8 @@ def value_figure(
                     name=name,
                 )
             )
-    marker = {"symbol": "diamond", "size": 15, "color": MARK, "line": {"width": 1.5}}
     traces.append(
-        scatter([chosen.opponent_units], [chosen.value], "markers", marker=marker, name="chosen")
+        scatter([chosen.opponent_units], [chosen.value], "markers", marker=DIAMOND, name="chosen")
     )
     return figure(
         traces,

@@ -16,7 +16,13 @@ PARENTS = ("#a565cf", "#16a07f")
 # For things told apart only by name (Okabe and Ito's set). Dashes or labels always go with them.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a93a3")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
-MARK = "#ffd92f"
+DIAMOND = {
+    "symbol": "diamond",
+    "size": 15,
+    "color": "#ffd92f",
+    "line": {"width": 1.5, "color": "#111"},
+}
+"""The marker for the one point that matters."""
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
 WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
 FONT_SIZE, PRESENTED_FONT_SIZE = 16, 22

@@ -12,8 +12,8 @@ from blotto_core.payoff import advantages, as_allocation, as_array
 from blotto_core.solve.listing import lattice
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.style import (
+    DIAMOND,
     GREY,
-    MARK,
     WIN,
     WIN_SCALE,
     Trace,
@@ -27,6 +27,7 @@ from blotto_ui.figures.style import (
 )
 
 TRIANGLE_STEPS = 60
+SPREAD_SENTENCE = "The longer a bar, the more often that battlefield gets that many units."
 _HALF_WIDTH = 0.46
 # One all-in entry should not squash a whole class into the bottom of the picture.
 _OUTLIERS = 0.02
@@ -75,19 +76,13 @@ def spread_figure(
         for (name, strategy), (side, colour) in zip(strategies, sides, strict=True)
     ]
     for name, allocation in marked.items():
-        marker = {
-            "symbol": "diamond",
-            "size": 15,
-            "color": MARK,
-            "line": {"width": 1.5, "color": "#111"},
-        }
         hover = [f"{units} units" for units in allocation]
         traces.append(
             scatter(
                 range(game.battlefields),
                 allocation,
                 "markers",
-                marker=marker,
+                marker=DIAMOND,
                 name=short(name, 28),
                 hovertext=hover,
             )

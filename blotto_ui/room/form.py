@@ -9,7 +9,7 @@ from blotto_core.game import Allocation, Game, checked_allocation
 from blotto_ui.room.rooms import Room
 
 
-def battlefield_labels(game: Game) -> list[str]:
+def box_labels(game: Game) -> list[str]:
     names = game.names or ("",) * game.battlefields
     return [name or f"Battlefield {number}" for number, name in enumerate(names, 1)]
 
@@ -33,7 +33,7 @@ class Typed:
             sent = counted(len(self.units), "unit count")
             raise BlottoError(f"{sent}; expected {game.battlefields}, one for each battlefield")
         counts: list[int] = []
-        for label, text in zip(battlefield_labels(game), self.units, strict=True):
+        for label, text in zip(box_labels(game), self.units, strict=True):
             with located(label):
                 counts += checked_allocation([parse_whole(text.strip() or "0")])
         if extra := sum(counts) - game.units:

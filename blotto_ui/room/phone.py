@@ -13,7 +13,7 @@ from blotto_core.arena.room import CODE_LENGTH, Stage
 from blotto_core.arena.rounds import Better
 from blotto_core.errors import counted
 from blotto_core.game import Allocation
-from blotto_ui.room.form import Typed, battlefield_labels
+from blotto_ui.room.form import Typed, box_labels
 from blotto_ui.room.news import edition
 from blotto_ui.room.players import Seat, round_result
 from blotto_ui.room.rooms import Room
@@ -109,7 +109,7 @@ def room_page(
     page = _TEMPLATES.get_template("room.html").render(
         room=room,
         game=room.game,
-        labels=battlefield_labels(room.game),
+        labels=box_labels(room.game),
         edition=edition(room),
         is_open=room.stage == Stage.OPEN,
         is_revealed=room.stage == Stage.REVEALED,
