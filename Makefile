@@ -7,10 +7,10 @@ run: .venv/.run
 	$(BIN)/blotto-lab $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 quick: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not slow" --ignore tests/browser $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" --ignore tests/browser $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

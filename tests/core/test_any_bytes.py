@@ -125,6 +125,7 @@ READERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", READERS)
 def test_any_bytes(name):
     read, seeds = READERS[name]

@@ -116,6 +116,7 @@ def test_pairs_are_named(pair):
     assert set(pair) in named(check(run, student_output(run, *pair)))
 
 
+@pytest.mark.slow
 def test_shuffled_ties_are_never_a_mismatch():
     explained = 0
     for seed in range(1000):

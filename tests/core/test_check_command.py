@@ -71,6 +71,7 @@ def test_a_right_program_passes_every_part(ga, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_failed_part_keeps_the_verdict_but_not_the_word_match(ga, tmp_path):
     status, report = check("--program", ga("crashes-on-negative"), cwd=tmp_path)
     assert (status, report["verdict"], report["failure"]) == (0, "match", None)
@@ -93,6 +94,7 @@ def test_each_mistakes_input_is_saved(ga, tmp_path):
         assert ours.stdout == (folder / "expected.txt").read_bytes() != yours
 
 
+@pytest.mark.slow
 def test_the_report_on_a_program_in_words(ga, tmp_path):
     done = command("blotto-lab", "check", "--program", ga("tail-not-crossed"), cwd=tmp_path)
     text = " ".join(done.stdout.decode().split())

@@ -97,6 +97,7 @@ def test_selection_rates():
     assert wins / DRAWS == pytest.approx(1 - (19 / 20) ** 3, abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_classic_preset_mutates_one_child_in_twenty():
     # Parents that are all alike breed true, so any other child was mutated.
     evolution = Evolution(GAME, replace(PRESETS["classic"], mutations=("add",)))
@@ -157,6 +158,7 @@ def test_the_ladder_rises_only_when_beaten():
     assert run[-1]._ladder.rung > 5
 
 
+@pytest.mark.slow
 def test_exploitability_falls():
     assert generations(600, PRESETS["unbeatable"], Game([1, 2, 3, 4], 10))[-1].best_result < 0.06
 
@@ -207,6 +209,7 @@ def test_only_mutation_tries_new_allocations():
     assert classic.allocations_tried[-1] > 4
 
 
+@pytest.mark.slow
 def test_a_recording_holds_the_generations_of_the_plain_loop():
     *_, recording = islice(record_onward(begin_recording(GAME, Settings())), 310)
     plain = generations(311, Settings())
@@ -217,6 +220,7 @@ def test_a_recording_holds_the_generations_of_the_plain_loop():
     assert len(recording.up_to(plain[37]).records) == 38
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fitness", FITNESSES)
 def test_killed_and_resumed_ends_as_an_unbroken_run(fitness, tmp_path):
     words = ["evolve", "--values", "1,2,3,4", "--units", "10", "--fitness", fitness, "--seed", "3"]

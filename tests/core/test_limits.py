@@ -52,6 +52,7 @@ EDGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", EDGES)
 def test_at_the_edge_and_just_past_it(limit, tmp_path):
     at = attempt(tmp_path, *EDGES[limit](0))
@@ -61,6 +62,7 @@ def test_at_the_edge_and_just_past_it(limit, tmp_path):
     assert limit in past.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "content"),
     [

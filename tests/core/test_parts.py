@@ -34,6 +34,7 @@ def test_the_c_program_is_right_without_faults(ga):
             assert outcome.output == case_output(case), case
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "habits"),
     [(0, "ties-reversed"), (2, "ties-shuffled,plays-itself")],
@@ -48,6 +49,7 @@ def test_the_c_program_has_every_mistake():
     assert [each.id for each in MISTAKES if f'"{each.id}"' not in source] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mistake", "expected"),
     [

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from blotto_core import format_population
 from blotto_core.genetic.engine import run_operations
 from blotto_ui.samples import samples
@@ -17,6 +19,7 @@ print(SITE, len(test.switch_page("step_through.py").run().get("plotly_chart")))
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
