@@ -14,7 +14,8 @@ from blotto_core.solve.highs import Program, solve_with_highs
 
 ACCURACY = 1e-10
 _SIMPLEX_SECONDS = 60
-_WORTH_BLAS = 650**2
+# Below this, importing SciPy costs more than its BLAS saves.
+_WORTH_BLAS = 1000**2
 _STEP = 1.5
 _LOWEST_LOGIT = -40
 
