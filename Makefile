@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without its cache, each of the many Pythons started here would compile every module afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test quick lint bench
 
