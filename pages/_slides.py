@@ -83,7 +83,8 @@ def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
     with st.container(key=f"cover-{number}"):
         cover = slide_picture(_cover(ready.lesson), lambda: history_of(ready.run))
         draw(cover, f"cover-picture-{number}", 128)
-    st.caption(ready.lesson.slides[0].sentence)
+    if not tab.view.presenting:
+        st.caption(ready.lesson.slides[0].sentence)
 
 
 def lesson_list(tab: Tab) -> None:
@@ -105,9 +106,7 @@ def lesson_list(tab: Tab) -> None:
                 "**Your own**\n\nPress *Add to lesson* under any picture, on "
                 "any page, to make a slide."
             )
-        st.caption(
-            "A ready lesson replaces your run, for every page to work on. Undo brings yours back."
-        )
+        st.caption("A ready lesson replaces your run. Undo brings yours back.")
 
 
 def slide_show(tab: Tab, lesson: Lesson) -> None:

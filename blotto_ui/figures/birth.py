@@ -50,7 +50,9 @@ def _path(x0: float, y0: float, x1: float, y1: float, kind: str) -> str:
 
 
 class _Picture:
-    def __init__(self, birth: Birth, shown: int, marked: Sequence[Marked | None]) -> None:
+    def __init__(
+        self, birth: Birth, shown: int, marked: Sequence[Marked | None], with_deal: bool
+    ) -> None:
         self.birth, self.marked = birth, marked
         self.revealed = set(birth.order[:shown])
         self.latest = birth.order[shown - 1] if 0 < shown <= len(birth.order) else None
@@ -78,7 +80,7 @@ class _Picture:
         )
         gap = 50 if marked else 130
         dealt = self.widths[0] + gap
-        children = dealt + self.widths[1] + gap
+        children = dealt + self.widths[1] + gap if with_deal else 0
         self.lefts = 0, dealt, children, children + self.widths[2] + 90
         self.width = self.lefts[3] + self.widths[3] + 205 if marked else children + self.widths[2]
         self.tops = [0.0]
@@ -124,20 +126,14 @@ class _Picture:
             *(_box(0, self.y(side, n), self.widths[0], text, _SIDES[side]) for n, text in rows),
         ]
 
-    def child(self, child: int) -> list[str]:
+    def arrivals(self, child: int) -> list[list[Source]]:
+        """For each of the child's rows, the parents' rows that have reached it."""
+        return [[each for each in row if each in self.revealed] for row in self.origins[child]]
+
+    def deal(self, child: int) -> list[str]:
         (_, dealt_x, child_x, _), widths = self.lefts, self.widths
-        parts = [
-            _text(dealt_x - 4, self.y(child, -1), "Dealt", "heading"),
-            _text(
-                child_x,
-                self.y(child, -1),
-                f"{('First', 'Second')[child]} child, merged and sorted",
-                "heading",
-            ),
-        ]
-        for row, origins in enumerate(self.origins[child]):
-            y = self.y(child, row)
-            arrived = [source for source in origins if source in self.revealed]
+        parts = [_text(dealt_x - 4, self.y(child, -1), "Dealt", "heading")]
+        for row, arrived in enumerate(self.arrivals(child)):
             for source in arrived:
                 dealt_y, side = (
                     self.y(child, self.birth.dealt[child].index(source)),
@@ -147,12 +143,17 @@ class _Picture:
                 parts += [
                     _path(widths[0], self.y(source.parent, source.row), dealt_x, dealt_y, kind),
                     _box(dealt_x, dealt_y, widths[1], _tag(source), side),
-                    _path(dealt_x + widths[1], dealt_y, child_x, y, kind),
+                    _path(dealt_x + widths[1], dealt_y, child_x, self.y(child, row), kind),
                 ]
+        return parts
+
+    def child(self, child: int) -> list[str]:
+        heading = f"{('First', 'Second')[child]} child, merged and sorted"
+        parts = [_text(self.lefts[2], self.y(child, -1), heading, "heading")]
+        for row, arrived in enumerate(self.arrivals(child)):
             text = self.child_row(child, row, self.revealed) if arrived else ""
-            parts.append(
-                _box(child_x, y, widths[2], text, [_SIDES[each.parent] for each in arrived] or [""])
-            )
+            sides = [_SIDES[each.parent] for each in arrived] or [""]
+            parts.append(_box(self.lefts[2], self.y(child, row), self.widths[2], text, sides))
         return parts
 
     def yours(self, child: int) -> list[str]:
@@ -179,15 +180,19 @@ class _Picture:
 
 
 def birth_picture(
-    birth: Birth, names: Sequence[str], shown: int, marked: Sequence[Marked | None] = ()
+    birth: Birth,
+    names: Sequence[str],
+    shown: int,
+    marked: Sequence[Marked | None] = (),
+    with_deal: bool = True,
 ) -> str:
     """The crossover with its first `shown` rows dealt."""
-    picture, names = _Picture(birth, shown, marked), shortened(names, _LONGEST_NAME)
-    parts = [
-        part
-        for side in (0, 1)
-        for part in (*picture.parent(side, names[side]), *picture.child(side))
-    ]
+    picture, names = _Picture(birth, shown, marked, with_deal), shortened(names, _LONGEST_NAME)
+    parts: list[str] = []
+    for side in (0, 1):
+        if with_deal:
+            parts += [*picture.parent(side, names[side]), *picture.deal(side)]
+        parts += picture.child(side)
     parts += [part for side in range(len(marked)) for part in picture.yours(side)]
     size = f"min-width:{picture.width * 0.75:.0f}px;max-width:{picture.width * 1.45:.0f}px"
     return (

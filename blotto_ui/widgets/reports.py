@@ -12,7 +12,7 @@ from blotto_core.formats.exports import run_files, zipped
 from blotto_core.genetic.crossover import Birth
 from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.differences import children_tables
-from blotto_ui.widgets.display import download
+from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.pictures import picture
 
 
@@ -30,7 +30,11 @@ def show_birth(
         return
     if marked:
         st.html(f'<div class="narrow-only">{children_tables(marked)}</div>')
-    picture(birth_picture(birth, names, stage, marked), "birth", 480)
+    # The back row can read the deal or the student's column, but not both at once.
+    if presenting() and stage <= len(birth.order):
+        marked = ()
+    with_deal = not (presenting() and marked)
+    picture(birth_picture(birth, names, stage, marked, with_deal), "birth", 480)
 
 
 def example_download(mistake: Mistake, key: str) -> None:

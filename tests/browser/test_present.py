@@ -68,6 +68,16 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     assert "Lower is safer" in clicked(page)
 
 
+def test_a_mismatch_on_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
+    visit(page, f"{url}/check")
+    page.get_by_text("Present", exact=True).click()
+    assert "the first birth that differs" in presented(page)
+    expect(page.locator(".st-key-screen svg.birth rect.fault")).to_have_count(2)
+    open_page(page, "Lessons")
+    expect(page.get_by_role("button", name="Why a cycle circles")).to_be_visible()
+    assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
+
+
 def test_the_clicker_goes_on_from_budgets_to_dynamics(page, url):
     visit(page, link_to(f"{url}/equilibrium", case_run("tied_cycle")))
     show(page, "Budgets")
