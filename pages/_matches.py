@@ -129,7 +129,8 @@ def room_match(
         )
         with suppress(BlottoError):  # Playing it will say what is wrong.
             left = game.units - sum(map(parse_whole, split_counts(move())))
-            st.metric("Units left", f"{left:,}", width="content")
+            with st.container(key="units-left", width="content"):
+                st.markdown(f"Units left: **{left:,}**")
     if not match.rounds:
         sentence = f"The opponent has made its choice. Spend your units and play. {remark}"
         if isinstance(opponent, Strategy):
@@ -151,7 +152,7 @@ def room_match(
         )
         picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence.strip())
     with beside:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             view = choice("View", ["Score", "Rounds", "Review"], "match-view")
             st.button("New match", on_click=intent(follow_with), args=(match.next_match,))
         if view == "Score" or presenting():

@@ -7,10 +7,14 @@ import streamlit as st
 from blotto_core.arena.archetypes import archetypes
 from blotto_core.arena.match import Adaptive, Player
 from blotto_core.game import Game, Objective
+from blotto_core.solve.response import format_gain
 from blotto_core.solve.solution import describe_nearness
 from blotto_core.two_sided import TwoSidedGame
+from blotto_ui.figures.units import spread_figure
 from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.solving import Solving
 from blotto_ui.widgets.controls import select
+from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.solving import solved_equilibrium
 
 
@@ -55,7 +59,17 @@ def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
     objective = next((each for each in players if isinstance(each, Objective)), None)
     if not objective:
         return Seated([each for each in players if not isinstance(each, Objective)], "")
-    found = solved_equilibrium(both.game, objective, opponent_units=both.opponent_units)
+
+    def draw(solving: Solving) -> None:
+        if so_far := solving.solution(both.game.even_result(objective)):
+            sentence = (
+                f"The equilibrium is being worked out: exploitability at least "
+                f"{format_gain(solving.gaps[-1], 2)} so far. Press Cancel to play against this."
+            )
+            habits = spread_figure(both.opponent, [("its habits", so_far.opponent)])
+            picture(habits, "habits-so-far", 400, sentence)
+
+    found = solved_equilibrium(both.game, objective, draw, both.opponent_units)
     found = found or st.stop()
     sides = (found.strategy, found.opponent)[-len(players) :]
     near = f"The equilibrium is not exact: exploitability {describe_nearness(found)}."

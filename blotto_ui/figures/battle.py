@@ -6,7 +6,7 @@ from blotto_core.matchup import Battle
 from blotto_ui.figures.canvas import LETTER, Canvas, Columns
 from blotto_ui.figures.style import shortened
 
-_MARGIN, _LONGEST_NAME = 34, 14
+_MARGIN, _LONGEST_NAME = 34, 16
 _SIDES = ((1, "win"), (-1, "loss"))
 
 
