@@ -62,7 +62,7 @@ def heatmap(
         },
     }
     if max(len(rows), len(columns)) <= most_with_figures:
-        cells["texttemplate"] = "%{z:.2f}"
+        cells |= {"texttemplate": "%{z:.2f}", "textfont": {"color": "#000"}}
     shapes = []
     if chosen:
         y, x = chosen

@@ -24,7 +24,8 @@ DIAMOND = {
 }
 """The marker for the one point that matters."""
 GREY, FAINT = "#8a93a3", "rgba(138,147,163,0.22)"
-WIN_SCALE = [[0, "#c25a08"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#9cc6e8"], [1, "#16588f"]]
+WIN_SCALE = [[0, "#d9660c"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#a4cbeb"], [1, "#3586cc"]]
+"""Light enough throughout for black figures."""
 FONT_SIZE, PRESENTED_FONT_SIZE = 16, 22
 LEGEND = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
 _LETTER_WIDTHS = {

@@ -10,6 +10,9 @@ from blotto_core.genetic.operations import Operation
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.style import battlefield_labels
 
+_VALUES = "value →"
+"""It heads its row, not its column."""
+
 
 def table(headings: Iterable[object], body: str, kind: str = "") -> str:
     head = "".join(f"<th>{escape(str(heading))}</th>" for heading in headings)
@@ -19,8 +22,8 @@ def table(headings: Iterable[object], body: str, kind: str = "") -> str:
 def _battlefield_table(game: Game, extras: Sequence[str], body: str, kind: str = "") -> str:
     """With the battlefields' values as headings, and their names above those."""
     if not game.names:
-        return table(["value", *game.values, *extras], body, kind)
-    values = "".join(f"<th>{each}</th>" for each in ("value", *game.values, *extras))
+        return table([_VALUES, *game.values, *extras], body, kind)
+    values = "".join(f"<th>{each}</th>" for each in (_VALUES, *game.values, *extras))
     names = battlefield_labels(game, max(5, 40 // game.battlefields))
     return table(["", *names], f"<tr>{values}</tr>{body}", kind)
 
