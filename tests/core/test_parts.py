@@ -99,7 +99,7 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
 def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
     found = examine(ga(fault), seconds=1)
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
-    assert f"Unexplained by any known mistake: {found.wrong}." in wording.tally(found)
+    assert f"Unexplained by any known mistake, in all parts: {found.wrong}." in wording.tally(found)
     assert part(found, failing).example.trial.probe.part == failing
 
 
@@ -157,6 +157,26 @@ def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
     found = examine(ga("crashes-in-crossover", valgrind=True))
     assert faults(found) == {"crossover": "fail", "sequence": "blocked", "memory": "blocked"}
     assert line_of("the crash") in part(found, "memory").facts[0]
+
+
+@pytest.mark.slow
+def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
+    found = examine(ga("frees-twice", valgrind=True))
+    assert (found.verdict, found.having("fail")) == ("mismatch", ["memory"])
+    assert line_of("the second free") in part(found, "memory").facts[0]
+
+
+def test_rows_compared_as_bytes_fail_reading(ga):
+    found = examine(ga("unknown-byte-order"))
+    assert faults(found) == {"reading": "fail"}
+    assert "It goes wrong with counts above 255." in part(found, "reading").facts
+
+
+def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
+    (named,) = part(examine(ga("no-spaces", "drop-ignored")), "drop").mistakes
+    lines = wording.compared(named.example)
+    assert any(ours and ours != theirs for ours, theirs, _ in lines)
+    assert [differs for _, _, differs in lines] == [not ours for ours, _, _ in lines]
 
 
 def test_a_script_skips_memory_and_says_why(ga, tmp_path):

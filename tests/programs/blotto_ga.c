@@ -58,6 +58,7 @@ static void crash(void)
 static int compare_rows(const int *a, const int *b)
 {
     int sign = has("descending-rows") ? -1 : 1;
+    if (has("unknown-byte-order")) return memcmp(a, b, battlefields * sizeof *a);
     for (int i = 0; i < battlefields; i++) {
         if (a[i] == b[i]) continue;
         if (!has("text-order")) return a[i] < b[i] ? -sign : sign;
@@ -295,6 +296,7 @@ int main(int argc, char **argv)
     print();
     for (int n = 0; n < population; n++) free(people[n].rows);
     free(people);
+    if (has("frees-twice")) free(people); /* the second free */
     if (has("use-after-free")) values[0] = ((volatile Strategy *) people)->size; /* the stale read */
     return has("returns-one");
 }

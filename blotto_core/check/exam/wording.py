@@ -13,6 +13,7 @@ from blotto_core.errors import counted, listed
 _MOST_LINES = 30
 _LONGEST_LINE = 120
 _WIDTH = 100
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -33,11 +34,11 @@ def summary(examination: Examination) -> str:
         _clause(examination.having(Status.BLOCKED), "is blocked", "are blocked"),
     ]
     faults = "; ".join(filter(None, clauses))
+    if examination.verdict == Verdict.FORMAT:
+        return f"The numbers are right, but {faults}."
     if examination.verdict != Verdict.MATCH:
-        lead = (
-            "Format only" if examination.verdict == Verdict.FORMAT else examination.verdict.title()
-        )
-        return f"{lead}: {faults or 'some runs have too many orders of ties to try'}."
+        undecided = "some runs have too many orders of ties to try"
+        return f"{examination.verdict.title()}: {faults or undecided}."
     if faults:
         return f"The required outputs are right, but {faults}."
     if skipped := _clause(examination.having(Status.SKIPPED), "was skipped", "were skipped"):
@@ -52,7 +53,7 @@ def tally(examination: Examination) -> str:
     wrong = f"Wrong: {examination.wrong} of {outputs}."
     if not examination.unexplained:
         return f"{wrong} Known mistakes explain them all."
-    return f"{wrong} Unexplained by any known mistake: {examination.unexplained}."
+    return f"{wrong} Unexplained by any known mistake, in all parts: {examination.unexplained}."
 
 
 def redirection(probe: Probe) -> str:
@@ -81,19 +82,29 @@ def file_lines(text: str) -> list[str]:
     return clipped_lines(text) + ([] if text.endswith("\n") else ["(no newline at the end)"])
 
 
+def _numbers(line: str) -> list[float]:
+    return [round(float(each), 3) for each in _NUMBER.findall(line)]
+
+
 def compared(example: Example) -> list[tuple[str, str, bool]]:
-    """Our lines beside theirs, an individual at a time, and whether they differ."""
+    """Our lines beside theirs, an individual at a time, and whether they differ.
+
+    A difference in looks alone is marked only if no number differs, or it would hide those.
+    """
 
     def blocks(text: str) -> list[list[str]]:
         parts = re.split(r"(?m)^(?=INDIVIDUAL)", printable(text))
         return [[line[:_LONGEST_LINE] for line in each.splitlines()] for each in parts if each]
 
     ours, theirs = blocks(example.expected or ""), blocks(example.trial.outcome.output)
-    lines = [
-        (left, right, left != right)
-        for pair in zip_longest(ours, theirs, fillvalue=list[str]())
-        for left, right in zip_longest(*pair, fillvalue="")
+    pairs = [
+        pair
+        for both in zip_longest(ours, theirs, fillvalue=list[str]())
+        for pair in zip_longest(*both, fillvalue="")
     ]
+    lines = [(left, right, _numbers(left) != _numbers(right)) for left, right in pairs]
+    if not any(differs for _, _, differs in lines):
+        lines = [(left, right, left != right) for left, right in pairs]
     first = next((number for number, line in enumerate(lines) if line[2]), 0)
     start = max(0, min(first - _MOST_LINES // 3, len(lines) - _MOST_LINES))
     gap = [("...", "...", False)]

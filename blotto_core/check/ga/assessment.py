@@ -37,19 +37,31 @@ def observe(trials: Sequence[Trial]) -> list[Observation]:
     return valid
 
 
-def _without_population(observations: Sequence[Observation], idle: str | None) -> Examination:
-    """A program that never prints a population: one part fails, and hides all the others."""
-    first = observations[0]
-    culprit, detail = Part.PRINTING, idle
-    if first.trial.outcome.died:
-        culprit, detail, idle = Part.READING, "It crashes or hangs on the simplest input.", None
-    detail = detail or "No output has a line INDIVIDUAL 0 above rows like [4, 2, 2, 2] 4.000."
+def _first_fault(first: Observation, watched: Sequence[Trial], idle: str | None) -> PartResult:
+    """Why a program never prints a population. `watched` are its runs under valgrind."""
+    if not first.trial.outcome.died:
+        detail = idle or "No output has a line INDIVIDUAL 0 above rows like [4, 2, 2, 2] 4.000."
+        return PartResult(Part.PRINTING.value, Status.FAIL, detail, example=example_of(first))
+    memory = assess_memory(watched, dies_elsewhere=True)
+    # Valgrind survives a bad free, so the output appears that the crash would have swallowed.
+    if memory.status == Status.FAIL and any(Observation(each).has_rows for each in watched):
+        detail = "It crashes on a memory fault, which loses any output still in its buffer."
+        return replace(memory, detail=detail)
+    detail = "It crashes or hangs on the simplest input, and no output arrives."
+    return PartResult(Part.READING.value, Status.FAIL, detail, (), memory.facts, example_of(first))
+
+
+def _without_population(
+    observations: Sequence[Observation], watched: Sequence[Trial], idle: str | None
+) -> Examination:
+    """One part fails, and hides all the others."""
+    fault = _first_fault(observations[0], watched, idle)
+    hidden = f"It is hidden by the fault in {fault.name}."
     parts = tuple(
-        PartResult(part.value, Status.FAIL, detail, example=example_of(first))
-        if part == culprit
-        else PartResult(part.value, Status.BLOCKED, f"It is hidden by the fault in {culprit}.")
+        fault if part == fault.name else PartResult(part.value, Status.BLOCKED, hidden)
         for part in Part
     )
+    idle = idle if fault.name == Part.PRINTING else None
     count = len(observations)
     return Examination("ga", Verdict.MISMATCH, parts, count, count, count, idle=idle)
 
@@ -104,7 +116,7 @@ def assess(trials: Sequence[Trial], rerun: Rerun | None) -> Examination:
     if idle or not any(each.has_rows for each in observations):
         if not idle and any(each.transcript.individuals for each in observations):
             idle = "The program prints headings but no rows. Is it still the starter code?"
-        return _without_population(observations, idle)
+        return _without_population(observations, of(Part.MEMORY), idle)
 
     inquiry = Inquiry(observations, rerun)
     blame = Blame(inquiry, observations)

@@ -47,4 +47,5 @@ def assess_memory(trials: Sequence[Trial], dies_elsewhere: bool) -> PartResult:
     if trials and all(t.outcome.ran and not t.outcome.died and t.outcome.output for t in trials):
         return PartResult(name, Status.PASS, "Valgrind finds no error and no definite leak.")
     detail = "The program does not get to the end of a run, which hides any leak."
-    return PartResult(name, Status.BLOCKED, detail, (), _facts(fatal))
+    crashes = tuple(f"Where it crashes: {fact}" for fact in _facts(fatal))
+    return PartResult(name, Status.BLOCKED, detail, (), crashes)

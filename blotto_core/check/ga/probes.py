@@ -38,6 +38,7 @@ _READING = (
     ("a repeated row", "3 1 3\n1 2 2\n2 1 3\n5 3 1\n"),
     ("counts of two digits", "1 2 10\n2 9 3\n3 10 2\n4 11 1\n"),
     ("counts of three digits", "1 9 291\n2 30 270\n3 200 100\n"),
+    ("counts above 255", "1 1 299\n2 256 44\n3 260 40\n"),
     ("45 rows", _LONG),
 )
 _PRINTING = (
