@@ -47,6 +47,20 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
+def _mark_the_rest(batch: Batch, jobs: int) -> None:
+    total = len(batch.submissions)
+    try:
+        with (
+            tqdm(total=total, initial=len(batch.done), unit="student") as progress,
+            contextlib.closing(batch.remaining(jobs)) as records,
+        ):
+            for _ in records:
+                progress.update()
+    except KeyboardInterrupt:
+        warn(f"Stopped with {len(batch.done)} of {total} graded. Repeat the command to resume.")
+        raise
+
+
 def _print_outcome(grades: list[Grade], out: Path) -> None:
     examinations = [grade.record.examination for grade in grades]
     median = statistics.median(grade.total for grade in grades)
@@ -81,14 +95,12 @@ def main(options: argparse.Namespace) -> int:
         warn(_RIGHTS)
         for name in others:
             warn(f"Left out {quoted(name)}, which is neither a folder nor a zip.")
+        for each in submissions:
+            if each.student not in (each.path.name, each.path.stem):
+                warn(f"{quoted(each.path.name)} is graded as {quoted(each.student)}.")
         if done := len(batch.done):
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
-        with (
-            tqdm(total=len(submissions), initial=done, unit="student") as progress,
-            contextlib.closing(batch.remaining(options.jobs or _cores())) as records,
-        ):
-            for _ in records:
-                progress.update()
+        _mark_the_rest(batch, options.jobs or _cores())
     grades = grades_of(batch.records, points)
     write_reports(out, grades, assignment, points)
     _print_outcome(grades, out)

@@ -89,7 +89,7 @@ def write_reports(
         files[f"feedback/{grade.page}.html"] = templates.get_template("feedback.html").render(
             grade=grade, record=grade.record, examination=grade.record.examination
         )
-        files[f"logs/{grade.page}.txt"] = grade.record.log
+        files[f"logs/{grade.page}.txt"] = grade.record.log or f"{grade.record.unbuilt}\n"
     files["summary.html"] = templates.get_template("summary.html").render(
         _class_facts(grades, points)
     )

@@ -46,6 +46,17 @@ def _is_code(path: Path) -> bool:
     return path.name.lower() in _MAKEFILES or path.suffix.lower() in {*_SOURCES, ".py", ".java"}
 
 
+def _is_submission(path: Path) -> bool:
+    return path.is_dir() or _is_zip(path)
+
+
+def _holds_a_class(folder: Path) -> bool:
+    """And not one student's work. Somebody may have handed in a loose file."""
+    entries = _entries(folder)
+    has_makefile = any(path.name.lower() in _MAKEFILES for path in entries)
+    return not has_makefile and sum(map(_is_code, entries)) < sum(map(_is_submission, entries))
+
+
 def _unzip(source: Path, target: Path, caps: tuple[Limit, Limit]) -> None:
     """A link in a zip becomes a plain file, so nothing can be written outside the target."""
     try:
@@ -76,10 +87,10 @@ def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submi
         _unzip(source, folder := scratch / "class", _CLASS)
         # Zipping a folder puts the folder itself in the zip.
         only, *others = _entries(folder) or [folder]
-        if not others and only.is_dir() and not any(map(_is_code, _entries(only))):
+        if not others and only.is_dir() and _holds_a_class(only):
             folder = only
     entries = [path for path in _entries(folder) if path.resolve() != out.resolve()]
-    paths = [path for path in entries if path.is_dir() or _is_zip(path)]
+    paths = list(filter(_is_submission, entries))
     if not paths or any(path.name.lower() in _MAKEFILES for path in entries):
         raise BlottoError(f"{source}: expected a folder or a zip for each student inside it")
     names = [path.stem if _is_zip(path) else path.name for path in paths]

@@ -75,7 +75,8 @@ def test_a_class_is_graded(ga, tmp_path):
         out / "feedback" / "bob.html"
     )
     assert "error" in (out / "logs" / "dee.txt").read_text()
-    assert "eve.zip is damaged" in text_of(out / "feedback" / "eve.html")
+    for page in ("feedback/eve.html", "logs/eve.txt"):
+        assert "eve.zip is damaged" in text_of(out / page)
     for page in out.rglob("*.html"):
         assert not re.search("<script>|<b>cy", page.read_text())
     bars = re.findall(
@@ -129,11 +130,12 @@ def test_zips_as_people_make_them(tmp_path):
         "class/ada.zip": zip_of(tmp_path / "ada.zip", {"a/b/Makefile": "ada's too"}).read_bytes(),
         "class/cy/upload.zip": inner.read_bytes(),
         "class/.DS_Store": "",
+        "class/loose_ga.c": "",
         "__MACOSX/class/._ada": "",
     }
     (scratch := tmp_path / "scratch").mkdir()
     found, others = find_submissions(zip_of(tmp_path / "all.zip", files), scratch, tmp_path / "out")
-    assert ([each.student for each in found], others) == (["ada", "ada (2)", "cy"], [])
+    assert ([each.student for each in found], others) == (["ada", "ada (2)", "cy"], ["loose_ga.c"])
     projects = [copy_project(each, scratch / each.student, "BlottoGA") for each in found]
     assert [(each / "Makefile").read_text() for each in projects] == ["ada's", "ada's too", "cy's"]
     assert [path.parent.name for path in tmp_path.rglob("escaped")] == ["cy"]
