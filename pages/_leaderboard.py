@@ -13,7 +13,7 @@ from blotto_ui.widgets.session import current_tab
 from pages._ranking import Ranking
 
 _HEIGHT, _ROW_HEIGHT = 450, 35
-_LEADERS = 10
+LEADERS = 10
 
 
 def _table(ranking: Ranking) -> None:
@@ -48,13 +48,15 @@ def _table(ranking: Ranking) -> None:
     # Rounded here, as the browser would take a half the other way from every sentence.
     table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
     table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
-    height = min(_HEIGHT - 30, _ROW_HEIGHT * (len(table) + 1) + 3)
+    height = min(_HEIGHT - (70 if ranking.has_mixtures else 30), _ROW_HEIGHT * (len(table) + 1) + 3)
     st.dataframe(table, hide_index=True, height=height, column_config=columns)
+    if ranking.has_mixtures:
+        st.caption("Where an entry mixes, W and L say who is favoured; the win rate, by how much.")
 
 
 def leaderboard(ranking: Ranking) -> None:
     steps, board = st.columns([1, 2], gap="medium", vertical_alignment="center")
-    places = ranking.places(_LEADERS)
+    places = ranking.places(LEADERS)
     with steps:
         picture(podium_picture(places), "podium", _HEIGHT)
     present_too(

@@ -38,6 +38,10 @@ class Ranking:
     def crowd(self) -> Strategy:
         return mixture(self.roster.strategies)
 
+    @property
+    def has_mixtures(self) -> bool:
+        return any(len(each) > 1 for each in self.roster.strategies)
+
     @cached_property
     def rows(self) -> list[tuple[object, ...]]:
         return leaderboard_rows(self.names, self.roster.strategies, self.standings, self.by_score)

@@ -93,8 +93,10 @@ def _players(tab: Tab, host: Host) -> None:
         shown = "" if hidden else players[number].name
         binding = bound("room-rename", shown, lambda new: host.rename(number, new), number)
         st.text_input("New name", shown, **binding)
-        remove = intent(host.remove)
-        st.button("Remove from every round", key=f"out-{number}", on_click=remove, args=(number,))
+        with st.popover("Remove", key=f"removing-{number}"):
+            st.text("This erases their entries for good.")
+            remove, label = intent(host.remove), "Remove from every round"
+            st.button(label, key=f"out-{number}", on_click=remove, args=(number,), type="primary")
     is_revealed = host.room.stage == Stage.REVEALED
     with st.container(horizontal=True):
         for who in _MARKED:

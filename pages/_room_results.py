@@ -34,6 +34,8 @@ Say = Callable[[str], None]
 
 _HEIGHT = 440
 _LEADERS = 10
+_OF_THE_CLASS = ("Units", "Challenge")
+"""Views that speak of "the class", which the marked players are no part of."""
 
 
 def ranking_for(tab: Tab, result: RoundResult) -> Ranking:
@@ -124,10 +126,9 @@ def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
         earlier = [round_result(tab.visitor.store, room, n) for n in range(1, number)]
         _OWN_VIEWS[view](tab, [*earlier, result], say)
     else:
-        # Units sets the class beside the equilibrium, so the equilibrium is left out of it.
-        is_class = view == "Units" and result.class_only.players
-        ranking = ranking_for(tab, result.class_only if is_class else result)
-        say(ranking.sentence)
+        shown = result.class_only if view in _OF_THE_CLASS and result.class_only.players else result
+        ranking = ranking_for(tab, shown)
+        say(("" if shown is result else "Without the ★ players, ") + ranking.sentence)
         VIEWS[view](ranking)
 
 

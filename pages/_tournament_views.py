@@ -13,6 +13,7 @@ from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.battle import battle_picture, battle_sentence
+from blotto_ui.figures.leaders import leaders_picture
 from blotto_ui.figures.ratings import cycle_figure, nash_figure
 from blotto_ui.figures.units import SPREAD_SENTENCE, spread_figure
 from blotto_ui.state.packing import digest
@@ -21,12 +22,12 @@ from blotto_ui.widgets.controls import page_of, select, text_box
 from blotto_ui.widgets.display import presenting, title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
-from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
-from pages._leaderboard import leaderboard
+from pages._leaderboard import LEADERS, leaderboard
 from pages._ranking import Ranking
 
 _HEIGHT = 450
@@ -41,7 +42,7 @@ def units(ranking: Ranking) -> None:
         name = f"equilibrium ({objective})" if found.exact else "near-equilibrium"
         shown.append((name, found.strategy))
         sentence += f" {nearness(found)}"
-    label = "the winner" if len(winner.strategy) == 1 else "the winner's likeliest row"
+    label = "the class's best" if len(winner.strategy) == 1 else "the best's likeliest row"
     likeliest = max(winner.strategy, key=lambda row: row[1])[0]
     with place:
         picture(
@@ -117,6 +118,7 @@ def cycles(ranking: Ranking) -> None:
     sentence = f"{found.count:,} of the {triples} of entries{among} beat each other in a circle."
     if not found.examples:
         title(sentence)
+        present_too([(leaders_picture(game, ranking.places(LEADERS)), sentence)])
         return
     circle, details = st.columns([2, 3], gap="medium")
     with details, st.container(horizontal=True, vertical_alignment="bottom"):
