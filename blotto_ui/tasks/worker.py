@@ -30,8 +30,11 @@ def _report(updates: SimpleQueue[Progress[Any]], to_server: IO[bytes]) -> None:
         progress = updates.get()
         while not updates.empty():
             progress = updates.get()
-        pickle.dump(progress, to_server)
-        to_server.flush()
+        try:
+            pickle.dump(progress, to_server)
+            to_server.flush()
+        except OSError:  # The server has gone, and its terminal needs no traceback.
+            os._exit(1)
         if not progress.status.is_live:
             os._exit(0)
         time.sleep(_SECONDS_BETWEEN_REPORTS)
