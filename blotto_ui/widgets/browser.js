@@ -76,6 +76,7 @@ export default function ({ data, setStateValue }) {
     addEventListener("click", downloadPicture);
     addEventListener("click", clickPicture, true);
     watchConnection();
+    bridgeRedraws();
   }
   if (window.blottoLab.session !== data) Object.assign(window.blottoLab, { session: data, total: 0 });
   window.blottoLab.report = setStateValue;

@@ -10,7 +10,7 @@ from blotto_ui.widgets.session import Session, widget_value
 
 _SCRIPT = "".join(
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("pictures.js", "browser.js")
+    for name in ("pictures.js", "redraws.js", "browser.js")
 )
 _KEY = "browser"
 

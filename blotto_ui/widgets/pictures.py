@@ -59,6 +59,7 @@ def draw(picture: Picture, key: str, height: int | None) -> None:
         return
     if height:
         picture.layout.font = {"size": FONT_SIZE, "family": "Source Sans, sans-serif"}
+        picture.layout.height = height  # Or Plotly draws it first at a height of its own.
     st.plotly_chart(
         picture if height else enlarged(picture),
         key=key,

@@ -5,7 +5,17 @@ from playwright.sync_api import expect
 
 from blotto_core import Game, format_population
 from blotto_core.evolve import PRESETS, evolve
-from tests.driver import choose, downloaded, open_page, press, settle, show, start_game, visit
+from tests.driver import (
+    await_browser,
+    choose,
+    downloaded,
+    open_page,
+    press,
+    settle,
+    show,
+    start_game,
+    visit,
+)
 
 
 def test_run_pause_step_and_send(page, url):
@@ -38,6 +48,31 @@ def test_run_pause_step_and_send(page, url):
     expect(status).to_have_text(paused)
 
 
+WATCH_FRAMES = """async () => {
+  const drawings = new Set();
+  while (drawings.size < 4) {
+    await new Promise(requestAnimationFrame);
+    const curve = document.querySelector(".st-key-fitness_figure .scatterlayer");
+    if (!curve) return "a blank frame";
+    drawings.add(curve);
+  }
+  return "four drawings";
+}"""
+
+
+def test_a_running_chart_is_in_every_frame(page, url):
+    visit(page, f"{url}/evolve")
+    expect(page.get_by_text("Generation 50.")).to_be_visible()
+    expect(page.locator(".st-key-fitness_figure .js-plotly-plot .trace").first).to_be_attached()
+    await_browser(page)
+    page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True).click()
+    expect(page.get_by_text("Generation 50.")).to_have_count(0)
+    expect(page.locator(".st-key-fitness_figure .js-plotly-plot .trace").first).to_be_attached()
+    assert page.evaluate(WATCH_FRAMES) == "four drawings"
+    press(page, "Pause")
+    expect(page.locator(".afterimage")).to_have_count(0)
+
+
 def test_pause_always_pauses(page, url):
     visit(page, f"{url}/evolve")
     run = page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True)
@@ -56,7 +91,7 @@ def test_the_room_against_the_chaser(page, url):
     box = page.get_by_role("spinbutton", name="#4 (4)")
     box.fill("14")
     box.press("Enter")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("-10")
+    expect(page.get_by_text("Units left: -10")).to_be_visible()
     press(page, "Play the round")
     expect(page.get_by_text("the units total 20; expected 10")).to_be_visible()
     box.fill("4")
