@@ -96,7 +96,7 @@ def test_the_room_against_the_chaser(page, url):
     expect(page.get_by_text("the units total 20; expected 10")).to_be_visible()
     box.fill("4")
     box.press("Enter")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("0")
+    expect(page.get_by_text("Units left: 0")).to_be_visible()
     page.get_by_role("button", name="Play the round").dblclick()
     expect(page.get_by_text("Round 1:")).to_be_visible()
     settle(page)
