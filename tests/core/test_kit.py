@@ -1,6 +1,7 @@
 """The kit's script, run by a real shell, and the file that it writes."""
 
 import shutil
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from blotto_core.check.exam.results import parse_results
 from tests.programs import (
     EQUILIBRIUM_SOURCE,
     FORKS,
+    GA_SOURCE,
     await_pids,
     examine,
     is_alive,
@@ -51,6 +53,16 @@ def test_the_kit_gives_the_same_report(ga, tmp_path):
         "blotto-kit",
         "blotto-results.txt",
     }
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a static C library")
+def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
+    subprocess.run(["cc", "-static", "-o", program := tmp_path / "ga", GA_SOURCE], check=True)
+    run_kit(kit_zip(GA, GA.probes(0)), tmp_path, program)
+    for found in (examine(program), results(tmp_path).examination()):
+        assert (found.having("fail"), found.having("skipped")) == ([], ["memory"])
+        assert "statically" in found.parts[-1].detail
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])

@@ -49,6 +49,11 @@ elif LC_ALL=C grep -q @SANITIZER_MARK@ "$program"; then
 fi
 # Scripts, sanitizers and valgrind reserve far more memory than they use.
 capped=$obstacle
+start_has() { dd if="$program" bs="$1" count=1 2>/dev/null | LC_ALL=C grep -q "$2"; }
+# Only a dynamically linked program names its loader.
+if [ -z "$obstacle" ] && start_has 4 ELF && ! start_has 4096 /ld; then
+    obstacle=static
+fi
 [ -n "$obstacle" ] || command -v valgrind >/dev/null || obstacle=no-valgrind
 export @ENVIRONMENT@
 

@@ -14,6 +14,7 @@ _SKIPS = {
     Ending.NO_VALGRIND: "Valgrind is not installed.",
     Ending.SCRIPT: "The program is a script, so valgrind would judge only its interpreter.",
     Ending.SANITIZED: "The program was built with a sanitizer, which valgrind cannot run.",
+    Ending.STATIC: "The program is linked statically, so valgrind cannot follow its memory.",
 }
 
 

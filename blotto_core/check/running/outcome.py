@@ -40,6 +40,7 @@ class Ending(StrEnum):
     NO_VALGRIND = "no-valgrind"
     SCRIPT = "script"
     SANITIZED = "sanitized"
+    STATIC = "static"
 
 
 _STOPS = {

@@ -49,6 +49,9 @@ def obstacle(program: Path) -> Ending | None:
             return Ending.SCRIPT
         if data.find(SANITIZER_MARK.encode()) >= 0:
             return Ending.SANITIZED
+        # A dynamically linked program names its loader, such as /lib64/ld-linux, at its start.
+        if data[:4] == b"\x7fELF" and b"/ld" not in data[:4096]:
+            return Ending.STATIC
     return None if shutil.which("valgrind") else Ending.NO_VALGRIND
 
 
