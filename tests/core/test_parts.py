@@ -166,12 +166,21 @@ def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
     assert line_of("the second free") in part(found, "memory").facts[0]
 
 
-def test_rows_compared_as_bytes_fail_reading(ga):
-    found = examine(ga("unknown-byte-order"))
-    assert faults(found) == {"reading": "fail"}
-    assert "It goes wrong with counts above 255." in part(found, "reading").facts
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "failing", "cause"),
+    [
+        ("unknown-byte-order", "reading", "counts above 255"),
+        ("unknown-fixed-array", "crossover", "a population of 122"),
+    ],
+)
+def test_a_fault_that_needs_a_large_input_is_found(ga, fault, failing, cause):
+    found = examine(ga(fault))
+    assert faults(found) == {failing: "fail"}
+    assert f"It goes wrong with {cause}." in part(found, failing).facts
 
 
+@pytest.mark.slow
 def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
     (named,) = part(examine(ga("no-spaces", "drop-ignored")), "drop").mistakes
     lines = wording.compared(named.example)

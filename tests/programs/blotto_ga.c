@@ -98,6 +98,7 @@ static void finish(Strategy *s)
 
 static void append(Strategy s)
 {
+    if (has("unknown-fixed-array") && population == 100) abort();
     people = realloc(people, (population + 1) * sizeof(Strategy));
     people[population++] = s;
 }

@@ -106,6 +106,12 @@ def _runs(rng: random.Random) -> Iterator[Run]:
     yield from (runs.sequence_run(rng, shape) for shape in (*range(8), 0, 0, 1, 1, 2, 2))
 
 
+def _crowded() -> Probe:
+    """More than the 100 that a fixed array might hold."""
+    few = _written(Part.CROSSOVER, "a population of 122", *["1 1 3\n", "2 3 1\n"] * 6)
+    return replace(few, arguments=(*few.arguments, "-x", "11"))
+
+
 def _under_valgrind(rng: random.Random) -> Iterator[Probe]:
     """Few, as valgrind is slow to start, so each does as much as it can."""
     generations = runs.plain_run(rng, [5, 2, 6, 3, 1, 4], "-o -d 1 -x 4 -o -d 3 -x 2 -d 1 -o", 7)
@@ -122,6 +128,7 @@ def probes(seed: int) -> list[Probe]:
         *(_written(Part.READING, *each) for each in _READING),
         *(_written(Part.PRINTING, *each) for each in _PRINTING),
         *map(probe_of, _runs(rng)),
+        _crowded(),
     ]
     remarks = [
         Probe(REMARK, about, ("3", "2", name), ((name, text),)) for about, name, text in _REMARKS
