@@ -8,6 +8,7 @@ from blotto_core.check.exam.examination import Examination, Example, PartResult,
 from blotto_core.check.exam.failure_folder import failure_files
 from blotto_core.check.exam.kit import FOLDER, kit_zip
 from blotto_core.check.exam.results import parse_results
+from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import zipped
 from blotto_core.formats.text import decode
 from blotto_ui.figures.differences import example_table, parts_table
@@ -27,7 +28,11 @@ def _kit(name: str) -> bytes:
 
 def _take(files: Files) -> None:
     file, data = files[0]
-    parse_results(data, file)  # A wrong file must not replace a good one.
+    try:
+        parse_results(data, file)  # A wrong file must not replace a good one.
+    except BlottoError as error:
+        stale = ". The report below is still that of your earlier upload."
+        raise BlottoError(f"{error}{stale if kept_text('results') else ''}") from None
     keep_text("results", "The kit's results uploaded on Check", decode(data, file))
 
 

@@ -29,7 +29,8 @@ def located_program(path: Path) -> Path:
     if sys.platform == "win32" and not path.is_file():
         path = path.with_name(path.name + ".exe")
     if not path.is_file():
-        raise CannotRun(f"{path}: there is no such file; expected your compiled program")
+        what = "this is a folder" if path.is_dir() else "there is no such file"
+        raise CannotRun(f"{path}: {what}; expected your compiled program")
     return path.absolute()
 
 
