@@ -14,7 +14,6 @@ from blotto_core.formats.text import read_file, read_stream
 
 DONE, NO, NO_VERDICT = 0, 1, 2
 _INTERRUPTED = 130
-_LONGEST_WAIT = 1e6
 
 
 def warn(message: str) -> None:
@@ -28,13 +27,6 @@ def read_input(path: str) -> tuple[bytes, str]:
     if sys.stdin is None:
         raise BlottoError("stdin is closed; expected the input there")
     return read_stream(sys.stdin.buffer), "stdin"
-
-
-def positive_number(word: str) -> float:
-    """An argparse type."""
-    if not 0 < (number := float(word)) <= _LONGEST_WAIT:
-        raise ValueError(word)
-    return number
 
 
 class _Outlet:

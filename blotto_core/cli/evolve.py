@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from blotto_core.cli.console import DONE, positive_number, warn
+from blotto_core.cli.arguments import positive_number
+from blotto_core.cli.console import DONE, warn
 from blotto_core.cli.entries import add_game_options, load_files
 from blotto_core.cli.waiting import waiting
 from blotto_core.errors import BlottoError

@@ -4,7 +4,7 @@ import argparse
 
 from blotto_core.check.assignments import ASSIGNMENTS
 from blotto_core.check.exam.examination import Assignment
-from blotto_core.cli.console import positive_number
+from blotto_core.cli.arguments import positive_number
 from blotto_core.formats.text import read_file
 from blotto_core.grading.points import parse_points, scaled
 

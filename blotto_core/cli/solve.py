@@ -4,7 +4,8 @@ import argparse
 import json
 from contextlib import suppress
 
-from blotto_core.cli.console import DONE, positive_number
+from blotto_core.cli.arguments import positive_number
+from blotto_core.cli.console import DONE
 from blotto_core.cli.waiting import waiting
 from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
