@@ -12,7 +12,7 @@ from blotto_core.cli.entries import load_files
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
 from blotto_core.game import checked_values
-from blotto_core.genetic.history import History
+from blotto_core.genetic.history import History, distinct_names
 from blotto_core.genetic.operations import parse_operations
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population
@@ -80,10 +80,10 @@ def _replayed(players: Roster | Population, operations: str = "") -> History:
 
 
 def standings(players: Roster | Population, by: str = "wins") -> pd.DataFrame:
-    """A round robin's leaderboard, best first by "wins" or by "score"."""
+    """A round robin's leaderboard, best first by "wins" or by "score". Names are as in `matrix`."""
     roster, by_score = _named(players), _one_of("by", by, ("wins", "score")) == "score"
     results = round_robin(roster.game, roster.strategies)
-    rows = leaderboard_rows(roster.names, roster.strategies, results, by_score)
+    rows = leaderboard_rows(distinct_names(roster.names), roster.strategies, results, by_score)
     return pd.DataFrame(rows, columns=HEADINGS)
 
 

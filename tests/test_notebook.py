@@ -27,6 +27,13 @@ def test_a_classs_sheet_gives_its_known_standings(name):
     assert records == [[2, 0, 1], [1, 0, 2], [1, 2, 0], [0, 2, 1]]
 
 
+def test_equal_names_are_told_apart_alike_in_every_table(tmp_path):
+    (sheet := tmp_path / "class.csv").write_text("Ann,4,2,2,2\nAnn,5,5,0,0\n")
+    players = notebook.load(sheet, values=[4, 3, 2, 1])
+    assert notebook.standings(players).name.tolist() == ["Ann (2)", "Ann"]
+    assert notebook.matrix(players).index.tolist() == ["Ann", "Ann (2)"]
+
+
 def test_entries_that_cannot_play_are_reported(tmp_path, capsys):
     (tmp_path / "class.csv").write_text("ann,5,5,0,0\nbo,1,2,3,4\ncy,9,9,9,9\nann,0,0,5,5\n")
     entries = notebook.load(tmp_path / "class.csv", values=GAME.values)

@@ -21,7 +21,7 @@ from blotto_core.evolve.selection import SELECTIONS
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game
 from blotto_core.population import Population
-from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.strategy import Strategy, from_legal_rows, mixture
 
 # After one mutation, each further one follows with this chance.
 _ANOTHER_MUTATION = 0.4
@@ -143,7 +143,7 @@ def evolve(
     settings: Settings,
     *,
     start: Sequence[Strategy] | Population = (),
-    field: Strategy | None = None,
+    field: Strategy | Population | None = None,
     fitness: Fitness | None = None,
     crossover: Crossover | None = None,
     mutation: Mutation | None = None,
@@ -156,5 +156,7 @@ def evolve(
     `fitness(strategy)` returns a number, the higher the better; `crossover(first, second, rng)`
     two strategies; and `mutation(strategy, rng)` one. Draw from `rng` and the seed fixes the run.
     """
+    if isinstance(field, Population):
+        field = mixture(list(field))
     evolution = Evolution(game, settings, field, Operators(fitness, crossover, mutation))
     return evolution.onward(evolution.first(list(start)))

@@ -3,13 +3,20 @@ from itertools import islice
 
 import pytest
 
-from blotto_core import BlottoError, Game, Strategy
+from blotto_core import BlottoError, Game, Population, Strategy, expected_wins
 from blotto_core.evolve import PRESETS, Settings, evolve
 from tests.support import GAME, A, B
 
 
 def generations(count, settings, **parts):
     return list(islice(evolve(GAME, settings, **parts), count))
+
+
+def test_a_population_as_the_field_is_its_even_mixture():
+    both = Strategy([((4, 2, 2, 2), 4), ((5, 5, 0, 0), 2), ((1, 2, 4, 3), 3), ((5, 0, 4, 1), 3)])
+    (first,) = generations(1, PRESETS["beat the field"], field=Population(GAME, [A, B]))
+    wins = [expected_wins(GAME, each, both) for each in first.members]
+    assert list(first.fitness) == pytest.approx(wins)
 
 
 def test_your_fitness_ranks_the_members_and_picks_the_best_at_any_scale():
