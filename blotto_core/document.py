@@ -126,6 +126,10 @@ class Document:
         changed = change(self.own_lesson or Lesson("My lesson", ()))
         return replace(self, own_lesson=changed if changed.slides else None)
 
+    def opening(self, other: "Document") -> "Document":
+        """Another in its place. The lesson being made stays, unless the other brings its own."""
+        return replace(other, own_lesson=other.own_lesson or self.own_lesson)
+
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
         return replace(self, tournament=roster, set_aside=tuple(set_aside))
 

@@ -13,8 +13,8 @@ from blotto_ui.widgets.controls import bound, document_text, page_of
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, show_error
 from blotto_ui.widgets.pictures import draw
-from pages._lesson_sharing import share_lesson
-from pages._slides import WITHHELD, is_withheld
+from pages._lesson_sharing import is_withheld, share_lesson
+from pages._slides import WITHHELD
 
 _SLIDES_A_PAGE = 5
 

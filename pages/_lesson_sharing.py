@@ -8,7 +8,7 @@ from blotto_core.document import Document, Workspace
 from blotto_core.errors import BlottoError
 from blotto_core.formats.workspace import format_workspace
 from blotto_core.genetic.run import Run
-from blotto_core.lesson import Lesson
+from blotto_core.lesson import Lesson, Slide, Snapshot
 from blotto_ui.figures.scene import Scene
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.offline import offline_lesson
@@ -16,6 +16,10 @@ from blotto_ui.state.histories import history_of
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import download, literal
 from blotto_ui.widgets.links import show_link
+
+
+def is_withheld(tab: Tab, slide: Slide) -> bool:
+    return tab.view.hide_names and isinstance(slide.picture, Snapshot) and slide.picture.shows_names
 
 
 def share_lesson(tab: Tab, lesson: Lesson) -> None:
@@ -30,7 +34,11 @@ def share_lesson(tab: Tab, lesson: Lesson) -> None:
         return offline_lesson(lesson.title, scenes)
 
     with st.popover("Save or share"), st.container(width=560):
-        download("As one HTML file, for use offline", offline, "blotto-lesson.html")
+        withheld = any(is_withheld(tab, slide) for slide in lesson.slides)
+        label = "As one HTML file, for use offline"
+        download(label, offline, "blotto-lesson.html", disabled=withheld)
+        if withheld:
+            st.caption("Some slides were made with names showing. Switch off Hide names first.")
         try:
             data = format_workspace(workspace)
             download("As a file to open here later", lambda: data, "blotto-lesson.json")

@@ -74,7 +74,7 @@ class Tab:
     def open(self, workspace: Workspace) -> None:
         # Opening must not put names back on a projector.
         self.look(hide_names=self.view.hide_names or workspace.hide_names)
-        self.edit(lambda _: workspace.document, workspace.step)
+        self.edit(lambda document: document.opening(workspace.document), workspace.step)
         self.choose("showing own lesson", None)
         self.look(slide=workspace.slide)
 

@@ -203,8 +203,19 @@ def test_a_slide_made_with_names_is_withheld_while_they_are_hidden(app, tab):
     editor = click(app("lessons"), "Edit my lesson")
     assert "Zoe" not in everything_drawn(editor.main)
     assert "Zoe" not in everything_drawn(click(editor, "Show it").main)
+    assert labelled(editor.get("download_button"), "As one HTML file").proto.disabled
     tab.look(hide_names=False)
     assert "Zoe a" in everything_drawn(editor.run().main)
+    assert not labelled(editor.get("download_button"), "As one HTML file").proto.disabled
+
+
+def test_opening_a_link_leaves_the_lesson_being_made(app, tab):
+    click(app("matchups", case_run("handout_1")), "Add to lesson")
+    tab.catch_up()
+    own = tab.document.own_lesson
+    tab.open(Workspace(Document(case_run("handout_2"), lesson=own)))
+    assert (len(own.slides), tab.document.own_lesson) == (1, own)
+    assert tab.document.run == case_run("handout_2")
 
 
 @pytest.mark.parametrize(
