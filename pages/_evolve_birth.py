@@ -54,7 +54,8 @@ def one_birth(
     later = [stage for n in mutated if (stage := n * len(STAGES) + _MUTATION) > now]
     with controls:
         back_and_next(lambda by: go_to(position() + by))
-        st.button("Skip to a mutation", on_click=intent(go_to), args=(min(later, default=count),))
+        skip = "Skip to a mutation" if later else "Skip to the next generation"
+        st.button(skip, on_click=intent(go_to), args=(min(later, default=count),))
         birth = f"birth {now // len(STAGES) + 1} of {len(breeding.matings)}"
         st.text(f"From generation {last.number:,}, {birth}")
     with top:

@@ -69,7 +69,10 @@ def _moves(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     game, shifts = after.game, mean_units(after.crowd) - mean_units(before.crowd)
     gainer = int(shifts.argmax())
     place = game.labels[gainer] if game.names else f"battlefield {gainer + 1}"
-    drift = f"; {place} (worth {game.values[gainer]}) rose most, by {shifts[gainer]:.1f} units"
+    drift = (
+        f"; over all entries, {place} (worth {game.values[gainer]}) rose most, "
+        f"by {shifts[gainer]:.1f} units"
+    )
     say(f"{changed:,} of {both:,} changed their entry{drift if shifts[gainer] >= 0.05 else ''}.")
     crowds = [(f"round {each.number}", each.crowd) for each in (before, after)]
     picture(spread_figure(after.game, crowds), "moves", _HEIGHT)

@@ -48,7 +48,7 @@ def battle_picture(battle: Battle, names: Sequence[str], decided: int | None = N
         canvas.box(0, y + 16, min(len(label) * LETTER, 60), 5, colour)
         so_far = sum(v * (1 + side * t) / 2 for v, t in zip(game.values, takers, strict=False))
         canvas.text(columns.right + 70, y - 12, f"{so_far:.10g}", "middle huge")
-        canvas.text(columns.right + 70, y + 22, "points", "middle")
+        canvas.text(columns.right + 70, y + 22, "point" if so_far == 1 else "points", "middle")
         if decided is None and 2 * points > game.total_value:
             canvas.box(columns.right + 20, y + 38, 100, 28, colour)
             canvas.text(columns.right + 70, y + 52, "winner", f"middle bold on-{colour}")

@@ -11,7 +11,7 @@ from blotto_ui.figures.style import battlefield_labels
 
 LETTER = 10.5
 ROW = 34
-_NARROWEST, _WIDEST = 44, 140
+_NARROWEST, _WIDEST, _NAME_GAP = 44, 150, 12
 
 
 @dataclass
@@ -45,10 +45,11 @@ class Columns:
     def __init__(self, game: Game, left: float, room: float, least: float = _NARROWEST) -> None:
         self.game, self.left = game, left
         digits = len(str(max(game.units, *game.values))) * LETTER + 16
-        named = min(max(map(len, game.names), default=0) * LETTER + 8, _WIDEST)
+        named = min(max(map(len, game.names), default=0) * LETTER + _NAME_GAP, _WIDEST)
         self.step = max(digits, _NARROWEST, min(max(named, least), room / game.battlefields))
         self.right = left + self.step * game.battlefields
-        self.names = battlefield_labels(game, int(self.step / LETTER)) if game.names else []
+        longest = max(int((self.step - _NAME_GAP) / LETTER), 4)
+        self.names = battlefield_labels(game, longest) if game.names else []
 
     def middle(self, battlefield: int) -> float:
         return self.left + (battlefield + 0.5) * self.step

@@ -56,7 +56,7 @@ def _arrows(points: Floats) -> Trace:
     places = places[places < len(moves)]
     # Plotly's angles run clockwise from straight up.
     angles = np.degrees(np.arctan2(*moves[places].T)).round().tolist()
-    xs, ys = points[places].T.tolist()
+    xs, ys = (points[places] + moves[places] / 2).T.tolist()
     marker = {"symbol": "arrow", "size": 18, "color": WIN, "angle": angles}
     return scatter(xs, ys, "markers", marker=marker)
 

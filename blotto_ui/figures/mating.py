@@ -1,8 +1,9 @@
 """One birth of the full genetic algorithm, a stage at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from blotto_core.errors import counted
+from blotto_core.errors import counted, listed
 from blotto_core.evolve.breeding import Breeding, Child
 from blotto_core.evolve.loop import Generation
 from blotto_core.evolve.selection import selection_chances
@@ -26,9 +27,17 @@ _MUTATIONS = {
 }
 
 
+def _changes(child: Child) -> str:
+    times = {1: "", 2: " twice"}
+    counts = Counter(child.mutations).items()
+    return listed(
+        [_MUTATIONS[name] + times.get(count, f" {count} times") for name, count in counts]
+    )
+
+
 def _mutation_sentence(children: Sequence[Child], rate: float) -> str:
     parts = [
-        f"in the {order} child it {', then '.join(_MUTATIONS[name] for name in child.mutations)}"
+        f"in the {order} child it {_changes(child)}"
         for order, child in zip(("first", "second"), children, strict=True)
         if child.mutations
     ]

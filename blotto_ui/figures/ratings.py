@@ -20,6 +20,7 @@ from blotto_ui.figures.style import (
     named_axis,
     plain,
     scatter,
+    short,
     short_labels,
     whole_axis,
 )
@@ -63,15 +64,25 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
         marker = (
             {"color": WIN, "size": sizes, "symbol": "diamond"}
             if is_used
-            else {"color": GREY, "size": 8}
+            else {"color": GREY, "size": 11}
         )
         hover = [plain(names[n]) for n in entries]
         points = win_rates[entries].tolist(), rating.results[entries].tolist()
         traces.append(
             scatter(*points, "markers", marker=marker, opacity=0.75, name=name, hovertext=hover)
         )
+    largest = max(range(len(names)), key=lambda n: rating.shares[n])
+    label = {
+        "x": float(win_rates[largest]),
+        "y": float(rating.results[largest]),
+        "text": f"{short(names[largest], 24)}: {rating.shares[largest]:.0%}",
+        "ax": 0,
+        "ay": 60,
+        "arrowcolor": GREY,
+    }
     return figure(
         traces,
+        annotations=[label],
         xaxis=axis("win rate in the round robin", tickformat=".0%"),
         yaxis=axis("result against the Nash mixture", tickformat=".0%"),
     )

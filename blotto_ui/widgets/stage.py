@@ -75,7 +75,7 @@ def staged(session: Session, page: str) -> Iterator[None]:
     clicker = bar.container(
         horizontal=True, vertical_alignment="center", width="content", wrap=False
     )
-    stage.inputs = bar.container()
+    stage.inputs = bar.container(horizontal=True, vertical_alignment="bottom")
     with st.container(key="backstage"):
         yield
     number = 0 if stage.move else _scene_number(session.tab, stage, page)

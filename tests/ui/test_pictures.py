@@ -93,11 +93,11 @@ def test_births_lead_on_to_the_next_generation(app):
     test = finished(app("evolve", case_run("handout_1"), choices={"evolve-view": "One birth"}))
     assert "9.5% for the best, 0.5% for the worst" in page_text(test)
     for _ in range(10):
-        click(test, "Skip to a mutation")
-        if "From generation 1, birth 1 of 10" in [each.value for each in finished(test).text]:
-            return
-        assert "Mutation strikes" in page_text(test)
-    raise AssertionError("it never left generation 0")
+        if "Skip to a mutation" not in [each.label for each in test.button]:
+            break
+        assert "Mutation strikes" in page_text(click(test, "Skip to a mutation"))
+    finished(click(test, "Skip to the next generation"))
+    assert "From generation 1, birth 1 of 10" in [each.value for each in test.text]
 
 
 @pytest.mark.slow

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -104,7 +105,8 @@ def test_later_rounds_show_the_rules_numbers(app, tab):
     play(tab, FIRST, SECOND)
     test = app("room")
     moves = page_text(look_at(test, tab, "Moves"))
-    assert "2 of 4 changed their entry; battlefield 1 (worth 4) rose most, by 1.2 units" in moves
+    assert "2 of 4 changed their entry" in moves
+    assert "battlefield 1 (worth 4) rose most, by 1.2 units" in moves
     gaps = [float(naive.exploitability(GAME.values, Counter(each))) for each in (FIRST, SECOND)]
     assert figures(look_at(test, tab, "Exploitability"))[0][0]["y"] == pytest.approx(gaps)
     rounds = [naive.fitness(GAME.values, [{a: 1} for a in each]) for each in (FIRST, SECOND)]
@@ -133,6 +135,12 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
         "★ GA's best",
     ]
     assert naive.exploitability(GAME.values, naive.strategy(result.strategies[-2].rows)) < 1e-6
+
+    assert "leads 13 entries" in page_text(look_at(test, tab, "Leaderboard"))
+    for view in ("Units", "Challenge"):
+        assert re.search(
+            "Without the ★ players, .* 11 entries", page_text(look_at(test, tab, view))
+        )
 
     practice = [
         s for p, s in zip(result.players, result.strategies, strict=True) if p.kind != Kind.MARKED
