@@ -98,7 +98,8 @@ def test_what_an_equilibrium_buys():
         f"{words(run.game.units).title()} units on {words(run.game.battlefields)} equal",
         f"Always playing {' '.join(map(str, *start[0]))} is fatal",
         f"still wins {best_replies[1]}.",
-        f"{run.names[start.index(ordered[0])]} exploits",
+        f"{run.names[start.index(ordered[0])]}, a newcomer that always plays "
+        f"{' '.join(map(str, *ordered[0]))}, exploits",
     )
     assert best_replies[::2] == [1, naive.HALF]
 
