@@ -11,12 +11,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from blotto_ui.paths import PACKAGE
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import presenting, show_headline
 from blotto_ui.widgets.pictures import draw, picture_tools
 from blotto_ui.widgets.session import Session, Stage, current
 from blotto_ui.widgets.stepping import step_buttons
+
+_SCENE_STYLE = (PACKAGE / "scene.css").read_text(encoding="utf-8")
 
 
 def on_stage(**layout: object) -> DeltaGenerator:
@@ -86,6 +89,7 @@ def staged(session: Session, page: str) -> Iterator[None]:
     with top:
         show_headline(stage.title, scene.sentence if scene and scene.sentence else stage.sentence)
     if scene:
+        st.html(f"<style>{_SCENE_STYLE}</style>")
         with screen:
             draw(scene.picture, "presented", None)
             picture_tools(scene, "presented")
