@@ -77,7 +77,7 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
         "y": float(rating.results[largest]),
         "text": f"{short(names[largest], 24)}: {rating.shares[largest]:.0%}",
         "ax": 0,
-        "ay": 60,
+        "ay": -32,  # No entry lies above the mixture, so the space there is free.
         "arrowcolor": GREY,
     }
     return figure(
