@@ -136,7 +136,7 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
     ]
     assert naive.exploitability(GAME.values, naive.strategy(result.strategies[-2].rows)) < 1e-6
 
-    assert "leads 13 entries" in page_text(look_at(test, tab, "Leaderboard"))
+    assert re.search("leads? 13 entries", page_text(look_at(test, tab, "Leaderboard")))
     for view in ("Units", "Challenge"):
         assert re.search(
             "Without the ★ players, .* 11 entries", page_text(look_at(test, tab, view))
