@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 
 from blotto_core.check.exam.examination import REMARK, Probe
@@ -74,10 +73,10 @@ def probe_of(run: Run, part: str | None = None, about: str = "") -> Probe:
     return Probe(str(part), about, tuple(command.arguments), files)
 
 
-def _written(part: Part, about: str, *texts: str) -> Probe:
+def _written(part: Part, about: str, *texts: str, then: str = "") -> Probe:
     values = ("3", "2", "1")[: len(texts[0].splitlines()[0].split()) - 1]
     files = tuple((f"{chr(ord('a') + n)}.in", text) for n, text in enumerate(texts))
-    return Probe(part.value, about, (*values, *dict(files)), files)
+    return Probe(part.value, about, (*values, *dict(files), *then.split()), files)
 
 
 def _runs(rng: random.Random) -> Iterator[Run]:
@@ -106,18 +105,12 @@ def _runs(rng: random.Random) -> Iterator[Run]:
     yield from (runs.sequence_run(rng, shape) for shape in (*range(8), 0, 0, 1, 1, 2, 2))
 
 
-def _crowded() -> Probe:
-    """More than the 100 that a fixed array might hold."""
-    few = _written(Part.CROSSOVER, "a population of 122", *["1 1 3\n", "2 3 1\n"] * 6)
-    return replace(few, arguments=(*few.arguments, "-x", "11"))
-
-
 def _under_valgrind(rng: random.Random) -> Iterator[Probe]:
     """Few, as valgrind is slow to start, so each does as much as it can."""
     generations = runs.plain_run(rng, [5, 2, 6, 3, 1, 4], "-o -d 1 -x 4 -o -d 3 -x 2 -d 1 -o", 7)
     yield probe_of(generations, Part.MEMORY, "whole generations")
-    messy = _written(Part.MEMORY, "long files with repeats", _LONG, "2 9 9 2\n1 0 0 20\n1 9 9 2\n")
-    yield replace(messy, arguments=(*messy.arguments, "a.in", "-x", "2"))
+    repeats = "2 9 9 2\n1 0 0 20\n1 9 9 2\n"
+    yield _written(Part.MEMORY, "long files with repeats", _LONG, repeats, then="a.in -x 2")
 
 
 @lru_cache(maxsize=4)
@@ -128,7 +121,8 @@ def probes(seed: int) -> list[Probe]:
         *(_written(Part.READING, *each) for each in _READING),
         *(_written(Part.PRINTING, *each) for each in _PRINTING),
         *map(probe_of, _runs(rng)),
-        _crowded(),
+        # More than the 100 that a fixed array might hold.
+        _written(Part.CROSSOVER, "a population of 122", *["1 1 3\n", "2 3 1\n"] * 6, then="-x 11"),
     ]
     remarks = [
         Probe(REMARK, about, ("3", "2", name), ((name, text),)) for about, name, text in _REMARKS
