@@ -127,6 +127,10 @@ def from_legal_rows(rows: Iterable[Row]) -> Strategy:
     return strategy
 
 
+def any_mixed(strategies: Iterable[Strategy]) -> bool:
+    return any(len(each) > 1 for each in strategies)
+
+
 def mixture(strategies: Sequence[Strategy]) -> Strategy:
     """The strategy that draws one of `strategies` at even odds and plays it."""
     if not strategies:

@@ -8,7 +8,7 @@ from blotto_core.errors import counted
 from blotto_core.formats.leaderboard import leaderboard_rows
 from blotto_core.genetic.history import History, Step
 from blotto_core.roster import Roster
-from blotto_core.strategy import Strategy, mixture
+from blotto_core.strategy import Strategy, any_mixed, mixture
 from blotto_ui.figures.leaders import Place
 from blotto_ui.state.cache import Cache
 
@@ -38,9 +38,9 @@ class Ranking:
     def crowd(self) -> Strategy:
         return mixture(self.roster.strategies)
 
-    @property
+    @cached_property
     def has_mixtures(self) -> bool:
-        return any(len(each) > 1 for each in self.roster.strategies)
+        return any_mixed(self.roster.strategies)
 
     @cached_property
     def rows(self) -> list[tuple[object, ...]]:

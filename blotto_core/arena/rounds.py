@@ -18,7 +18,7 @@ from blotto_core.roster import Entry, Roster
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.redeal import search_response
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, listing_work
-from blotto_core.strategy import Strategy, mixture
+from blotto_core.strategy import Strategy, any_mixed, mixture
 
 _SHORTLIST = 200
 _SEARCH_STARTS = 6
@@ -70,6 +70,10 @@ class RoundResult:
     @cached_property
     def crowd(self) -> Strategy:
         return mixture(self.strategies)
+
+    @cached_property
+    def has_mixtures(self) -> bool:
+        return any_mixed(self.strategies)
 
     @cached_property
     def _beats(self) -> NDArray[np.bool_]:

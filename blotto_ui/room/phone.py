@@ -82,7 +82,7 @@ def _report(store: Store, room: Room, seat: Seat) -> _Report | None:
         result.strategies[entry][0][0],
         [player.label(room.hides_names) for player in beaten],
         result.better_than(entry),
-        any(len(each) > 1 for each in result.strategies),
+        result.has_mixtures,
     )
 
 
