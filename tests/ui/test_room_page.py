@@ -105,8 +105,10 @@ def test_later_rounds_show_the_rules_numbers(app, tab):
     play(tab, FIRST, SECOND)
     test = app("room")
     moves = page_text(look_at(test, tab, "Moves"))
-    assert "2 of 4 changed their entry" in moves
-    assert "battlefield 1 (worth 4) rose most, by 1.2 units" in moves
+    assert (
+        "2 of 4 changed their entry; over all entries, "
+        "battlefield 1 (worth 4) rose most, by 1.2 units"
+    ) in moves
     gaps = [float(naive.exploitability(GAME.values, Counter(each))) for each in (FIRST, SECOND)]
     assert figures(look_at(test, tab, "Exploitability"))[0][0]["y"] == pytest.approx(gaps)
     rounds = [naive.fitness(GAME.values, [{a: 1} for a in each]) for each in (FIRST, SECOND)]
