@@ -13,8 +13,7 @@ from blotto_ui.widgets.controls import bound, document_text, page_of
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, show_error
 from blotto_ui.widgets.pictures import draw
-from pages._lesson_sharing import is_withheld, share_lesson
-from pages._slides import WITHHELD
+from pages._lesson_sharing import WITHHELD, is_withheld, share_lesson
 
 _SLIDES_A_PAGE = 5
 

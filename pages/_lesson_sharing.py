@@ -17,6 +17,8 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import download, literal
 from blotto_ui.widgets.links import show_link
 
+WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
+
 
 def is_withheld(tab: Tab, slide: Slide) -> bool:
     return tab.view.hide_names and isinstance(slide.picture, Snapshot) and slide.picture.shows_names

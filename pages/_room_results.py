@@ -27,13 +27,13 @@ from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages._evolve_setup import current_setup
+from pages._leaderboard import LEADERS
 from pages._ranking import Ranking
 from pages._tournament_views import VIEWS
 
 Say = Callable[[str], None]
 
 _HEIGHT = 440
-_LEADERS = 10
 _OF_THE_CLASS = ("Units", "Challenge")
 """Views that speak of "the class", which the marked players are no part of."""
 
@@ -85,7 +85,7 @@ def _standings(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     say(f"{leaders} after {len(rounds)} rounds, where a missed round counts as lost.")
     top, everyone = st.columns([2, 1], gap="medium")
     with top:
-        picture(overall_picture(overall[:_LEADERS], hidden), "standings", _HEIGHT)
+        picture(overall_picture(overall[:LEADERS], hidden), "standings", _HEIGHT)
     rows = [(each.rank, each.player.label(hidden), f"{each.win_rate:.1%}") for each in overall]
     table = pd.DataFrame(rows, columns=["#", "name", "mean win rate"])
     everyone.dataframe(table, hide_index=True, height=_HEIGHT)

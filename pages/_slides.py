@@ -18,9 +18,8 @@ from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.pictures import draw, picture
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.stepping import back_and_next
-from pages._lesson_sharing import is_withheld, share_lesson
+from pages._lesson_sharing import WITHHELD, is_withheld, share_lesson
 
-WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
 _ACROSS = 4
 
 

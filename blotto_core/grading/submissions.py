@@ -42,8 +42,12 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and not path.is_dir()
 
 
+def _is_makefile(path: Path) -> bool:
+    return path.name.lower() in _MAKEFILES
+
+
 def _is_code(path: Path) -> bool:
-    return path.name.lower() in _MAKEFILES or path.suffix.lower() in {*_SOURCES, ".py", ".java"}
+    return _is_makefile(path) or path.suffix.lower() in {*_SOURCES, ".py", ".java"}
 
 
 def _is_submission(path: Path) -> bool:
@@ -53,7 +57,7 @@ def _is_submission(path: Path) -> bool:
 def _holds_a_class(folder: Path) -> bool:
     """And not one student's work. Somebody may have handed in a loose file."""
     entries = _entries(folder)
-    has_makefile = any(path.name.lower() in _MAKEFILES for path in entries)
+    has_makefile = any(map(_is_makefile, entries))
     return not has_makefile and sum(map(_is_code, entries)) < sum(map(_is_submission, entries))
 
 
@@ -91,7 +95,7 @@ def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submi
             folder = only
     entries = [path for path in _entries(folder) if path.resolve() != out.resolve()]
     paths = list(filter(_is_submission, entries))
-    if not paths or any(path.name.lower() in _MAKEFILES for path in entries):
+    if not paths or any(map(_is_makefile, entries)):
         raise BlottoError(f"{source}: expected a folder or a zip for each student inside it")
     names = [path.stem if _is_zip(path) else path.name for path in paths]
     # A name that is not valid text still has to go into a CSV file.

@@ -71,7 +71,7 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
         traces.append(
             scatter(*points, "markers", marker=marker, opacity=0.75, name=name, hovertext=hover)
         )
-    largest = max(range(len(names)), key=lambda n: rating.shares[n])
+    largest = int(rating.shares.argmax())
     label = {
         "x": float(win_rates[largest]),
         "y": float(rating.results[largest]),
