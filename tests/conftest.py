@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -6,6 +7,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.programs import compile_ga, need
+
+# The tests already use every core, and each process would start a thread for each again.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -9,15 +9,42 @@ import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT, script
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The shell has no window to draw, and so takes less of the processor.
+_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SCREEN = {"width": 1280, "height": 720}
+# Notes when the page last spoke to the server and last heard from it, for `settle`.
+_WATCH_SOCKET = """{
+  const traffic = (window.traffic = { sent: 0, heard: 0 });
+  window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+      super(...given);
+      this.addEventListener("message", () => (traffic.heard = performance.now()));
+    }
+    send(data) {
+      traffic.sent = performance.now();
+      super.send(data);
+    }
+  };
+}"""
+_SETTLED = """async () => {
+  const began = performance.now();
+  for (let calmFrames = 0; calmFrames < 3; ) {
+    await new Promise(requestAnimationFrame);
+    const isAnswered = traffic.heard >= traffic.sent;
+    const isQuiet = performance.now() - Math.max(began, traffic.heard) > 30;
+    const hasRun = document.querySelector("[data-test-script-state=notRunning]");
+    calmFrames = isAnswered && isQuiet && hasRun ? calmFrames + 1 : 0;
+  }
+  return true;
+}"""
 
 
 def free_port():
@@ -40,13 +67,13 @@ class Server:
             self.words, cwd=self.cwd, env=self.env, stdout=subprocess.DEVNULL
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        for _ in range(600):
+        for _ in range(2000):
             assert self.process.poll() is None, "the server stopped"
             try:
                 direct.open(f"{self.url}/_stcore/health", timeout=5).close()
                 break
             except OSError:
-                time.sleep(0.1)
+                time.sleep(0.03)
 
     def kill(self):
         self.process.kill()
@@ -91,13 +118,40 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 
+@contextmanager
+def lasting_context(profile):
+    """A browser that keeps Streamlit's compiled scripts, which makes a page load five times cheaper.
+
+    Tests are too short for the optimising compilers to pay off.
+    """
+    flags = [*_QUIET, "--js-flags=--no-turbofan --no-maglev"]
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
+        )
+        context.add_init_script(_WATCH_SOCKET)
+        yield context
+
+
 def new_page(browser, width=1280, height=720, **options):
-    return browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.add_init_script(_WATCH_SOCKET)
+    return context.new_page()
 
 
 def settle(page):
-    page.wait_for_timeout(250)
-    page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
+    """Wait until the server has answered all that the page sent, and the answer is drawn."""
+    page.wait_for_function(_SETTLED)
+
+
+@contextmanager
+def as_a_stranger(page):
+    """The page as another visitor's, and afterwards as its own visitor's again."""
+    cookies = page.context.cookies()
+    page.context.clear_cookies()
+    yield page
+    page.context.clear_cookies()
+    page.context.add_cookies(cookies)
 
 
 def await_browser(page):
@@ -119,7 +173,10 @@ def open_page(page, title):
     router = (ROOT / "pages" / "_router.py").read_text(encoding="utf-8")
     section = re.findall(r'"(\w+)": \[', router[: router.index(f'title="{title}"')])[-1]
     page.get_by_test_id("stTopNavSection").filter(has_text=section).click()
-    page.get_by_role("menuitem", name=title, exact=True).click()
+    link = page.get_by_role("menuitem", name=title, exact=True)
+    address = urlsplit(link.get_attribute("href")).path
+    link.click()
+    page.wait_for_function("address => location.pathname === address", arg=address)
     settle(page)
 
 
@@ -170,13 +227,11 @@ def click_cell(page, row, column, size):
     """Click a cell of the page's heatmap, which has `size` cells a side."""
     area = page.locator(".js-plotly-plot:has(.hm) .nsewdrag").first
     area.wait_for()
-    page.wait_for_timeout(400)
+    settle(page)
     box = area.bounding_box()
     x, y = (
         box["x"] + box["width"] * (column + 0.5) / size,
         box["y"] + box["height"] * (row + 0.5) / size,
     )
-    page.mouse.move(x, y, steps=3)
-    page.wait_for_timeout(200)
     page.mouse.click(x, y)
     settle(page)

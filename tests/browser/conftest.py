@@ -9,16 +9,22 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def context(tmp_path_factory):
     if driver.CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
-    with driver.chromium() as launched:
+    with driver.lasting_context(tmp_path_factory.mktemp("chromium")) as launched:
         yield launched
 
 
+@pytest.fixture
+def browser(context):
+    """For further visitors at the same time, such as phones."""
+    return context.browser
+
+
 @pytest.fixture(scope="session")
-def server(browser):
-    """Shared, as every page is a new visitor. A test may restart it."""
+def server(context):
+    """Shared, as every test is a new visitor. A test may restart it."""
     with driver.Server(driver.dashboard_words()) as started:
         yield started
 
@@ -28,25 +34,28 @@ def url(server):
     return server.url
 
 
-@pytest.fixture(scope="session")
-def context(browser):
-    """Shared for its cache, without which a first page takes three times as long."""
-    return browser.new_context(viewport={"width": 1280, "height": 720})
-
-
 @pytest.fixture
-def page(context):
-    """A new visitor, who must meet no traceback and send nothing off this machine."""
+def page(context, url):
+    """A new visitor, who must meet no traceback and send nothing off this machine.
+
+    All tests use one tab, as a new one would compile Streamlit's scripts again.
+    """
+    page, requests = context.pages[0], []
+
+    def note(request):
+        requests.append(request.url)
+
     context.clear_cookies()
-    page = context.new_page()
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
+    page.on("request", note)
     yield page
-    for other in context.pages:
-        if other is not page:
-            other.close()
+    tracebacks = page.get_by_test_id("stException").count()
+    page.remove_listener("request", note)
+    for other in context.pages[1:]:
+        other.close()
     context.set_offline(False)
-    assert page.get_by_test_id("stException").count() == 0
-    local = ("http://127.0.0.1:", "blob:", "data:", "file:")
-    assert [address for address in requests if not address.startswith(local)] == []
-    page.close()
+    page.unroute_all()
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size(driver.SCREEN)
+    page.goto(f"{url}/_stcore/health")
+    local = ("http://127.0.0.1:", "http://blotto.localhost:", "blob:", "data:", "file:")
+    assert (tracebacks, [each for each in requests if not each.startswith(local)]) == (0, [])

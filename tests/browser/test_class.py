@@ -42,7 +42,7 @@ def test_a_binned_heatmap_zooms_to_single_matchups(page, url):
     expect(page.locator(".heatmap-label")).to_have_count(4)
 
 
-def test_refresh_file_and_link(browser, page, url, tmp_path):
+def test_refresh_file_and_link(page, url, tmp_path):
     def operations(visitor):
         return expect(visitor.get_by_role("textbox", name="All operations"))
 
@@ -54,20 +54,19 @@ def test_refresh_file_and_link(browser, page, url, tmp_path):
     link = page.locator("code", has_text="?w=").inner_text()
     (tmp_path / "w.json").write_bytes(downloaded(page, "Save the workspace"))
 
-    other = driver.new_page(browser)
-    visit(other, page.url)
-    expect(other.locator(".headline")).to_contain_text("7 operations")
-    visit(other, link)
-    operations(other).to_have_value("-x 2 -o")
-    type_into(other, "All operations", "-o")
-    visit(other, link[:-20])
-    expect(other.get_by_text("damaged or cut short")).to_be_visible()
-    operations(other).to_have_value("-o")
-    open_page(other, "Save and export")
-    press(other, "Open a saved one")
-    upload(other, tmp_path / "w.json")
-    expect(other.locator(".headline")).to_contain_text("2 operations")
-    other.context.close()
+    with driver.as_a_stranger(page) as other:
+        visit(other, page.url)
+        expect(other.locator(".headline")).to_contain_text("7 operations")
+        visit(other, link)
+        operations(other).to_have_value("-x 2 -o")
+        type_into(other, "All operations", "-o")
+        visit(other, link[:-20])
+        expect(other.get_by_text("damaged or cut short")).to_be_visible()
+        operations(other).to_have_value("-o")
+        open_page(other, "Save and export")
+        press(other, "Open a saved one")
+        upload(other, tmp_path / "w.json")
+        expect(other.locator(".headline")).to_contain_text("2 operations")
 
     visit(page, f"{url}/step_through")
     operations(page).to_have_value("-x 2 -o")

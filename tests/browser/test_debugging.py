@@ -3,7 +3,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.driver import downloaded, new_page, press, show, type_into, upload, visit
+from tests.driver import downloaded, press, show, type_into, upload, visit
 from tests.programs import run_kit
 from tests.support import case_output, case_run, student_output
 
@@ -60,8 +60,8 @@ def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tm
         expect(page.locator("table.parts tr", has_text=part).first).to_contain_text(said)
 
 
-def test_the_table_fits_a_phone(browser, url):
-    page = new_page(browser, 390, 844)
+def test_the_table_fits_a_phone(page, url):
+    page.set_viewport_size({"width": 390, "height": 844})
     visit(page, f"{url}/check")
     expect(page.get_by_role("textbox", name="Paste a command")).to_be_visible()
     wrong = page.locator("table.difference td.fault")
@@ -69,4 +69,3 @@ def test_the_table_fits_a_phone(browser, url):
     for cell in wrong.all():
         assert cell.bounding_box()["x"] + cell.bounding_box()["width"] <= 390
         assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
-    page.context.close()

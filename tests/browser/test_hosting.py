@@ -65,8 +65,8 @@ def public_url(request, server, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_visitor_works_through_nginx(browser, public_url, tmp_path):
-    url, page = public_url, driver.new_page(browser)
+def test_a_visitor_works_through_nginx(page, public_url, tmp_path):
+    url = public_url
     # Larger than the 1 MB that nginx lets through by default.
     (tmp_path / "mine.in").write_bytes((CASES / "handout_1/a.in").read_bytes() + b"#" * 2**21)
     driver.visit(page, f"{url}/set_up")
@@ -75,4 +75,3 @@ def test_a_visitor_works_through_nginx(browser, public_url, tmp_path):
     driver.visit(page, f"{url}/save")
     expect(page.locator(".headline")).to_contain_text("1 strategy")
     assert page.locator("code", has_text="?w=").inner_text().startswith(url)
-    page.context.close()

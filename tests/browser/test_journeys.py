@@ -41,12 +41,12 @@ def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tm
 
     # As when the browser is closed: only cookies with a lifetime are left.
     lasting = [each for each in page.context.cookies() if each["expires"] > 0]
-    later = driver.new_page(page.context.browser, storage_state={"cookies": lasting})
-    visit(later, f"{server.url}/step_through")
-    expect(later.locator(".headline")).to_contain_text("Step 3 of 3")
-    press(later, "Undo")
-    expect(later.locator(".headline")).to_contain_text("Step 0 of 0")
-    later.context.close()
+    with driver.as_a_stranger(page):
+        page.context.add_cookies(lasting)
+        visit(page, f"{server.url}/step_through")
+        expect(headline).to_contain_text("Step 3 of 3")
+        press(page, "Undo")
+        expect(headline).to_contain_text("Step 0 of 0")
 
 
 def test_open_tabs_carry_on_after_a_restart(page, server):
@@ -124,12 +124,14 @@ def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
 ROOM_FOR_ONE = """
 from blotto_ui import launch
 from blotto_ui.state import histories
+from blotto_ui.widgets import session
 histories.MOST_BYTES = 10 * 2**20
+session._SECONDS_TO_RECONNECT = 0
 launch.main()
 """
 
 
-def test_a_closed_tab_makes_room_for_the_next_visitor(browser, page):
+def test_a_closed_tab_makes_room_for_the_next_visitor(page):
     def large(name):
         rows = tuple((allocation, 1.0) for allocation in naive.all_allocations(4, 10))
         return Run(GAME, (Entry(name, rows),) * 18, parse_operations(["-x", "18"]))
@@ -137,14 +139,14 @@ def test_a_closed_tab_makes_room_for_the_next_visitor(browser, page):
     with driver.Server(
         [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]]
     ) as server:
-        first = driver.new_page(browser)
+        first = page.context.new_page()
         visit(first, link_to(f"{server.url}/save", large("first")))
+        page.context.clear_cookies()
         link = link_to(server.url, large("second"))
         visit(page, link)
         expect(page.get_by_text("the server is busy")).to_be_visible()
-        first.context.close()
-        for _ in range(10):
-            page.wait_for_timeout(3000)
+        first.close()
+        for _ in range(20):
             visit(page, link)
             if not page.get_by_text("the server is busy").count():
                 break

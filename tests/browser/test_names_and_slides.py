@@ -25,6 +25,8 @@ VIEWS = {
 }
 # What the names would turn into if they were read as Markdown or HTML.
 MARKUP = "img, .katex, strong:text-is('bold'), b:text-is('tag'), tspan:text-is('tag')"
+ALL_DRAWN = """!document.querySelector(
+  '[data-testid=stSkeleton], .stPlotlyChart:not(:has(.main-svg))')"""
 
 
 def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
@@ -37,7 +39,7 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
         for view in [None, *views]:
             if view:
                 show(page, view)
-            page.wait_for_timeout(300)
+            page.wait_for_function(ALL_DRAWN)
             assert page.get_by_test_id("stMain").locator(MARKUP).count() == 0, (title, view)
         if title == "Set up":
             for name in HOSTILE_NAMES[:6]:
@@ -74,10 +76,11 @@ def test_a_lesson_opens_with_one_click_and_presents(page, url):
     expect(page.locator(".headline")).to_have_css("font-size", "26px")
 
 
-def test_charts_can_be_read_in_the_dark_and_fit_a_phone(browser, url):
-    phone = driver.new_page(browser, 390, 800, color_scheme="dark")
-    visit(phone, f"{url}/step_through")
-    ink = phone.locator(".headline").evaluate("e => getComputedStyle(e).color")
-    expect(phone.locator(".ytick text").first).to_have_css("fill", ink)
-    assert phone.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
-    phone.context.close()
+def test_charts_can_be_read_in_the_dark_and_fit_a_phone(page, url):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    visit(page, f"{url}/step_through")
+    ink = page.locator(".headline").evaluate("e => getComputedStyle(e).color")
+    assert int(ink[4:7]) > 200
+    expect(page.locator(".ytick text").first).to_have_css("fill", ink)
+    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")

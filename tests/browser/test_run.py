@@ -66,11 +66,15 @@ def test_a_strategy_is_typed_in_the_table(page, url):
     type_into(page, "Name", "typed")
     box = page.get_by_test_id("stDataFrame").bounding_box()
     page.mouse.click(box["x"] + 70, box["y"] + 52)
-    page.wait_for_timeout(300)
+    page.wait_for_selector(
+        "[data-testid=data-grid-canvas] td[aria-selected=true]", state="attached"
+    )
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill("2.75")
+    sent = page.evaluate("traffic.sent")
     page.keyboard.press("Enter")
-    page.wait_for_timeout(500)
+    page.wait_for_function("sent => traffic.sent > sent", arg=sent)
+    driver.settle(page)
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.get_by_text("5 · typed")).to_be_visible()
     expect(page.locator("td", has_text="2.75")).to_be_visible()
