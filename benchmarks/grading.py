@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import Row, run_once
 from benchmarks.program import bare_runs
-from blotto_core.check.mistakes import MISTAKES
+from blotto_check.mistakes import MISTAKES
 from tests.programs import combination, write_submission
 from tests.support import script
 

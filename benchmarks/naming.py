@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import Row
-from blotto_core.check.exam.sitting import Sitting
-from blotto_core.check.ga import ASSIGNMENT
-from blotto_core.check.ga.assessment import VALID_PARTS
-from blotto_core.check.mistakes import MISTAKES
-from blotto_core.check.running.runner import running
+from blotto_check.mistakes import MISTAKES
+from blotto_check.program.ga import ASSIGNMENT
+from blotto_check.program.ga.assessment import VALID_PARTS
+from blotto_check.program.running.runner import running
+from blotto_check.program.tester import Sitting
 from tests.programs import combination, compile_ga
 
 COMBINATIONS = int(os.environ.get("COMBINATIONS", 200))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import Row, timed
-from blotto_core.check.ga import ASSIGNMENT
+from blotto_check.program.ga import ASSIGNMENT
 from tests.programs import compile_ga
 from tests.support import script
 

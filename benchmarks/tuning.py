@@ -10,7 +10,7 @@ from tests.support import ROOT, script
 
 RELEASED = "3e11f66"
 _VALUES = ["1", "2", "3", "4", "5", "6"]
-_MAIN = "import sys; from blotto_core.cli.blotto import main; sys.exit(main())"
+_MAIN = "import sys; from blotto_cli.blotto import main; sys.exit(main())"
 
 
 def _find(tree: object, settings: list[str]) -> Cost:

@@ -3,14 +3,14 @@
 The names in `__all__` are the public API, described in docs/api.md. The rest may change.
 """
 
+from blotto_core.course_ga.crossover import crossover
+from blotto_core.course_ga.engine import run
 from blotto_core.errors import BlottoError
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy, read_strategy
 from blotto_core.game import Game
-from blotto_core.genetic.crossover import crossover
-from blotto_core.genetic.engine import run
-from blotto_core.payoff import expected_payoff, expected_wins
 from blotto_core.population import Population
+from blotto_core.scoring import expected_payoff, expected_wins
 from blotto_core.strategy import Strategy
 
 __all__ = [

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotto_core.payoff import Floats, as_array
+from blotto_core.scoring import Floats, as_array
 from blotto_core.strategy import Strategy
 
 _MOST_BINS = 45

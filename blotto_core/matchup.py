@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import expected_wins
+from blotto_core.scoring import expected_wins
 from blotto_core.strategy import Strategy
 
 _LARGEST_READABLE_DENOMINATOR = 10_000

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from blotto_core import limits
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import Floats, Ints, as_array, margin_blocks, outcomes
+from blotto_core.scoring import Floats, Ints, as_array, margin_blocks, outcomes
 from blotto_core.strategy import Rows, Strategy
 
 # Up to here the pool's results are kept (16 MB); larger pools are scored again in blocks.

@@ -9,8 +9,8 @@ import numpy as np
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game
-from blotto_core.payoff import Floats
 from blotto_core.pool import Pool
+from blotto_core.scoring import Floats
 from blotto_core.strategy import Strategy
 
 TIE = 1e-9

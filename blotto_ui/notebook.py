@@ -7,22 +7,22 @@ from os import PathLike, fspath
 import pandas as pd
 import plotly.graph_objects as go
 
-from blotto_core.arena.standings import round_robin
-from blotto_core.cli.entries import load_files
+from blotto_cli.file_options import load_files
+from blotto_core.course_ga.history import History, distinct_names
+from blotto_core.course_ga.operations import parse_operations
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
 from blotto_core.game import checked_values
-from blotto_core.genetic.history import History, distinct_names
-from blotto_core.genetic.operations import parse_operations
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.birth import whole_birth_picture
-from blotto_ui.figures.heatmap import step_heatmap
+from blotto_core.tournament.standings import round_robin
+from blotto_ui.figures.charts.heatmap import step_heatmap
+from blotto_ui.figures.charts.timeline import fitness_lines
+from blotto_ui.figures.drawings.birth import whole_birth_picture
 from blotto_ui.figures.style import CSS_COLOURS
-from blotto_ui.figures.timeline import fitness_lines
-from blotto_ui.paths import PACKAGE
+from blotto_ui.paths import STATIC
 
 __all__ = [
     "Roster",
@@ -137,7 +137,7 @@ def crossover_figure(
 ) -> str:
     """How two parents' rows are dealt to their children, as HTML that a notebook draws."""
     picture = whole_birth_picture(first, second, names)
-    sheet = (PACKAGE / "style.css").read_text(encoding="utf-8").splitlines()
+    sheet = (STATIC / "style.css").read_text(encoding="utf-8").splitlines()
     # The page's other rules, and its colours on the root, would restyle the notebook.
     rules = [CSS_COLOURS.replace(":root", "svg.birth"), "svg.birth { overflow: visible; }"]
     rules += [line for line in sheet if line.startswith("svg.birth")]

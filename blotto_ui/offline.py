@@ -7,13 +7,13 @@ from string import Template
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from blotto_core.genetic.history import History
-from blotto_core.genetic.narration import narrate
-from blotto_ui.figures.heatmap import step_heatmap
+from blotto_core.course_ga.history import History
+from blotto_core.course_ga.narration import narrate
+from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture, Scene
 from blotto_ui.figures.style import CSS_COLOURS, enlarged
-from blotto_ui.paths import PACKAGE
+from blotto_ui.paths import STATIC
 
 MOST_STEPS = 200
 
@@ -25,7 +25,7 @@ def _slide(title: str, sentence: str, *pictures: Picture) -> dict[str, object]:
 
 def _page(title: str, slides: list[dict[str, object]]) -> str:
     page, *styles = (
-        (PACKAGE / name).read_text(encoding="utf-8")
+        (STATIC / name).read_text(encoding="utf-8")
         for name in ("offline.html", "style.css", "drawing.css")
     )
     # Plotly's JSON escapes < and /, so no name can close the script.

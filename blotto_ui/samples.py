@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from blotto_core.document import Document
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.command import parse_typed_command
-from blotto_core.formats.workspace import parse_workspace
 from blotto_core.game import Game
-from blotto_core.genetic.run import Run
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
 from blotto_core.roster import Roster
+from blotto_core.workspace.document import Document
+from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.paths import SAMPLES
 
 

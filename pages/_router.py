@@ -9,7 +9,7 @@ from blotto_ui.widgets.display import headline, style_page
 from blotto_ui.widgets.notices import show_error, show_notices
 from blotto_ui.widgets.session import connect
 from blotto_ui.widgets.stage import staged
-from pages._frame import header_controls, open_what_was_asked, store_notice
+from pages.views.frame import header_controls, open_what_was_asked, store_notice
 
 st.set_page_config(page_title="Blotto Lab", page_icon="🏰", layout="wide")
 start = st.Page("start.py", title="Start", default=True)

@@ -1,13 +1,13 @@
 import streamlit as st
 
-from blotto_core.check.mistakes import BY_ID
+from blotto_check.mistakes import BY_ID
 from blotto_core.formats.exports import run_files
 from blotto_ui.widgets.controls import choice, select
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.reports import example_download
 from blotto_ui.widgets.session import current_tab
-from pages._check_output import check_one_output
-from pages._check_program import check_whole_program
+from pages.views.check.output import check_one_output
+from pages.views.check.program import check_whole_program
 
 ONE_OUTPUT, WHOLE_PROGRAM = "One output", "Whole program"
 

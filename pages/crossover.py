@@ -1,12 +1,12 @@
 import streamlit as st
 
-from blotto_core.check.children import Comparison, check_children
+from blotto_check.output.children import Comparison, check_children
+from blotto_check.output.typed_children import parse_children
+from blotto_core.course_ga.crossover import trace_crossover
+from blotto_core.course_ga.narration import narrate_row
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.children import parse_children
 from blotto_core.formats.population_text import format_population
-from blotto_core.genetic.crossover import trace_crossover
-from blotto_core.genetic.narration import narrate_row
-from blotto_ui.figures.birth import MOST_ROWS
+from blotto_ui.figures.drawings.birth import MOST_ROWS
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, show_error
@@ -14,7 +14,7 @@ from blotto_ui.widgets.reports import can_draw, show_birth, show_diagnosis
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
 from blotto_ui.widgets.uploads import paste_or_upload
-from pages._parents import choose_parents
+from pages.views.crossover.parents import choose_parents
 
 tab = current_tab()
 

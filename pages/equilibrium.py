@@ -10,9 +10,9 @@ from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.stage import views
 from blotto_ui.widgets.uploads import paste_or_upload
-from pages._budgets import opponent_budget, show_budgets
-from pages._dynamics import dynamics_task, show_dynamics
-from pages._equilibrium_views import show_equilibrium, show_verification
+from pages.views.equilibrium.budgets import opponent_budget, show_budgets
+from pages.views.equilibrium.dynamics import dynamics_task, show_dynamics
+from pages.views.equilibrium.find_and_verify import show_equilibrium, show_verification
 
 POPULATION, OWN = -2, -1
 GOALS = {Objective.WIN: "games won", Objective.SCORE: "points", Objective.LOTTERY: "lottery points"}

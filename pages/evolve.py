@@ -5,9 +5,9 @@ from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
-from pages._evolve_compare import comparison
-from pages._evolve_run import one_run
-from pages._evolve_setup import current_setup, preset_of, setup_controls
+from pages.views.evolve.compare import comparison
+from pages.views.evolve.run import one_run
+from pages.views.evolve.setup import current_setup, preset_of, setup_controls
 
 tab = current_tab()
 setup = current_setup(tab)

@@ -1,6 +1,6 @@
 from blotto_ui.widgets.session import current_tab
-from pages._lesson_editor import lesson_editor
-from pages._slides import lesson_list, slide_show
+from pages.views.lessons.editor import lesson_editor
+from pages.views.lessons.slides import lesson_list, slide_show
 
 tab = current_tab()
 

@@ -7,8 +7,8 @@ from blotto_ui.widgets.controls import choice, whole_number
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
-from pages._matches import machine_match, room_match
-from pages._players import choose_player, player_options, seated
+from pages.views.play.matches import machine_match, room_match
+from pages.views.play.players import choose_player, player_options, seated
 
 tab = current_tab()
 game = tab.game

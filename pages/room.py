@@ -1,20 +1,20 @@
 import streamlit as st
 
-from blotto_core.arena.archetypes import archetypes
-from blotto_core.arena.room import read_code
 from blotto_core.matchup import Battle
-from blotto_ui.figures.battle import battle_picture
+from blotto_core.tournament.archetypes import archetypes
+from blotto_ui.figures.drawings.battle import battle_picture
 from blotto_ui.room.host import Host
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
+from blotto_ui.room.rules import read_code
 from blotto_ui.widgets.controls import chosen_among
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
-from pages._room_manage import CHOSEN_ROOM, open_button
-from pages._room_rounds import hosting
+from pages.views.room.manage import CHOSEN_ROOM, open_button
+from pages.views.room.rounds import hosting
 
 tab = current_tab()
 if ROOM_PARAMETER in st.query_params:

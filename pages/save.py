@@ -1,7 +1,7 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.workspace import format_workspace, parse_workspace
+from blotto_core.workspace.saved_file import format_workspace, parse_workspace
 from blotto_ui.widgets.display import download, headline, literal, title
 from blotto_ui.widgets.links import show_link
 from blotto_ui.widgets.notices import notify
@@ -9,8 +9,8 @@ from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import step_chooser
 from blotto_ui.widgets.strategies import present_strategies
 from blotto_ui.widgets.uploads import Files, uploader
-from pages._exports import export_buttons, population_text
-from pages._stored_work import stored_work
+from pages.views.save.exports import export_buttons, population_text
+from pages.views.save.stored_work import stored_work
 
 tab = current_tab()
 workspace, document = tab.workspace, tab.document

@@ -9,10 +9,10 @@ from blotto_ui.widgets.run_sources import command_input, load_run, new_game, str
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import operation_remarks
 from blotto_ui.widgets.strategies import present_strategies
-from pages._archetypes import archetype_adder
-from pages._battlefields import battlefield_controls
-from pages._strategy_cards import spare_files, strategy_cards
-from pages._strategy_editor import open_editor
+from pages.views.set_up.archetypes import archetype_adder
+from pages.views.set_up.battlefields import battlefield_controls
+from pages.views.set_up.strategy_cards import spare_files, strategy_cards
+from pages.views.set_up.strategy_editor import open_editor
 
 tab = current_tab()
 game, size = tab.game, len(tab.run.entries)

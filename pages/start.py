@@ -3,7 +3,7 @@ import streamlit as st
 from blotto_core.errors import counted
 from blotto_core.game import Game
 from blotto_core.matchup import Battle
-from blotto_ui.figures.battle import battle_picture, battle_sentence
+from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.widgets.controls import whole_number
 from blotto_ui.widgets.display import headline, presenting
 from blotto_ui.widgets.pictures import picture, present_too

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from blotto_core.course_ga.run import Run
 from blotto_core.errors import counted
-from blotto_core.genetic.run import Run
 from blotto_ui.samples import generated_class
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
@@ -11,10 +11,10 @@ from blotto_ui.widgets.notices import intent, notify
 from blotto_ui.widgets.run_sources import load_run
 from blotto_ui.widgets.session import current, current_tab
 from blotto_ui.widgets.stage import views
-from pages._archetypes import archetype_ranks
-from pages._importer import importer
-from pages._ranking import ranking_of
-from pages._tournament_views import VIEWS
+from pages.views.set_up.archetypes import archetype_ranks
+from pages.views.standings.analysis import VIEWS
+from pages.views.standings.ranking import ranking_of
+from pages.views.tournament.importer import importer
 
 tab = current_tab()
 roster = tab.document.tournament

@@ -120,7 +120,7 @@ def chromium():
 
 @contextmanager
 def lasting_context(profile):
-    """A browser that keeps Streamlit's compiled scripts, which makes a page load five times cheaper.
+    """A browser that keeps Streamlit's compiled scripts, which makes a page far cheaper to load.
 
     Tests are too short for the optimising compilers to pay off.
     """

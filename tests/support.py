@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from blotto_core import Game, Strategy
-from blotto_core.document import Document, Workspace
+from blotto_core.course_ga.operations import format_operations
 from blotto_core.formats.command import parse_command
 from blotto_core.formats.exports import entry_files
-from blotto_core.formats.link import format_link
-from blotto_core.genetic.operations import format_operations
 from blotto_core.roster import Entry, Roster
+from blotto_core.workspace.document import Document, Workspace
+from blotto_core.workspace.link import format_link
 from tests import naive
 from tests.student import Student
 

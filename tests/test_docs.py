@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from blotto_core.check.mistakes import MISTAKES
-from blotto_core.formats.workspace import parse_workspace
+from blotto_check.mistakes import MISTAKES
+from blotto_core.workspace.saved_file import parse_workspace
 from tests import naive
 from tests.support import ROOT, A, command
 

@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.payoff import Floats
 from blotto_core.population import Population
+from blotto_core.scoring import Floats
 
 
 def _amounts(numbers: ArrayLike, what: str) -> Floats:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from blotto_core.course_ga.crossover import crossover
 from blotto_core.evolve.genes import on_budget
-from blotto_core.genetic.crossover import crossover
 from blotto_core.strategy import Strategy, from_legal_rows
 
 Mask = Callable[[int, Random], list[bool]]

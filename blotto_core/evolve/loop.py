@@ -6,10 +6,9 @@ from random import Random
 
 from blotto_core.evolve.breeding import Breeding, Child, Mating
 from blotto_core.evolve.crossovers import CROSSOVERS, recombine
+from blotto_core.evolve.fitness import Judge, Ladder
 from blotto_core.evolve.genes import within_bounds
-from blotto_core.evolve.judge import Judge, Ladder
-from blotto_core.evolve.mutations import MUTATIONS, newcomer, shake
-from blotto_core.evolve.operators import (
+from blotto_core.evolve.hooks import (
     Crossover,
     Fitness,
     Mutation,
@@ -17,6 +16,7 @@ from blotto_core.evolve.operators import (
     checked_child,
     checked_children,
 )
+from blotto_core.evolve.mutations import MUTATIONS, newcomer, shake
 from blotto_core.evolve.selection import SELECTIONS
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game

@@ -7,8 +7,8 @@ import numpy as np
 
 from blotto_core.evolve.settings import MOST_ROWS
 from blotto_core.game import Game, Objective
-from blotto_core.payoff import Floats, advantage_table, advantages, as_allocation
 from blotto_core.pool import Pool
+from blotto_core.scoring import Floats, advantage_table, advantages, as_allocation
 from blotto_core.solve.knapsack import knapsack_gains, knapsack_work
 from blotto_core.solve.listing import all_allocations
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, best_response, listing_work

@@ -6,7 +6,7 @@ import msgspec
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, located
-from blotto_core.evolve.judge import Ladder
+from blotto_core.evolve.fitness import Ladder
 from blotto_core.evolve.loop import Generation
 from blotto_core.evolve.settings import Settings
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name

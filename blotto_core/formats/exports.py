@@ -6,12 +6,12 @@ import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 
+from blotto_core.course_ga.engine import run_operations
+from blotto_core.course_ga.history import Step
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.command import Command
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
-from blotto_core.genetic.engine import run_operations
-from blotto_core.genetic.history import Step
-from blotto_core.genetic.run import Run
 from blotto_core.population import Population
 from blotto_core.roster import Entry
 

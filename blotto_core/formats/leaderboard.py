@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from blotto_core.arena.standings import Standings
 from blotto_core.strategy import Strategy
+from blotto_core.tournament.standings import Standings
 
 HEADINGS = ("rank", "name", "allocation", "wins", "losses", "ties", "win_rate", "mean_score")
 

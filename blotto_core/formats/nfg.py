@@ -3,7 +3,7 @@
 from blotto_core import limits
 from blotto_core.game import Game, Objective
 from blotto_core.matchup import Battle
-from blotto_core.payoff import as_allocation
+from blotto_core.scoring import as_allocation
 from blotto_core.solve.listing import all_allocations
 
 

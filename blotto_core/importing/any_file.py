@@ -16,7 +16,7 @@ from blotto_core.game import Game
 from blotto_core.importing.any_text import read_text
 from blotto_core.importing.columns import find_columns
 from blotto_core.importing.contents import Contents, refusal
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
 from blotto_core.importing.table import Table, table_of
 from blotto_core.strategy import Strategy, mixture
 

@@ -12,7 +12,7 @@ from blotto_core.formats.cells import Columns, column_letters
 from blotto_core.formats.text import parse_whole
 from blotto_core.importing.headings import canvas_questions, headed_alike, is_bookkeeping
 from blotto_core.importing.table import Table
-from blotto_core.payoff import Floats
+from blotto_core.scoring import Floats
 
 _MOST_COMPARED = 300
 _BEYOND_CHANCE = 3

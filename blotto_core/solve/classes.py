@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
-from blotto_core.payoff import Floats, Ints, margin_blocks
+from blotto_core.scoring import Floats, Ints, margin_blocks
 from blotto_core.solve.listing import all_allocations
 
 _MOST_PLAYED = 200_000

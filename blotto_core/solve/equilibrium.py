@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
+from blotto_core.solve.double_oracle import oracle_estimates
 from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.knapsack import check_reach
 from blotto_core.solve.lopsided import obvious_estimates
-from blotto_core.solve.oracle import oracle_estimates
 from blotto_core.solve.verification import (
     checked_tolerance,
     format_excess,
@@ -47,7 +47,7 @@ def _estimates(
         check_reach(side, objective, 1)
     if objective == Objective.LOTTERY or sides[0].battlefields <= 2:
         yield from oracle_estimates(sides, objective)
-    from blotto_core.solve.flow_equilibrium import flow_estimates  # SciPy is slow to import.
+    from blotto_core.solve.flow_lp import flow_estimates
 
     yield from flow_estimates(sides, objective)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotto_core.payoff import Floats
+from blotto_core.scoring import Floats
 
 
 class Program(NamedTuple):

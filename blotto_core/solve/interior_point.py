@@ -7,7 +7,7 @@ one factorisation a step, which BLAS does several times faster.
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from blotto_core.payoff import Floats
+from blotto_core.scoring import Floats
 
 _MOST_STEPS = 60
 _AIM, _GOOD_ENOUGH = 1e-10, 1e-7

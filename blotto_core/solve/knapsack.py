@@ -4,7 +4,7 @@ import numpy as np
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import Floats, Ints, as_array, lead
+from blotto_core.scoring import Floats, Ints, as_array, lead
 from blotto_core.solve.listing import useful_counts
 from blotto_core.strategy import Strategy
 

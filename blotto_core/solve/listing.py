@@ -3,7 +3,7 @@
 import numpy as np
 
 from blotto_core.game import Game
-from blotto_core.payoff import Ints
+from blotto_core.scoring import Ints
 
 _MOST_CELLS = 20_000_000
 

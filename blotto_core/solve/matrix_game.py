@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
-from blotto_core.payoff import Floats
+from blotto_core.scoring import Floats
 from blotto_core.solve.highs import Program, solve_with_highs
 
 ACCURACY = 1e-10

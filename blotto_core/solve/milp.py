@@ -7,7 +7,7 @@ say that the margin against it is at least 0 and at least 1.
 import numpy as np
 
 from blotto_core.game import Allocation, Game
-from blotto_core.payoff import as_array
+from blotto_core.scoring import as_array
 from blotto_core.solve.highs import Program, solve_with_highs
 from blotto_core.solve.listing import useful_counts
 from blotto_core.strategy import Strategy

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotto_core.game import Game, Objective
-from blotto_core.payoff import Floats, Ints, advantages
+from blotto_core.scoring import Floats, Ints, advantages
 from blotto_core.solve.estimate import Estimate, mixed
 from blotto_core.solve.matrix_game import softmax
 from blotto_core.solve.pools import neighbours, scattered, unseen

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blotto_core.game import Game
-from blotto_core.payoff import Ints
+from blotto_core.scoring import Ints
 
 _EVENNESS = 2
 _SECOND_MOVE, _WHOLE_BATTLEFIELD = 0.3, 0.15

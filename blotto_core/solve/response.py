@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.payoff import advantages, as_allocation, as_array
 from blotto_core.population import Population
+from blotto_core.scoring import advantages, as_allocation, as_array
 from blotto_core.solve import milp
 from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
-from blotto_core.solve.redeal import search_response
+from blotto_core.solve.local_search import search_response
 from blotto_core.strategy import Strategy, mixture
 from blotto_core.two_sided import TwoSidedGame, sides_of
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective
-from blotto_core.payoff import expected_payoff
+from blotto_core.scoring import expected_payoff
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
 from blotto_core.solve.estimate import Estimate
 from blotto_core.solve.near_equilibrium import near_estimates

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blotto_core.game import Game
-from blotto_core.payoff import Floats, Ints
+from blotto_core.scoring import Floats, Ints
 
 # A block of this many plays by this many of the pool stays in the cache, and sums within a byte.
 _HEIGHT, _WIDTH = 48, 4096

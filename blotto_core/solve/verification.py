@@ -8,7 +8,7 @@ from fractions import Fraction
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective, format_allocation
 from blotto_core.matchup import Battle, exact_probabilities
-from blotto_core.payoff import advantages, as_allocation
+from blotto_core.scoring import advantages, as_allocation
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.response import Response, best_response, format_gain, listing_work
 from blotto_core.strategy import Strategy

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game
-from blotto_core.payoff import Floats, Ints
+from blotto_core.scoring import Floats, Ints
 from blotto_core.solve.classes import Classes
 from blotto_core.solve.estimate import Estimate, mixed
 from blotto_core.solve.listing import can_list

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from html import escape
 
-from blotto_core.check.exam.examination import Examination, Example, Status
-from blotto_core.check.exam.wording import compared
-from blotto_core.check.marks import Marked
-from blotto_core.check.wording import side_by_side
+from blotto_check.output.marks import Marked
+from blotto_check.program.examination import Examination, Example, Status
+from blotto_check.report.output_wording import side_by_side
+from blotto_check.report.program_wording import compared
 from blotto_ui.figures.tables import table
 
 _MOST_ROWS = 40

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
 
-from blotto_core.genetic.history import Individual, Step
-from blotto_core.genetic.operations import Kind
-from blotto_ui.figures.canvas import LETTER, Canvas
+from blotto_core.course_ga.history import Individual, Step
+from blotto_core.course_ga.operations import Kind
+from blotto_ui.figures.drawings.canvas import LETTER, Canvas
 from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.style import (
     LOSS,

@@ -2,25 +2,30 @@
 
 from collections.abc import Callable
 
-from blotto_core.dynamics.leaders import leading_shares
+from blotto_core.course_ga.history import History, Individual, Step
+from blotto_core.dynamics.leading_shares import leading_shares
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game, Objective
-from blotto_core.genetic.history import History, Individual, Step
-from blotto_core.lesson import Slide, Snapshot
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
 from blotto_core.population import Population
 from blotto_core.solve.response import best_response
-from blotto_ui.figures.birth import whole_birth_picture
-from blotto_ui.figures.dynamics import orbit_figure, shares_figure
-from blotto_ui.figures.mating import STAGES, mating_scene
+from blotto_core.workspace.lesson import Slide, Snapshot
+from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
+from blotto_ui.figures.charts.timeline import variety
+from blotto_ui.figures.charts.units import spread_figure, triangle
+from blotto_ui.figures.drawings.birth import whole_birth_picture
+from blotto_ui.figures.drawings.mating import STAGES, mating_scene
+from blotto_ui.figures.drawings.strategies import (
+    ROWS_A_PAGE,
+    TERMS_A_PAGE,
+    strategies_picture,
+    sum_picture,
+)
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.snapshots import picture_in
-from blotto_ui.figures.strategies import ROWS_A_PAGE, TERMS_A_PAGE, strategies_picture, sum_picture
-from blotto_ui.figures.timeline import variety
-from blotto_ui.figures.units import spread_figure, triangle
 
 
 def _sum(game: Game, slide: Slide, own: Individual, other: Individual) -> str:

@@ -10,7 +10,7 @@ from plotly.io.json import to_json_plotly
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.lesson import Snapshot
+from blotto_core.workspace.lesson import Snapshot
 from blotto_ui.figures.scene import Picture
 
 _DAMAGED = "this slide's picture is damaged"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from blotto_core.arena.archetypes import Archetype
+from blotto_core.course_ga.history import History
+from blotto_core.course_ga.operations import Operation
 from blotto_core.game import Allocation, Game
-from blotto_core.genetic.history import History
-from blotto_core.genetic.operations import Operation
 from blotto_core.strategy import Strategy
+from blotto_core.tournament.archetypes import Archetype
 from blotto_ui.figures.style import battlefield_labels
 
 _VALUES = "value →"

@@ -12,15 +12,15 @@ from functools import partial
 
 from streamlit import config
 
-from blotto_core.arena.room import read_code
-from blotto_core.cli.console import warn
+from blotto_cli.console import warn
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.formats.text import parse_values
 from blotto_core.game import Game
-from blotto_ui.room import listener, reach
+from blotto_ui.room import addresses, listener
 from blotto_ui.room.players import head_count
 from blotto_ui.room.rooms import Room, find_room, launch_room, launched_rooms
 from blotto_ui.room.routes import DOOR
+from blotto_ui.room.rules import read_code
 from blotto_ui.state.store import FOLDER_VARIABLE, Store, shared_store
 
 _PORTS_TRIED = 100
@@ -102,9 +102,9 @@ def join_port() -> int | None:
 
 def addresses_here(browser_url: str = "") -> list[str]:
     if port := join_port():
-        return reach.addresses_on_offer("0.0.0.0", port)
+        return addresses.addresses_on_offer("0.0.0.0", port)
     host, port = (config.get_option(f"server.{name}") for name in ("address", "port"))
-    return reach.addresses_on_offer(host or "", port, browser_url)
+    return addresses.addresses_on_offer(host or "", port, browser_url)
 
 
 def _open_and_announce(launch: _Launch) -> str:
@@ -112,16 +112,16 @@ def _open_and_announce(launch: _Launch) -> str:
     store = shared_store()
     host, port = (config.get_option(f"server.{name}") for name in ("address", "port"))
     room, key = launch_room(store, launch.room, join_port() or port)
-    here = "localhost" if host in reach.EVERY_INTERFACE else host
-    link = f"{reach.http_address(here, port)}/host/{key}"
+    here = "localhost" if host in addresses.EVERY_INTERFACE else host
+    link = f"{addresses.http_address(here, port)}/host/{key}"
     if isinstance(launch.room, Room):
         players = counted(head_count(store, room)[1], "player")
         print(f"Resumed room {room.code}: {room.game}, round {room.round}, {players}.")
         print("For a fresh room, add --new.")
     else:
         print(f"Opened room {room.code}: {room.game}.")
-    if not (address := reach.join_address(room, addresses_here())):
-        address = f"{reach.http_address(here, join_port() or port)}/join/{room.code}"
+    if not (address := addresses.join_address(room, addresses_here())):
+        address = f"{addresses.http_address(here, join_port() or port)}/join/{room.code}"
         warn("Phones cannot reach this server. The Room page says how to mend that.")
     print(f"Join address: {address}\nHost link (keep it private): {link}", flush=True)
     return link

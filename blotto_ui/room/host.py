@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from blotto_core import limits
-from blotto_core.arena.room import Kind, Stage, checked_name, practice_allocations
 from blotto_core.errors import BlottoError
 from blotto_core.strategy import Strategy
 from blotto_ui.room.players import name_player, put_entry, round_result, seat_player
 from blotto_ui.room.rooms import NoRoom, Room, fresh_stamps, room_now
+from blotto_ui.room.rules import Kind, Stage, checked_name, practice_allocations
 from blotto_ui.state.visitor import Visitor
 
 PRACTICE_PLAYERS = 12

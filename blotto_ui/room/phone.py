@@ -9,14 +9,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from blotto_core import limits
-from blotto_core.arena.room import CODE_LENGTH, Stage
-from blotto_core.arena.rounds import Better
 from blotto_core.errors import counted
 from blotto_core.game import Allocation
 from blotto_ui.room.form import Typed, box_labels
-from blotto_ui.room.news import edition
+from blotto_ui.room.long_poll import edition
 from blotto_ui.room.players import Seat, round_result
+from blotto_ui.room.results import Better
 from blotto_ui.room.rooms import Room
+from blotto_ui.room.rules import CODE_LENGTH, Stage
 from blotto_ui.state.store import Store
 
 _FOLDER = Path(__file__).with_name("templates")

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from cachetools import LRUCache, cached
 
 from blotto_core import limits
-from blotto_core.arena.room import Kind, Late, Player, Stage, checked_name, distinct_name, name_key
-from blotto_core.arena.rounds import RoundResult
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation
 from blotto_core.strategy import Strategy
+from blotto_ui.room.results import RoundResult
 from blotto_ui.room.rooms import Room, hashed, room_now, unpacked
+from blotto_ui.room.rules import Kind, Late, Player, Stage, checked_name, distinct_name, name_key
 from blotto_ui.state.packing import pack
 from blotto_ui.state.store import Store
 

@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from blotto_core.arena.room import Stage, new_code
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.limits import Limit
+from blotto_ui.room.rules import Stage, new_code
 from blotto_ui.state.packing import DAMAGE, pack, unpack
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor

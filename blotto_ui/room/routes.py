@@ -9,16 +9,16 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from blotto_core.arena.room import Late, read_code
 from blotto_core.errors import BlottoError
 from blotto_ui.cookie import held_or_new, set_cookie
 from blotto_ui.room.clerk import in_turn
 from blotto_ui.room.form import Typed
 from blotto_ui.room.guards import WrongCodes, check_same_site, read_form
-from blotto_ui.room.news import News
+from blotto_ui.room.long_poll import News
 from blotto_ui.room.phone import code_page, room_page
 from blotto_ui.room.players import Removed, check_open, enter, seat_of
 from blotto_ui.room.rooms import NoRoom, Room, admit_host, find_room
+from blotto_ui.room.rules import Late, read_code
 from blotto_ui.state.store import Store, shared_store
 from blotto_ui.state.visitor import Visitor
 

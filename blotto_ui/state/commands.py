@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from blotto_core import limits
+from blotto_core.course_ga.operations import plan_sizes
+from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, counted, located
 from blotto_core.formats.command import Command
 from blotto_core.formats.exports import file_names
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
-from blotto_core.genetic.operations import plan_sizes
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
 from blotto_ui.state.tab import Tab
 

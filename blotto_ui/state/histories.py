@@ -4,10 +4,10 @@ import threading
 from weakref import WeakValueDictionary
 
 from blotto_core import limits
+from blotto_core.course_ga.history import History
+from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError
-from blotto_core.genetic.history import History
-from blotto_core.genetic.operations import Kind
-from blotto_core.genetic.run import Run
 
 MOST_BYTES = 512 * 2**20
 _SMALL_BYTES = 4 * 2**20

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from blotto_core.document import Document, Workspace
-from blotto_core.formats.workspace import decode_workspace, encode_workspace
+from blotto_core.workspace.document import Document, Workspace
+from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
 from blotto_ui.state.packing import DAMAGE, pack, unpack
 from blotto_ui.state.store import Store
 

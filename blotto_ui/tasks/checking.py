@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blotto_core.check.diagnosis import fitting_guesses
-from blotto_core.check.exam.examination import Examination
-from blotto_core.check.exam.results import parse_results
-from blotto_core.check.guess import Spelling
-from blotto_core.check.replay import PreparedRun
-from blotto_core.check.ties import Target
+from blotto_check.mistakes.hypothesis import Spelling
+from blotto_check.output.diagnosis import fitting_guesses
+from blotto_check.output.replay import PreparedRun
+from blotto_check.output.ties import Target
+from blotto_check.program.examination import Examination
+from blotto_check.program.results import parse_results
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.genetic.run import Run
 from blotto_ui.tasks.task import Task
 
 _QUICK_ROWS, _QUICK_WORK = 20, 80

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blotto_core.dynamics.leaders import LeadingShares, leading_shares
+from blotto_core.dynamics.leading_shares import LeadingShares, leading_shares
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.strategy import Strategy

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from blotto_core.evolve.loop import Evolution, Generation
-from blotto_core.evolve.record import (
+from blotto_core.evolve.recording import (
     Recording,
     Trial,
     begin_recording,

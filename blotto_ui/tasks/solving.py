@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blotto_core.arena.match import Player, Round, duel
-from blotto_core.arena.nash import NashRating, nash_rating
+from blotto_core.course_ga.run import Run
 from blotto_core.game import Game, Objective
-from blotto_core.genetic.run import Run
 from blotto_core.solve.budgets import BudgetValue, values_by_budget
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, Equilibrium, is_quick
-from blotto_core.solve.progress import StepExploitability, run_exploitability
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, Response, best_response, listing_work
+from blotto_core.solve.run_exploitability import StepExploitability, run_exploitability
 from blotto_core.solve.solution import Solution, solution_steps
 from blotto_core.solve.verification import Verification, verify
 from blotto_core.strategy import Strategy
+from blotto_core.tournament.match import Player, Round, duel
+from blotto_core.tournament.nash_rating import NashRating, nash_rating
 from blotto_core.two_sided import TwoSidedGame, sides_of
 from blotto_ui.tasks.task import Task
 

@@ -1,15 +1,14 @@
 """What only the browser can tell us: keys, clicks on pictures, files picked, a server come back."""
 
-from pathlib import Path
-
 import streamlit as st
 from streamlit.components.v2 import component
 
+from blotto_ui.paths import STATIC
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.session import Session, widget_value
 
 _SCRIPT = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    (STATIC / name).read_text(encoding="utf-8")
     for name in ("pictures.js", "redraws.js", "browser.js")
 )
 _KEY = "browser"

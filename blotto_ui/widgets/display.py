@@ -10,13 +10,13 @@ import streamlit as st
 
 from blotto_core.formats.exports import for_spreadsheets
 from blotto_ui.figures.style import CSS_COLOURS
-from blotto_ui.paths import PACKAGE
+from blotto_ui.paths import STATIC
 from blotto_ui.widgets.session import current, current_tab
 
 _STYLE = "".join(
-    (PACKAGE / name).read_text(encoding="utf-8") for name in ("style.css", "drawing.css")
+    (STATIC / name).read_text(encoding="utf-8") for name in ("style.css", "drawing.css")
 )
-_PRESENT = (PACKAGE / "present.css").read_text(encoding="utf-8")
+_PRESENT = (STATIC / "present.css").read_text(encoding="utf-8")
 _LONG_COMMAND = 200
 
 

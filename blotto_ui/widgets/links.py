@@ -4,8 +4,8 @@ from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
-from blotto_core.document import Workspace
-from blotto_core.formats.link import format_link
+from blotto_core.workspace.document import Workspace
+from blotto_core.workspace.link import format_link
 
 
 def show_link(workspace: Workspace) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from blotto_core.course_ga.history import Individual
 from blotto_core.game import Game
-from blotto_core.genetic.history import Individual
 from blotto_core.matchup import Term, format_expected_wins, format_fraction, terms
 from blotto_core.pool import Pool
-from blotto_ui.figures.battle import battle_picture, battle_sentence
-from blotto_ui.figures.heatmap import MOST_CLICKABLE, heatmap
-from blotto_ui.figures.strategies import TERMS_A_PAGE, sum_picture
+from blotto_ui.figures.charts.heatmap import MOST_CLICKABLE, heatmap
+from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
+from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_picture
 from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import intent

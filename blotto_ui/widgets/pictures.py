@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.lesson import Slide
+from blotto_core.workspace.lesson import Slide
 from blotto_ui.figures.scene import Picture, Scene
 from blotto_ui.figures.snapshots import take_snapshot
 from blotto_ui.figures.style import FONT_SIZE, enlarged

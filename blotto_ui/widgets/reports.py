@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from blotto_core.check import wording
-from blotto_core.check.diagnosis import Diagnosis
-from blotto_core.check.marks import Marked
-from blotto_core.check.mistakes import Mistake
+from blotto_check.mistakes import Mistake
+from blotto_check.output.diagnosis import Diagnosis
+from blotto_check.output.marks import Marked
+from blotto_check.report import output_wording
+from blotto_core.course_ga.crossover import Birth
 from blotto_core.formats.exports import run_files, zipped
-from blotto_core.genetic.crossover import Birth
-from blotto_ui.figures.birth import MOST_ROWS, birth_picture
 from blotto_ui.figures.differences import children_tables
+from blotto_ui.figures.drawings.birth import MOST_ROWS, birth_picture
 from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.pictures import picture
 
@@ -47,7 +47,7 @@ def example_download(mistake: Mistake, key: str) -> None:
 
 
 def show_diagnosis(diagnosis: Diagnosis) -> None:
-    st.markdown(f"**{wording.diagnosis_summary(diagnosis)}**")
+    st.markdown(f"**{output_wording.diagnosis_summary(diagnosis)}**")
     for mistake in diagnosis.mistakes:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.text(

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from blotto_core import limits
+from blotto_core.course_ga.run import Run
 from blotto_core.errors import AmbiguousError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.text import parse_values
 from blotto_core.game import Game
-from blotto_core.genetic.run import Run
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import take_files

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from blotto_ui.paths import PACKAGE
+from blotto_ui.paths import STATIC
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import presenting, show_headline
@@ -19,7 +19,7 @@ from blotto_ui.widgets.pictures import draw, picture_tools
 from blotto_ui.widgets.session import Session, Stage, current
 from blotto_ui.widgets.stepping import step_buttons
 
-_SCENE_STYLE = (PACKAGE / "scene.css").read_text(encoding="utf-8")
+_SCENE_STYLE = (STATIC / "scene.css").read_text(encoding="utf-8")
 
 
 def on_stage(**layout: object) -> DeltaGenerator:

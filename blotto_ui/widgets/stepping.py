@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from blotto_core.course_ga.operations import label
 from blotto_core.errors import counted
-from blotto_core.genetic.operations import label
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import literal, presenting
 from blotto_ui.widgets.notices import intent

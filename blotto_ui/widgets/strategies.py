@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blotto_core.game import Game
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.strategies import ROWS_A_PAGE, strategies_picture
+from blotto_ui.figures.drawings.strategies import ROWS_A_PAGE, strategies_picture
 from blotto_ui.widgets.controls import page_of
 from blotto_ui.widgets.pictures import picture, present_too
 

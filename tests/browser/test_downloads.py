@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from blotto_core.genetic.history import History
+from blotto_core.course_ga.history import History
 from blotto_ui.offline import offline_run
 from tests import firefox
 from tests.driver import await_browser, downloaded, open_page, press, visit

@@ -5,10 +5,10 @@ import urllib.request
 
 from playwright.sync_api import expect
 
-from blotto_core.formats.workspace import parse_workspace
-from blotto_core.genetic.operations import parse_operations
-from blotto_core.genetic.run import Run
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry
+from blotto_core.workspace.saved_file import parse_workspace
 from tests import driver, naive
 from tests.driver import downloaded, open_page, press, settle, type_into, upload, visit
 from tests.support import CASES, GAME, case_arguments, case_run, command, link_to
@@ -122,12 +122,12 @@ def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
 
 
 ROOM_FOR_ONE = """
-from blotto_ui import launch
+from blotto_cli import blotto_lab
 from blotto_ui.state import histories
 from blotto_ui.widgets import session
 histories.MOST_BYTES = 10 * 2**20
 session._SECONDS_TO_RECONNECT = 0
-launch.main()
+blotto_lab.main()
 """
 
 

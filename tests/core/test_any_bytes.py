@@ -9,23 +9,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blotto_check.grading.points import parse_points
+from blotto_check.output.typed_children import parse_children
+from blotto_check.output.verdict import check_output
+from blotto_check.program.ga import ASSIGNMENT
+from blotto_check.program.results import parse_results
 from blotto_core import BlottoError
-from blotto_core.check.exam.results import parse_results
-from blotto_core.check.ga import ASSIGNMENT
-from blotto_core.check.verdict import check_output
 from blotto_core.evolve.loop import Evolution
 from blotto_core.formats.checkpoint import parse_checkpoint
-from blotto_core.formats.children import parse_children
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
-from blotto_core.formats.link import parse_link
 from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.formats.workspace import format_workspace, parse_workspace
-from blotto_core.grading.points import parse_points
 from blotto_core.importing.any_file import parse_one_strategy, read_any
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
+from blotto_core.workspace.link import parse_link
+from blotto_core.workspace.saved_file import format_workspace, parse_workspace
 from tests.sheets import TABLE, joined, xls, xlsx, zipped
 from tests.support import CASES, GAME, ROOT, case_run
 

@@ -2,7 +2,7 @@ import pytest
 
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.battlefield_names import names_in
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
 from tests.support import CASES
 
 

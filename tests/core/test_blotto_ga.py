@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from blotto_core.cli.blotto_ga import main
+from blotto_cli.blotto_ga import main
 from tests.support import CASES, RUN_CASES, case_arguments, command
 
 
@@ -70,7 +70,7 @@ def test_bad_arguments(arguments, cause, capsys, monkeypatch):
 
 
 def test_imports_nothing_heavy():
-    code = "import sys, blotto_core.cli.blotto_ga; print(*sys.modules)"
+    code = "import sys, blotto_cli.blotto_ga; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded
     assert not {"streamlit", "pandas", "plotly", "scipy", "highspy", "piqp"} & set(loaded)

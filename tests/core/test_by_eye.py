@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
+from blotto_check.output.children import check_children
+from blotto_check.output.marks import Mark
+from blotto_check.output.typed_children import parse_children
+from blotto_check.output.verdict import check_output
+from blotto_check.report.output_wording import summary
 from blotto_core import BlottoError
-from blotto_core.check.children import check_children
-from blotto_core.check.marks import Mark
-from blotto_core.check.verdict import check_output
-from blotto_core.check.wording import summary
-from blotto_core.formats.children import parse_children
+from blotto_core.course_ga.crossover import trace_crossover
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.genetic.crossover import trace_crossover
-from blotto_core.genetic.operations import parse_operations
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
 from tests import naive
 from tests.student import Student

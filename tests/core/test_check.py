@@ -5,16 +5,16 @@ from string import ascii_lowercase
 
 import pytest
 
+from blotto_check.mistakes import MISTAKES
+from blotto_check.output.replay import PreparedRun
+from blotto_check.output.verdict import check_output, judge
+from blotto_check.program.shrinking import is_strictly_valid, shrink
+from blotto_check.report.output_wording import lineage, summary
 from blotto_core import Game
-from blotto_core.check.mistakes import MISTAKES
-from blotto_core.check.replay import PreparedRun
-from blotto_core.check.shrinking import is_strictly_valid, shrink
-from blotto_core.check.verdict import check_output, judge
-from blotto_core.check.wording import lineage, summary
+from blotto_core.course_ga.operations import Kind, Operation, parse_operations
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.game import random_allocation
-from blotto_core.genetic.operations import Kind, Operation, parse_operations
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
 from tests import naive
 from tests.support import RUN_CASES, case_output, case_run, student_output

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import pytest
 
-from blotto_core.check.equilibrium import ASSIGNMENT
-from blotto_core.check.exam import wording
-from blotto_core.check.exam.examination import Trial
-from blotto_core.check.running.outcome import Ending, Outcome
+from blotto_check.program.equilibrium import ASSIGNMENT
+from blotto_check.program.examination import Trial
+from blotto_check.program.running.outcome import Ending, Outcome
+from blotto_check.report import program_wording
 from tests import naive
 from tests.programs import EQUILIBRIUM_SOURCE, blotto, shell_program
 from tests.support import command
@@ -81,7 +81,7 @@ def test_extras_cannot_fail_the_verdict(examine):
     assert (without.verdict, without.having("skipped")) == ("match", ["lottery", "tolerance"])
     wrong = examine("tolerance-ignored")
     assert (wrong.verdict, wrong.having("fail")) == ("match", ["tolerance"])
-    assert "Match" not in wording.summary(wrong)
+    assert "Match" not in program_wording.summary(wrong)
 
 
 def test_the_strategies_to_verify_are_what_they_claim():

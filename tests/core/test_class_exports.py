@@ -6,11 +6,11 @@ import random
 
 import pytest
 
+from blotto_cli.blotto_lab import main
 from blotto_core.errors import AmbiguousError
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
 from blotto_core.importing.repeats import Keep
-from blotto_ui.launch import main
 from tests.sheets import FOUR, NAMES, TABLE, joined, workbook
 from tests.support import CASES, in_process
 

@@ -11,11 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from blotto_cli import blotto, blotto_ga, blotto_lab, waiting
 from blotto_core import BlottoError, Game
-from blotto_core.arena.nash import nash_rating
-from blotto_core.cli import blotto, blotto_ga, waiting
 from blotto_core.solve import find_equilibrium
-from blotto_ui import launch
+from blotto_core.tournament.nash_rating import nash_rating
 from tests.support import CASES, GAME, A, B, case_arguments, case_output, in_process, script
 
 VERIFY = [script("Blotto"), "--verify", "--win", "1", "1", "1"]
@@ -107,7 +106,7 @@ def test_a_file_that_windows_holds_open_is_replaced_a_moment_later(capsys, monke
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
     words = ["evolve", "--values", "1,2", "--units", 3, "--generations", 1]
-    status, out, _ = in_process(launch.main, capsys, *words, "--best-out", tmp_path / "best.in")
+    status, out, _ = in_process(blotto_lab.main, capsys, *words, "--best-out", tmp_path / "best.in")
     assert (status, (tmp_path / "best.in").read_text()) == (0, out.partition("\n")[2])
 
 

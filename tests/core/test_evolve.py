@@ -15,7 +15,7 @@ from blotto_core.evolve import PRESETS, Settings, evolve, genes, mutations, sele
 from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.measures import Exploitability
-from blotto_core.evolve.record import begin_recording, compare_presets, record_onward
+from blotto_core.evolve.recording import begin_recording, compare_presets, record_onward
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.game import Objective

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blotto_core import BlottoError, Strategy, format_population, format_strategy
+from blotto_core.course_ga.history import History
 from blotto_core.formats import exports
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
-from blotto_core.genetic.history import History
 from tests import generators
 from tests.support import GAME, HOSTILE_NAMES, RUN_CASES, A, B, case_output, case_run, roster
 

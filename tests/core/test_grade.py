@@ -12,11 +12,11 @@ import zipfile
 
 import pytest
 
+from blotto_check.grading.points import parse_points
+from blotto_check.grading.record import parse_record
+from blotto_check.grading.submissions import Submission, copy_project, find_submissions
+from blotto_check.program.ga import ASSIGNMENT
 from blotto_core import BlottoError
-from blotto_core.check.ga import ASSIGNMENT
-from blotto_core.grading.points import parse_points
-from blotto_core.grading.record import parse_record
-from blotto_core.grading.submissions import Submission, copy_project, find_submissions
 from tests.programs import FORKS, await_pids, is_alive, need, write_submission
 from tests.support import ROOT, command, script
 

@@ -6,7 +6,7 @@ import pytest
 
 from blotto_core import BlottoError
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.intake import take_in
+from blotto_core.importing.entries import take_in
 from tests import naive
 from tests.sheets import FOUR, NAMES, TABLE, joined, xls, xlsx, zipped
 from tests.support import CASES, RIDDLER, A, B, case_output, command

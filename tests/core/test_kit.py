@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from blotto_check.program.assignments import assignment_named
+from blotto_check.program.kit import kit_zip
+from blotto_check.program.results import parse_results
 from blotto_core import BlottoError
-from blotto_core.check.assignments import assignment_named
-from blotto_core.check.exam.kit import kit_zip
-from blotto_core.check.exam.results import parse_results
 from tests.programs import (
     EQUILIBRIUM_SOURCE,
     FORKS,

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from benchmarks.near import compiled_judge, most_wins_against
+from blotto_cli import blotto_lab, solve
 from blotto_core import Game
-from blotto_core.cli import solve
 from blotto_core.game import Objective
 from blotto_core.solve import solve_game
 from blotto_core.solve.near_equilibrium import near_estimates
 from blotto_core.solve.pools import scattered
 from blotto_core.solve.solution import solution_steps
 from blotto_core.solve.tally import Tally
-from blotto_ui import launch
 from tests import naive
 
 HANDOUT = Game(range(10, 0, -1), 25)
@@ -62,7 +61,7 @@ def test_a_seed_fixes_each_round():
 
 
 def test_the_handouts_game_is_answered_and_labelled(capsys):
-    launch.main([*SOLVE, "--seconds", "0.5", "--json"])
+    blotto_lab.main([*SOLVE, "--seconds", "0.5", "--json"])
     found = json.loads(capsys.readouterr().out)
     assert (found["value"], found["exact"], found["opponent"]) == (0.5, False, found["strategy"])
     assert {sum(allocation) for allocation, _ in found["strategy"]} == {25}
@@ -75,7 +74,7 @@ def test_an_interrupted_solve_prints_its_best_so_far(capsys, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(solve, "solution_steps", interrupted)
-    assert launch.main(SOLVE) == 0
+    assert blotto_lab.main(SOLVE) == 0
     kind, _, nearness, *_ = capsys.readouterr().out.splitlines()
     *_, second = islice(solution_steps(HANDOUT, Objective.WIN), 2)
     assert kind == "near-equilibrium, not certified"

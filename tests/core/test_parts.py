@@ -2,13 +2,13 @@
 
 import pytest
 
-from blotto_core.check.exam import wording
-from blotto_core.check.exam.sitting import Sitting
-from blotto_core.check.ga import ASSIGNMENT
-from blotto_core.check.ga.observation import prepared_run
-from blotto_core.check.ga.probes import probe_of
-from blotto_core.check.mistakes import BY_ID, MISTAKES
-from blotto_core.check.running.runner import running
+from blotto_check.mistakes import BY_ID, MISTAKES
+from blotto_check.program.ga import ASSIGNMENT
+from blotto_check.program.ga.observation import prepared_run
+from blotto_check.program.ga.probes import probe_of
+from blotto_check.program.running.runner import running
+from blotto_check.program.tester import Sitting
+from blotto_check.report import program_wording
 from tests.programs import GA_SOURCE, examine, shell_program
 from tests.support import CASES, RUN_CASES, case_arguments, case_output, student_output
 
@@ -99,7 +99,10 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
 def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
     found = examine(ga(fault), seconds=1)
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
-    assert f"Unexplained by any known mistake, in all parts: {found.wrong}." in wording.tally(found)
+    assert (
+        f"Unexplained by any known mistake, in all parts: {found.wrong}."
+        in program_wording.tally(found)
+    )
     assert part(found, failing).example.trial.probe.part == failing
 
 
@@ -183,7 +186,7 @@ def test_a_fault_that_needs_a_large_input_is_found(ga, fault, failing, cause):
 @pytest.mark.slow
 def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
     (named,) = part(examine(ga("no-spaces", "drop-ignored")), "drop").mistakes
-    lines = wording.compared(named.example)
+    lines = program_wording.compared(named.example)
     assert any(ours and ours != theirs for ours, theirs, _ in lines)
     assert [differs for _, _, differs in lines] == [not ours for ours, _, _ in lines]
 
@@ -203,13 +206,13 @@ def test_a_script_skips_memory_and_says_why(ga, tmp_path):
 )
 def test_a_program_that_does_no_work_is_told_so(line, said, tmp_path):
     found = examine(shell_program(tmp_path, line))
-    assert wording.summary(found).endswith(said)
+    assert program_wording.summary(found).endswith(said)
     assert (found.having("fail"), found.having("pass"), found.mistakes) == (["printing"], [], [])
 
 
 def test_unwritten_operations_are_starter_code(ga):
     found = examine(ga("order-ignored", "cross-ignored", "drop-ignored"))
-    assert "starter code" in wording.summary(found)
+    assert "starter code" in program_wording.summary(found)
     assert found.having("fail") == ["drop", "crossover", "order"]
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 
 from blotto_core import Game
-from blotto_core.arena.archetypes import archetypes, scarce_to_plentiful
-from blotto_core.arena.match import Adaptive, Match, duel
+from blotto_core.tournament.archetypes import archetypes, scarce_to_plentiful
+from blotto_core.tournament.match import Adaptive, Match, duel
 from tests import generators, naive
 from tests.support import GAME, A, B
 

@@ -6,7 +6,10 @@ from fractions import Fraction
 import pytest
 
 from blotto_core import BlottoError, Game, Strategy
-from blotto_core.arena.room import (
+from blotto_core.game import random_allocation
+from blotto_ui.room.results import RoundResult, changed_entries, overall_standings
+from blotto_ui.room.rounds_csv import rounds_csv
+from blotto_ui.room.rules import (
     Kind,
     Player,
     checked_name,
@@ -15,9 +18,6 @@ from blotto_core.arena.room import (
     new_code,
     practice_allocations,
 )
-from blotto_core.arena.rounds import RoundResult, changed_entries, overall_standings
-from blotto_core.formats.rounds import rounds_csv
-from blotto_core.game import random_allocation
 from tests import naive
 from tests.support import GAME, A
 

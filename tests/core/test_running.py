@@ -7,10 +7,10 @@ import sys
 import psutil
 import pytest
 
-from blotto_core.check.exam.failure_folder import leave_failures
-from blotto_core.check.running import runner as runner_module
-from blotto_core.check.running.outcome import Ending, Outcome
-from blotto_core.check.running.runner import running
+from blotto_check.program.failure_folder import leave_failures
+from blotto_check.program.running import runner as runner_module
+from blotto_check.program.running.outcome import Ending, Outcome
+from blotto_check.program.running.runner import running
 from tests.programs import FORKS, await_pids, is_alive, shell_program
 from tests.support import script
 from tests.ui.screen import eventually

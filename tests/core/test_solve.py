@@ -10,17 +10,17 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
+from blotto_cli import blotto
 from blotto_core import BlottoError, Game, Strategy, limits
-from blotto_core.cli import blotto
 from blotto_core.formats.nfg import format_nfg
 from blotto_core.game import Objective, random_allocation
-from blotto_core.payoff import as_array, outcomes
+from blotto_core.scoring import as_array, outcomes
 from blotto_core.solve import best_response, equilibrium, find_equilibrium, response
-from blotto_core.solve.flow_equilibrium import flow_estimates
+from blotto_core.solve.double_oracle import pool_floor
+from blotto_core.solve.flow_lp import flow_estimates
 from blotto_core.solve.listing import all_allocations
+from blotto_core.solve.local_search import search_response
 from blotto_core.solve.milp import milp_response
-from blotto_core.solve.oracle import pool_floor
-from blotto_core.solve.redeal import search_response
 from tests import generators, naive
 from tests.support import CASES, GAME, A, case_run, command
 
@@ -141,7 +141,7 @@ def test_the_floor_matches_one_whole_lp(position, objective):
     ]
     best = linprog([0] * len(pool) + [1], rows, [0] * len(rows), [[1] * len(pool) + [0]], [1]).fun
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("blotto_core.solve.oracle._FEW_ALLOCATIONS", 0)
+        patch.setattr("blotto_core.solve.double_oracle._FEW_ALLOCATIONS", 0)
         floor = pool_floor(game, pool, objective)
     assert floor == pytest.approx(best - game.even_result(objective), abs=1e-5)
 

@@ -2,15 +2,15 @@
 
 import pytest
 
+from blotto_cli import blotto_ga
+from blotto_cli.blotto_lab import main
 from blotto_core import BlottoError, Game, Strategy
-from blotto_core.cli import blotto_ga
 from blotto_core.errors import AmbiguousError
 from blotto_core.formats.command import shell_line
 from blotto_core.formats.exports import for_spreadsheets
 from blotto_core.formats.text import parse_allocation, parse_values
 from blotto_core.importing.any_file import parse_one_strategy, read_any
-from blotto_core.importing.intake import take_in
-from blotto_ui.launch import main
+from blotto_core.importing.entries import take_in
 from tests.sheets import FOUR, TABLE, joined, xlsx, zipped
 from tests.support import CASES, A, B, case_output, in_process
 

@@ -6,14 +6,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
+from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Game, Strategy
 from blotto_core.game import Objective
 from blotto_core.solve import TwoSidedGame, best_response, solve_game
-from blotto_core.solve.flow_equilibrium import flow_estimates
+from blotto_core.solve.flow_lp import flow_estimates
 from blotto_core.solve.interior_point import interior_mixtures
+from blotto_core.solve.local_search import search_response
 from blotto_core.solve.milp import milp_response
-from blotto_core.solve.redeal import search_response
-from blotto_ui import launch
 from tests import naive
 from tests.support import CASES
 
@@ -120,7 +120,7 @@ def test_the_interior_point_method_matches_a_plain_lp(shape):
 
 @pytest.fixture
 def lab(capsys):
-    return lambda words: (launch.main(words.split()), *capsys.readouterr())
+    return lambda words: (blotto_lab.main(words.split()), *capsys.readouterr())
 
 
 def test_solve_prints_json(lab):

@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from blotto_core.check.assignments import assignment_named
-from blotto_core.check.exam.sitting import Sitting
-from blotto_core.check.running.runner import running
+from blotto_check.program.assignments import assignment_named
+from blotto_check.program.running.runner import running
+from blotto_check.program.tester import Sitting
 from tests.ui.screen import eventually
 
 GA_SOURCE = Path(__file__).with_name("blotto_ga.c")

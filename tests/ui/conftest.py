@@ -3,7 +3,7 @@ import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from blotto_core.document import Document, Workspace
+from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor

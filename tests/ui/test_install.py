@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from blotto_core import format_population
-from blotto_core.genetic.engine import run_operations
+from blotto_core.course_ga.engine import run_operations
 from blotto_ui.samples import samples
 from tests.support import CASES, ROOT, case_arguments, case_output, command
 

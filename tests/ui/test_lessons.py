@@ -9,13 +9,13 @@ from itertools import groupby
 import pytest
 
 from blotto_core import BlottoError
-from blotto_core.document import Document, Workspace
-from blotto_core.dynamics.leaders import moran_size
+from blotto_core.course_ga.history import History
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.dynamics.leading_shares import moran_size
 from blotto_core.evolve import evolve
-from blotto_core.formats.link import parse_link
-from blotto_core.genetic.history import History
-from blotto_core.genetic.operations import parse_operations
-from blotto_core.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.document import Document, Workspace
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.link import parse_link
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.figures.snapshots import picture_in
 from blotto_ui.samples import lessons

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from blotto_core import BlottoError, Game
-from blotto_core.document import Document, Target, Workspace
+from blotto_core.course_ga.run import Run
 from blotto_core.formats.exports import command_of, run_files, zipped
-from blotto_core.formats.workspace import format_workspace
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry, Roster
+from blotto_core.workspace.document import Document, Target, Workspace
+from blotto_core.workspace.saved_file import format_workspace
 from blotto_ui.samples import samples
 from blotto_ui.state.tab import Tab
 from tests.support import CASES, GAME, PAGES, A, B, case_output, case_run, labelled, page_text

@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Strategy
-from blotto_core.arena.room import Stage
-from blotto_ui import launch
-from blotto_ui.room import reach
+from blotto_ui.room import addresses
 from blotto_ui.room.players import round_result, seat_of
 from blotto_ui.room.rooms import admit_host, hosted_rooms
+from blotto_ui.room.rules import Stage
 from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.visitor import Visitor
 from tests import driver
@@ -87,7 +87,7 @@ def test_bad_flags_open_no_room(flags, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("BLOTTO_LAB_DATA", str(tmp_path))
     with socket.create_server(("127.0.0.1", 0)) as taken:
         words = [flag.format(taken=taken.getsockname()[1], file=__file__) for flag in flags]
-        assert launch.main(["room", "--no-browser", *words]) == 2
+        assert blotto_lab.main(["room", "--no-browser", *words]) == 2
     printed = capsys.readouterr()
     assert (printed.out, cause in printed.err) == ("", True)
     assert Store(tmp_path).read("SELECT * FROM rooms") == []
@@ -96,17 +96,17 @@ def test_bad_flags_open_no_room(flags, cause, tmp_path, monkeypatch, capsys):
 def test_real_networks_are_offered_first_and_loopback_never(monkeypatch):
     cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "en1": "169.254.3.4", "down": "10.0.0.9"}
     cards["wlan0"] = "192.168.1.7"
-    addresses = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
+    listed = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
     states = {name: SimpleNamespace(isup=name != "down") for name in cards}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
-    offered = reach.addresses_on_offer("0.0.0.0", 8601, "http://localhost:8501/room")
+    offered = addresses.addresses_on_offer("0.0.0.0", 8601, "http://localhost:8501/room")
     assert offered == ["http://192.168.1.7:8601", "http://172.17.0.1:8601"]
-    assert reach.addresses_on_offer("127.0.0.1", 8501, "http://127.0.0.1:8501/room") == []
-    assert reach.addresses_on_offer("::1", 1, "https://a.example/room") == ["https://a.example"]
+    assert addresses.addresses_on_offer("127.0.0.1", 8501, "http://127.0.0.1:8501/room") == []
+    assert addresses.addresses_on_offer("::1", 1, "https://a.example/room") == ["https://a.example"]
     left_behind = SimpleNamespace(code="C", address="http://10.0.0.9:8601", is_address_typed=False)
-    assert reach.join_address(left_behind, offered) == "http://192.168.1.7:8601/join/C"
-    assert reach.join_address(left_behind, []) is None
+    assert addresses.join_address(left_behind, offered) == "http://192.168.1.7:8601/join/C"
+    assert addresses.join_address(left_behind, []) is None
 
 
 @pytest.mark.parametrize(
@@ -124,10 +124,10 @@ def test_real_networks_are_offered_first_and_loopback_never(monkeypatch):
 )
 def test_typed_addresses(typed, address):
     if address:
-        assert reach.parse_address(typed) == address
+        assert addresses.parse_address(typed) == address
     else:
         with pytest.raises(BlottoError, match="expected"):
-            reach.parse_address(typed)
+            addresses.parse_address(typed)
 
 
 def test_a_stored_room_opens_whole(tmp_path):

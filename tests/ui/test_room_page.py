@@ -3,13 +3,13 @@ from collections import Counter
 
 import pytest
 
-from blotto_core.arena.room import Kind, Stage
-from blotto_core.evolve.record import Recording
-from blotto_ui.room import reach
+from blotto_core.evolve.recording import Recording
+from blotto_ui.room import addresses
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import enter, round_result
 from blotto_ui.room.rooms import hosted_rooms, open_room
-from pages._room_results import result_views
+from blotto_ui.room.rules import Kind, Stage
+from pages.views.room.results import result_views
 from tests import naive
 from tests.support import GAME, case_run, labelled, page_text
 from tests.ui.screen import click, everything_drawn, figures, finished
@@ -44,7 +44,7 @@ def look_at(test, tab, view):
 
 
 def test_a_server_that_phones_cannot_reach_says_how_to_mend_it(app, tab, monkeypatch):
-    monkeypatch.setattr("pages._room_join.addresses_here", lambda url: [])
+    monkeypatch.setattr("pages.views.room.join.addresses_here", lambda url: [])
     test = click(app("room", case_run("handout_1")), "Open a room")
     room = host_of(tab).room
     assert (room.game, "cannot reach" in test.warning[0].value) == (GAME, True)
@@ -57,8 +57,8 @@ def test_a_server_that_phones_cannot_reach_says_how_to_mend_it(app, tab, monkeyp
 
 
 def test_the_lecturer_can_choose_another_address(app, tab, monkeypatch):
-    offered = [reach.http_address(host, 8601) for host in ("192.168.1.7", "10.0.0.9")]
-    monkeypatch.setattr("pages._room_join.addresses_here", lambda url: offered)
+    offered = [addresses.http_address(host, 8601) for host in ("192.168.1.7", "10.0.0.9")]
+    monkeypatch.setattr("pages.views.room.join.addresses_here", lambda url: offered)
     play(tab)
     test = look_at(app("room"), tab, "Manage")
     labelled(test.selectbox, "This computer").set_value(offered[1]).run()

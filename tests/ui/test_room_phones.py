@@ -11,13 +11,13 @@ from types import SimpleNamespace
 import pytest
 
 from blotto_core import BlottoError, Game, limits
-from blotto_core.arena.room import Stage
 from blotto_ui.room import guards, rooms
 from blotto_ui.room.host import Host
 from blotto_ui.room.listener import listening
 from blotto_ui.room.players import enter, head_count, players_in, round_result
 from blotto_ui.room.rooms import admit_host, find_room, hosted_rooms, launch_room, open_room
 from blotto_ui.room.routes import Door
+from blotto_ui.room.rules import Stage
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor
 from tests.phones import FORM, Phone

@@ -59,9 +59,9 @@ TEN_VISITORS = """
 import resource, sys, psutil
 from pathlib import Path
 from blotto_core import BlottoError, Game
-from blotto_core.document import Document, Workspace
-from blotto_core.genetic.operations import parse_operations
-from blotto_core.genetic.run import Run
+from blotto_core.workspace.document import Document, Workspace
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry
 from blotto_ui.state import histories, store, tab, visitor
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from blotto_core import BlottoError
-from blotto_core.document import Target
+from blotto_core.course_ga.operations import format_operations, parse_operations
 from blotto_core.formats.command import parse_typed_command
-from blotto_core.genetic.operations import format_operations, parse_operations
+from blotto_core.workspace.document import Target
 from blotto_ui.samples import samples
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.store import Store

@@ -9,12 +9,12 @@ from dataclasses import replace
 import pytest
 
 from blotto_core import BlottoError
-from blotto_core.arena.match import Match
-from blotto_core.document import Document, Workspace
-from blotto_core.evolve.record import Recording, record_onward
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.evolve.recording import Recording, record_onward
 from blotto_core.game import Objective
-from blotto_core.genetic.operations import parse_operations
 from blotto_core.roster import Entry
+from blotto_core.tournament.match import Match
+from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.samples import opening_sample
 from blotto_ui.state import schema, visitor
 from blotto_ui.state.store import FILE_NAME, Store

@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from blotto_core import BlottoError, Game, Strategy
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.course_ga.run import Run
 from blotto_core.game import Objective
-from blotto_core.genetic.operations import parse_operations
-from blotto_core.genetic.run import Run
 from blotto_core.roster import Entry
 from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.state import histories

@@ -1,0 +1,70 @@
+"""What each part is worth, and what an examination earns."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from blotto_check.program.examination import Assignment, Examination, PartResult, Status
+from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal
+
+TOTAL = 100
+Points = Mapping[str, float]
+
+# `order 20`, as a spreadsheet, TOML, YAML or JSON would also write it.
+_PAIR = re.compile(
+    r"""["']?([A-Za-z][\w -]*?)["']?\s*[\s,;:=]\s*["']?([^\s"',;:=]+(?:,\d+)?)["']?"""
+)
+_JSON_BREAKS = re.compile(r'[{}]|,(?=\s*")')
+
+
+def scaled(points: Points) -> dict[str, float]:
+    return {str(name): worth * TOTAL / sum(points.values()) for name, worth in points.items()}
+
+
+def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict[str, float]:
+    """A part and its points on each line. Parts left out are worth nothing."""
+    text = decode(data, source)
+    is_json = text.lstrip().startswith("{")
+    entries = [
+        (number, entry)
+        for number, line in content_lines(text)
+        for piece in (_JSON_BREAKS.split(line) if is_json else [line])
+        if (entry := piece.strip(",; \t"))
+    ]
+    given: dict[str, float] = {}
+    for number, entry in entries:
+        with located(source, number):
+            if not (pair := _PAIR.fullmatch(entry)):
+                raise BlottoError(
+                    f"found {quoted(entry)}; expected a part and its points: order 20"
+                )
+            name = re.sub("[ _]", "-", pair[1].lower())
+            if name not in assignment.points:
+                if (number, entry) == entries[0] and not is_number(pair[2]):
+                    continue  # A row of headings.
+                raise BlottoError(
+                    f"{quoted(pair[1])} is no part; expected {', '.join(assignment.points)}"
+                )
+            if name in given:
+                raise BlottoError(f"{name} is given twice; expected each part once")
+            given[name] = float(parse_decimal(pair[2], "the worth", "a number of points"))
+            if not 0 <= given[name] < math.inf:
+                raise BlottoError(f"{name} is worth {pair[2]}; expected 0 or more")
+    if not 0 < sum(given.values()) * TOTAL < math.inf:
+        raise BlottoError(f"{source}: no part is worth anything; expected lines such as order 20")
+    return scaled({name: given.get(name, 0) for name in assignment.points})
+
+
+def _earns(part: PartResult) -> bool:
+    """What we could not try costs nothing. An extra that was left out is not that."""
+    return part.status == Status.PASS or (part.status == Status.SKIPPED and not part.optional)
+
+
+def earned(examination: Examination | None, points: Points) -> dict[str, float]:
+    earning = {part.name for part in examination.parts if _earns(part)} if examination else set()
+    return {name: worth if name in earning else 0.0 for name, worth in points.items()}
+
+
+def format_points(points: float) -> str:
+    return f"{round(points, 2):g}"

@@ -1,0 +1,166 @@
+"""A model of a student's program: each decision it makes, with the right one as the default.
+
+Each decision is a field of its own, so that any mistakes can be combined.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from blotto_core.course_ga.crossover import Source, sources
+from blotto_core.course_ga.engine import all_but_last, pairs_in_order
+from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.game import Allocation
+from blotto_core.population import tie_groups
+from blotto_core.roster import Entry
+from blotto_core.scoring import Floats
+from blotto_core.strategy import Row, Rows, merged
+
+RowFilter = Callable[[Iterable[Row]], Iterable[Row]]
+Arranger = Callable[[Iterable[Row], RowFilter], Iterable[Row]]
+"""Puts rows in their places, given a sort by the program's own comparison."""
+Pair = tuple[int, int]
+
+
+class Held(NamedTuple):
+    """A strategy as a program holds it, which may be unsorted, unmerged or wrongly totalled."""
+
+    rows: Rows
+    total_weight: float
+
+
+def unchanged(rows: Iterable[Row]) -> Iterable[Row]:
+    return rows
+
+
+def total_of(rows: Iterable[Row]) -> float:
+    return sum(weight for _, weight in rows)
+
+
+class Scoring(NamedTuple):
+    """How one allocation's result against another is counted."""
+
+    draw: float
+    share: Callable[[int], float]
+    """What a player is given of an equal battlefield. The rest counts against them."""
+    whole_target: bool
+    """Whether half the total value, the score to beat, is rounded down."""
+    by_points: bool
+
+
+class Tail(Enum):
+    """What becomes of the rows beyond the shorter parent's length."""
+
+    CROSSED = auto()
+    STAYS = auto()
+    LOST = auto()
+
+
+class Summing(Enum):
+    """Ways to add up fitness. They agree unless the results themselves are wrong."""
+
+    OTHERS = auto()
+    SELF_TOO = auto()
+    EACH_PAIR_ONCE = auto()
+
+
+@dataclass(frozen=True)
+class Model:
+    loses_last_line: Callable[[Entry], bool] = lambda entry: False
+    repeats_last_line: Callable[[Entry], bool] = lambda entry: False
+    most_rows: int | None = None
+    read_weights: RowFilter = unchanged
+    merge_file: RowFilter = merged
+    sort_file: Arranger = lambda rows, sort: sort(rows)
+    finish_file: RowFilter = unchanged
+    row_order: Callable[[Allocation], Any] = lambda allocation: allocation
+    descending: bool = False
+
+    changes_side: Callable[[int, int], bool] = lambda row, length: row % 2 == 1
+    tail: Tail = Tail.CROSSED
+    insertion: Callable[[Source], Any] = lambda source: source
+    """The order in which a child receives its rows. It shows only if they go unsorted."""
+    merge_child: RowFilter = merged
+    sort_child: Arranger = lambda rows, sort: sort(rows)
+    finish_child: RowFilter = unchanged
+    child_total: Callable[[Rows, Held], float] = lambda rows, parent: total_of(rows)
+    children_step: int = 1
+    pair_up: Callable[[int], Iterable[Pair]] = pairs_in_order
+    pair_order: Callable[[Pair], Pair] | None = None
+
+    divisor: Callable[[Held], float] = lambda held: held.total_weight
+    draw: float = 0.5
+    share: Callable[[int], float] = lambda value: value / 2
+    whole_target: bool = False
+    by_points: bool = False
+    summing: Summing = Summing.OTHERS
+    direction: int = 1
+    rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(
+        sign * fitness
+    )
+    """Positions from first to last, in groups that may come in any order."""
+
+    survivors: Callable[[int], slice] = all_but_last
+    show_scale: RowFilter = unchanged
+    show_weights: RowFilter = unchanged
+    show_step: int = 1
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.draw, self.share, self.whole_target, self.by_points)
+
+    def _sorted(self, rows: Iterable[Row]) -> Iterable[Row]:
+        return sorted(rows, key=lambda row: self.row_order(row[0]), reverse=self.descending)
+
+    def read(self, entry: Entry) -> Iterable[Row]:
+        rows = entry.rows[:-1] if self.loses_last_line(entry) else entry.rows
+        if self.repeats_last_line(entry):
+            rows += rows[-1:]
+        return self.read_weights(rows[: self.most_rows])
+
+    def load(self, entry: Entry) -> Held:
+        arranged = self.sort_file(self.merge_file(self.read(entry)), self._sorted)
+        rows = tuple(self.finish_file(arranged))
+        return Held(rows, total_of(rows))
+
+    def children(self, first: Held, second: Held) -> list[Held]:
+        parents = first, second
+        shorter = min(len(first.rows), len(second.rows))
+        hands: tuple[list[Source], list[Source]] = [], []
+        for side, parent in enumerate(parents):
+            for source in sources(len(parent.rows), side):
+                if source.row < shorter or self.tail == Tail.CROSSED:
+                    hands[side ^ self.changes_side(source.row, len(parent.rows))].append(source)
+                elif self.tail == Tail.STAYS:
+                    hands[side].append(source)
+        born = []
+        for hand, parent in zip(hands, parents, strict=True):
+            dealt = [parents[side].rows[row] for row, side in sorted(hand, key=self.insertion)]
+            arranged = self.sort_child(self.merge_child(dealt), self._sorted)
+            rows = tuple(self.finish_child(arranged))
+            born.append(Held(rows, self.child_total(rows, parent)))
+        return born[:: self.children_step]
+
+    def pairs(self, count: int) -> Iterable[Pair]:
+        pairs = self.pair_up(count)
+        return sorted(pairs, key=self.pair_order) if self.pair_order else pairs
+
+    def show(self, held: Held) -> Rows:
+        return tuple(self.show_weights(self.show_scale(held.rows)))[:: self.show_step]
+
+    def sizes(self, size: int, operations: Iterable[Operation]) -> list[int]:
+        """The population's size at each step, up to any operation that no longer fits it."""
+        sizes = [size]
+        for operation in operations:
+            if operation.count + (operation.kind == Kind.DROP) > size:
+                break
+            if operation.kind == Kind.DROP:
+                size = len(range(size)[self.survivors(operation.count)])
+            elif operation.kind == Kind.CROSS:
+                size += 2 * sum(1 for _ in self.pair_up(operation.count))
+            sizes.append(size)
+        return sizes
+
+
+CORRECT = Model()

@@ -1,0 +1,1 @@
+"""Checking one output of one run, and finding the mistakes behind it."""

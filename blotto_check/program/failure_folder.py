@@ -1,0 +1,109 @@
+"""The one folder in which failing inputs are left. Only files that we wrote are ever replaced."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterator, Mapping
+from itertools import count
+from pathlib import Path
+
+from blotto_check.program.examination import Examination, Example
+from blotto_check.report.program_wording import command_text, input_files
+
+_NAME = "blotto-failure"
+_LEDGER = ".written-by-blotto-lab"
+
+
+def examples_of(examination: Examination) -> dict[str, Example]:
+    """By the mistake or, for what no mistake explains, the part. The extras come last."""
+    examples: dict[str, Example] = {}
+    for part in examination.parts:
+        for mistake in part.mistakes:
+            examples.setdefault(mistake.id, mistake.example)
+        if part.example:
+            examples[part.name] = part.example
+    return examples
+
+
+def example_files(example: Example, executable: str) -> dict[str, str]:
+    probe = example.trial.probe
+    files = input_files(probe) | {
+        "command.txt": command_text(probe, executable).removeprefix("./") + "\n",
+        "yours.txt": example.trial.outcome.output,
+    }
+    return files if example.expected is None else files | {"expected.txt": example.expected}
+
+
+def failure_files(examination: Examination, executable: str) -> dict[str, str]:
+    """The first example at the top, and each further one in a folder named for it."""
+    return {
+        f"{name}/{file}" if number else file: text
+        for number, (name, example) in enumerate(examples_of(examination).items())
+        for file, text in example_files(example, executable).items()
+    }
+
+
+def _stamp(name: str, data: bytes) -> str:
+    return f"{hashlib.sha256(data).hexdigest()} {name}"
+
+
+def _untouched(folder: Path) -> set[Path]:
+    """The files that we wrote and that nobody has changed since."""
+    stamps = set((folder / _LEDGER).read_text(encoding="utf-8", errors="replace").splitlines())
+    names = {stamp.partition(" ")[2] for stamp in stamps}
+    return {
+        path
+        for path in folder.rglob("*")
+        if (name := path.relative_to(folder).as_posix()) in names
+        and path.is_file()
+        and not path.is_symlink()
+        and _stamp(name, path.read_bytes()) in stamps
+    }
+
+
+def _is_ours(folder: Path) -> bool:
+    return not folder.is_symlink() and (folder / _LEDGER).is_file()
+
+
+def _clear(folder: Path) -> None:
+    for path in _untouched(folder):
+        path.unlink()
+        with contextlib.suppress(OSError):
+            path.parent.rmdir()
+    if [path.name for path in folder.iterdir()] == [_LEDGER]:
+        (folder / _LEDGER).unlink()
+        folder.rmdir()
+
+
+def _has_room(folder: Path, files: Mapping[str, str]) -> bool:
+    if not _is_ours(folder):
+        return not folder.exists() and not folder.is_symlink()
+    untouched = _untouched(folder)
+    return all(
+        not (path.is_symlink() or path.parent.is_symlink() or path.parent.is_file())
+        and (path in untouched or not path.exists())
+        for path in (folder / name for name in files)
+    )
+
+
+def _candidates(parent: Path) -> Iterator[Path]:
+    yield parent / _NAME
+    yield from (parent / f"{_NAME}-{number}" for number in count(2))
+
+
+def leave_failures(parent: Path, files: Mapping[str, str]) -> Path | None:
+    """Replace what an earlier check left. With no files, only clear that away."""
+    target = next(each for each in _candidates(parent) if _has_room(each, files))
+    # A folder in which someone has edited one of our files is theirs now, and is left whole.
+    for folder in filter(_is_ours, parent.glob(f"{_NAME}*")):
+        written = (folder / _LEDGER).read_bytes().count(b"\n")
+        if (files and folder == target) or len(_untouched(folder)) == written:
+            _clear(folder)
+    if not files:
+        return None
+    target.mkdir(exist_ok=True)
+    stamps = "".join(_stamp(name, text.encode()) + "\n" for name, text in files.items())
+    (target / _LEDGER).write_bytes(stamps.encode())
+    for name, text in files.items():
+        (target / name).parent.mkdir(exist_ok=True)
+        (target / name).write_bytes(text.encode())
+    return target

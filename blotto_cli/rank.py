@@ -1,0 +1,26 @@
+"""blotto-lab rank: a tournament's leaderboard as CSV."""
+
+import argparse
+import sys
+
+from blotto_cli.console import DONE
+from blotto_cli.file_options import add_game_options, load_files
+from blotto_cli.waiting import waiting
+from blotto_core.formats.exports import format_csv
+from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
+from blotto_core.tournament.standings import round_robin
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_game_options(parser)
+    parser.add_argument("--by", choices=["wins", "score"], default="wins")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+
+
+def main(options: argparse.Namespace) -> int:
+    roster = load_files(options.files, options)
+    with waiting(f"playing {len(roster.entries):,} entries against each other"):
+        standings = round_robin(roster.game, roster.strategies)
+    rows = leaderboard_rows(roster.names, roster.strategies, standings, options.by == "score")
+    sys.stdout.write(format_csv([HEADINGS, *rows]))
+    return DONE

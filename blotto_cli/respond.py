@@ -1,0 +1,46 @@
+"""blotto-lab respond: the best response to the strategies in some files."""
+
+import argparse
+
+from blotto_cli.console import DONE
+from blotto_cli.file_options import add_game_options, load_files
+from blotto_cli.waiting import waiting
+from blotto_core.errors import BlottoError
+from blotto_core.game import Game, Objective, format_allocation
+from blotto_core.solve.response import best_response, describe_exploitability
+from blotto_core.two_sided import TwoSidedGame
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_game_options(parser)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="several make one population")
+    parser.add_argument(
+        "--opponent-units", type=int, metavar="M", help="the files' total, if it is not --units"
+    )
+    parser.add_argument("--objective", choices=[each.value for each in Objective], default="win")
+    parser.add_argument("--seed", type=int, default=0, help="for the search in large win games")
+
+
+def main(options: argparse.Namespace) -> int:
+    own_units = options.units
+    if options.opponent_units is not None:
+        if own_units is None:
+            raise BlottoError("--opponent-units is the files' total; expected --units too, for you")
+        options.units = options.opponent_units
+    roster = load_files(options.files, options)
+    own = roster.game if own_units is None else Game(roster.game.values, own_units)
+    game = TwoSidedGame(own, roster.game.units)
+    with waiting("looking for the best response"):
+        response = best_response(game, roster.population, options.objective, seed=options.seed)
+    kind = "best response" if response.exact else "best response found"
+    earns = "expected wins" if options.objective == Objective.WIN else "expected points"
+    print(f"{kind}: {format_allocation(response.allocation)}")
+    print(f"{earns}: {response.payoff:.6g}")
+    if own.units == roster.game.units:
+        print(f"exploitability: {describe_exploitability(response)}")
+    elif response.exact:
+        # With unequal budgets the even result is not the game's value, so nothing is "exploited".
+        print(f"no allocation gets more (exact: {response.method})")
+    else:
+        print("another allocation may get more (a lower bound from search)")
+    return DONE

@@ -1,9 +1,0 @@
-"""The catalogue of known mistakes. An entry lists the decisions of `Model` that go wrong."""
-
-from blotto_core.check.mistakes import breeding, ranking, reading
-from blotto_core.check.mistakes.entry import Changes, Form, Mistake
-
-MISTAKES = (*breeding.MISTAKES, *reading.MISTAKES, *ranking.MISTAKES)
-BY_ID = {mistake.id: mistake for mistake in MISTAKES}
-
-__all__ = ["BY_ID", "MISTAKES", "Changes", "Form", "Mistake"]

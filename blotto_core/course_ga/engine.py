@@ -1,0 +1,76 @@
+"""The one loop that applies operations, to members of any kind."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Generic, TypeVar
+
+from blotto_core import limits
+from blotto_core.course_ga.crossover import crossover
+from blotto_core.course_ga.operations import Kind, Operation, label, parse_operations, plan_sizes
+from blotto_core.errors import located
+from blotto_core.pool import Pool
+from blotto_core.population import Population, best_first
+from blotto_core.strategy import Strategy
+
+Member = TypeVar("Member")
+
+
+def pairs_in_order(count: int) -> Iterable[tuple[int, int]]:
+    return combinations(range(count), 2)
+
+
+def all_but_last(count: int) -> slice:
+    return slice(None, -count)
+
+
+@dataclass(frozen=True)
+class Engine(Generic[Member]):
+    """The operations, given how members are ranked and how two of them breed."""
+
+    order: Callable[[Sequence[Member]], Sequence[int]]
+    children: Callable[[Member, Member], Iterable[Member]]
+    pairs: Callable[[int], Iterable[tuple[int, int]]] = pairs_in_order
+    survivors: Callable[[int], slice] = all_but_last
+
+    def apply(self, operation: Operation, members: Sequence[Member]) -> tuple[Member, ...]:
+        if operation.kind == Kind.ORDER:
+            return tuple(members[position] for position in self.order(members))
+        if operation.kind == Kind.DROP:
+            return tuple(members[self.survivors(operation.count)])
+        born = (
+            child
+            for first, second in self.pairs(operation.count)
+            for child in self.children(members[first], members[second])
+        )
+        return (*members, *born)
+
+
+def rows_born(operation: Operation, members: Sequence[Strategy]) -> int:
+    """The rows that an operation deals to children, before equal ones merge."""
+    if operation.kind != Kind.CROSS:
+        return 0
+    return (operation.count - 1) * sum(map(len, members[: operation.count]))
+
+
+def run_operations(
+    population: Population,
+    operations: Sequence[Operation],
+    report: Callable[[str], None] = lambda stage: None,
+) -> tuple[Strategy, ...]:
+    plan_sizes(len(population), operations)
+    pool = Pool(population.game, population)
+    engine = Engine[Strategy](lambda members: best_first(pool.fitness(members)), crossover)
+    members = tuple(population)
+    for number, operation in enumerate(operations, 1):
+        report(f"{label(number, operation)} of {len(operations):,}")
+        with located(label(number, operation)):
+            limits.ROWS.check(sum(map(len, members)) + rows_born(operation, members))
+            members = engine.apply(operation, members)
+    return members
+
+
+def run(population: Population, operations: str) -> Population:
+    """A new population: this one after operations such as "-o -d 1 -x 3"."""
+    members = run_operations(population, parse_operations(operations.split()))
+    return Population(population.game, members)

@@ -1,0 +1,141 @@
+"""An evolution as figures a generation, for charts. Any generation can be had again by replay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from blotto_core import limits
+from blotto_core.distribution import mean_units
+from blotto_core.evolve.loop import Evolution, Generation
+from blotto_core.evolve.measures import Exploitability, payoffs_against
+from blotto_core.evolve.settings import PRESETS, Settings
+from blotto_core.game import Allocation, Game, Objective
+from blotto_core.pool import distinct_allocations
+from blotto_core.scoring import Floats
+from blotto_core.strategy import Strategy, mixture
+
+_LANDMARK_EVERY = 300
+
+
+@dataclass(frozen=True)
+class Record:
+    fitness: tuple[float, float, float]
+    """The worst, the median and the best."""
+    exploitability: tuple[float, float] | None
+    """Of the leader and of the population's mixture."""
+    allocations: int
+    strategies: int
+    units: tuple[float, ...]
+    best_result: float
+
+
+def exact_exploitability(game: Game, objective: Objective) -> Exploitability | None:
+    """For this objective if that is quick, else for score, else not at all."""
+    measures = (Exploitability(game, each) for each in (objective, Objective.SCORE))
+    return next((measure for measure in measures if measure.is_quick), None)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """An evolution so far, with all that is needed to go on or to replay part of it."""
+
+    game: Game
+    settings: Settings
+    field: Strategy | None
+    measured: Objective | None
+    """The objective of the records' exploitability, if they have one."""
+    records: tuple[Record, ...]
+    landmarks: tuple[Generation, ...]
+    """A few generations, from number 0 on, to replay from."""
+    latest: Generation
+
+    @property
+    def is_full(self) -> bool:
+        return self.latest.number >= limits.RECORDED_GENERATIONS.most
+
+    def up_to(self, generation: Generation) -> "Recording":
+        """This recording as it was at an earlier generation."""
+        landmarks = tuple(each for each in self.landmarks if each.number <= generation.number)
+        records = self.records[: generation.number + 1]
+        return replace(self, records=records, landmarks=landmarks, latest=generation)
+
+    def landmark_before(self, number: int) -> Generation:
+        return [each for each in (*self.landmarks, self.latest) if each.number <= number][-1]
+
+
+def _record(generation: Generation, exploitability: Exploitability | None) -> Record:
+    crowd, fitness, gaps = mixture(generation.members), generation.fitness, None
+    if exploitability:
+        leader, population = exploitability([generation.members[0], crowd]).tolist()
+        gaps = leader, population
+    return Record(
+        (fitness[-1], float(np.median(fitness)), fitness[0]),
+        gaps,
+        len(crowd),
+        len(set(generation.members)),
+        tuple(mean_units(crowd).tolist()),
+        generation.best_result,
+    )
+
+
+def begin_recording(
+    game: Game, settings: Settings, start: Sequence[Strategy] = (), field: Strategy | None = None
+) -> Recording:
+    first = Evolution(game, settings, field).first(start)
+    exploitability = exact_exploitability(game, Objective(settings.objective))
+    measured = exploitability.objective if exploitability else None
+    records = (_record(first, exploitability),)
+    return Recording(game, settings, field, measured, records, (first,), first)
+
+
+def record_onward(recording: Recording) -> Iterator[Recording]:
+    """The recording after each further generation, until it is full."""
+    evolution = Evolution(recording.game, recording.settings, recording.field)
+    measured = recording.measured
+    exploitability = Exploitability(recording.game, measured) if measured else None
+    while not recording.is_full:
+        latest, landmarks = evolution.after(recording.latest), recording.landmarks
+        if latest.number % _LANDMARK_EVERY == 0:
+            landmarks += (latest,)
+        records = (*recording.records, _record(latest, exploitability))
+        yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One preset and seed: running records over each generation's leader and best so far."""
+
+    preset: str
+    allocations_tried: Floats
+    exploitability: Floats | None
+    against_field: Floats
+
+
+def compare_presets(
+    game: Game,
+    base: Settings,
+    presets: Sequence[str],
+    seeds: int,
+    generations: int,
+    start: Sequence[Strategy],
+    field: Strategy | None,
+) -> Iterator[Trial]:
+    objective = Objective(base.objective)
+    measure = exact_exploitability(game, objective)
+    for seed in range(seeds):
+        for preset in presets:
+            evolution = Evolution(
+                game, replace(PRESETS[preset], objective=objective, seed=base.seed + seed), field
+            )
+            tried: set[Allocation] = set()
+            counts: list[int] = []
+            champions: list[Strategy] = []
+            for generation in islice(evolution.onward(evolution.first(start)), generations + 1):
+                tried.update(distinct_allocations(generation.members))
+                counts.append(len(tried))
+                champions += generation.members[0], generation.best
+            gaps = np.minimum.accumulate(measure(champions))[1::2] if measure else None
+            payoffs = payoffs_against(game, champions, evolution.judge.field, objective)
+            yield Trial(preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2])

@@ -1,0 +1,144 @@
+"""All that a visitor has set up, as one immutable value. Every change returns another."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from blotto_core import limits
+from blotto_core.course_ga.operations import Operation
+from blotto_core.course_ga.run import Run
+from blotto_core.errors import BlottoError, counted
+from blotto_core.evolve.settings import Settings
+from blotto_core.game import Game
+from blotto_core.roster import Entry, Roster
+from blotto_core.workspace.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class EvolveSetup:
+    settings: Settings
+    start: Literal["random", "population"] = "random"
+    field: Literal["archetypes", "population", "class", "equilibrium"] = "archetypes"
+    objective_chosen: bool = True
+    """Until it is, the objective follows the size of the game."""
+
+
+class Target(NamedTuple):
+    """An entry and where it was seen, so that a repeated change cannot hit its neighbour."""
+
+    position: int
+    entry: Entry
+
+    def splice(self, entries: Sequence[Entry], *new: Entry) -> tuple[Entry, ...]:
+        if tuple(entries[self.position : self.position + 1]) != (self.entry,):
+            raise BlottoError("that strategy has been moved or changed since; nothing was done")
+        return (*entries[: self.position], *new, *entries[self.position + 1 :])
+
+
+def _file_key(entry: Entry) -> tuple[str | None, int]:
+    return entry.file, len(entry.rows[0][0])
+
+
+@dataclass(frozen=True)
+class Document:
+    run: Run
+    """It has no entries in a new game."""
+    spare: tuple[Entry, ...] = ()
+    """The visitor's own files that the run leaves out. A command can still name them."""
+    tournament: Roster | None = None
+    set_aside: tuple[str, ...] = ()
+    evolve: EvolveSetup | None = None
+    lesson: Lesson | None = None
+    """A ready lesson, or someone else's, that is being shown."""
+    own_lesson: Lesson | None = None
+    """The one that the visitor is putting together, of snapshots."""
+
+    @property
+    def own_entries(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.run.entries if not entry.is_sample)
+
+    def _with(self, run: Run, spare: Iterable[Entry]) -> "Document":
+        in_run = set(map(_file_key, (entry for entry in run.entries if not entry.is_sample)))
+        spare = tuple(entry for entry in spare if _file_key(entry) not in in_run)
+        limits.STRATEGIES.check(len(spare))
+        limits.STARTING_ROWS.check(run.row_count + sum(len(entry.rows) for entry in spare))
+        _ = run.population  # Refuses what does not fit the game or its limits.
+        # A lesson's sentences would no longer be true of another run.
+        is_outdated = self.lesson and self.lesson.needs_run and run != self.run
+        return replace(self, run=run, spare=spare, lesson=None if is_outdated else self.lesson)
+
+    def with_run(self, run: Run) -> "Document":
+        """Another run. The visitor's files that it leaves out become spare."""
+        leaving = [entry for entry in dict.fromkeys(self.own_entries) if entry.file]
+        newer = set(map(_file_key, leaving))
+        return self._with(run, [*(e for e in self.spare if _file_key(e) not in newer), *leaving])
+
+    def with_lesson(self, run: Run, lesson: Lesson | None) -> "Document":
+        return replace(self.with_run(run), lesson=lesson)
+
+    def with_values(self, values: Sequence[int], names: Sequence[str] | None = None) -> "Document":
+        """Values for another number of battlefields start a new game, in place of a sample."""
+        present = self.run.game
+        fits = len(values) == present.battlefields
+        game = Game(values, present.units, present.names if fits and names is None else names or ())
+        if fits:
+            return self._with(replace(self.run, game=game), self.spare)
+        if self.own_entries:
+            raise BlottoError(
+                f"{counted(len(values), 'value')}; expected {self.run.game.battlefields}, as many "
+                "as your strategies have battlefields. For another number, start a new game."
+            )
+        return self.with_run(Run(game, ()))
+
+    def with_operations(self, operations: Iterable[Operation]) -> "Document":
+        return self._with(replace(self.run, operations=tuple(operations)), self.spare)
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Document":
+        return self._with(replace(self.run, entries=tuple(entries)), self.spare)
+
+    def adding(self, entries: Iterable[Entry]) -> "Document":
+        """With these at the end, but for any that are there already."""
+        present = set(self.run.entries)
+        return self.with_entries([*self.run.entries, *(e for e in entries if e not in present)])
+
+    def replacing(self, target: Target, *entries: Entry) -> "Document":
+        """With these entries, or none, in the place of one."""
+        return self.with_entries(target.splice(self.run.entries, *entries))
+
+    def authoring(self, entry: Entry, target: Target | None = None) -> "Document":
+        """With a typed strategy, new or in the place of one. It must not take another's file."""
+        others = target.splice(self.run.entries) if target else self.run.entries
+        old = target.entry if target else entry
+        is_renamed = target is None or old.name != entry.name
+        rivals = (each for each in (*others, *self.spare) if each != old)
+        if is_renamed and any(e.name == entry.name or e.file == entry.file for e in rivals):
+            raise BlottoError("another of your strategies has that name; choose a different one")
+        return self.replacing(target, entry) if target else self.adding([entry])
+
+    def moving(self, target: Target, position: int) -> "Document":
+        others = target.splice(self.run.entries)
+        return self.with_entries([*others[:position], target.entry, *others[position:]])
+
+    def without_spare(self, target: Target) -> "Document":
+        return replace(self, spare=target.splice(self.spare))
+
+    def with_own_lesson(self, change: Callable[[Lesson], Lesson]) -> "Document":
+        changed = change(self.own_lesson or Lesson("My lesson", ()))
+        return replace(self, own_lesson=changed if changed.slides else None)
+
+    def opening(self, other: "Document") -> "Document":
+        """Another in its place. The lesson being made stays, unless the other brings its own."""
+        return replace(other, own_lesson=other.own_lesson or self.own_lesson)
+
+    def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
+        return replace(self, tournament=roster, set_aside=tuple(set_aside))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A document with the part of a view that files and links carry."""
+
+    document: Document
+    step: int = 0
+    slide: int = 0
+    hide_names: bool = False

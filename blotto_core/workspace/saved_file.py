@@ -1,0 +1,144 @@
+"""A workspace as one JSON file. docs/formats.md describes it; every version must keep opening."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import msgspec
+
+from blotto_core import limits
+from blotto_core.course_ga.operations import format_operations, parse_operations
+from blotto_core.course_ga.run import Run
+from blotto_core.errors import BlottoError, located
+from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
+from blotto_core.game import Game
+from blotto_core.population import Population
+from blotto_core.roster import Entry, Roster
+from blotto_core.strategy import Strategy
+from blotto_core.workspace.document import Document, EvolveSetup, Workspace
+from blotto_core.workspace.lesson import Lesson, Slide
+
+VERSION = 4
+_KIND = "workspace"
+
+
+class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    rows: tuple[tuple[tuple[int, ...], float], ...]
+    final_newline: bool = True
+    file: str | None = None
+    sample: bool = False
+
+
+class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    values: tuple[int, ...]
+    units: int
+    strategies: tuple[_StoredEntry, ...]
+    names: tuple[str, ...] = ()
+
+
+class _StoredLesson(msgspec.Struct):
+    title: str
+    slides: tuple[Slide, ...]
+    slide: int = 0
+
+
+class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True):
+    population: _StoredRoster
+    operations: str
+    step: int
+    spare: tuple[_StoredEntry, ...] = ()
+    tournament: _StoredRoster | None = None
+    evolve: EvolveSetup | None = None
+    set_aside: tuple[str, ...] = ()
+    hide_names: bool = False
+    lesson: _StoredLesson | None = None
+    own_lesson: Lesson | None = None
+
+
+def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
+    return tuple(
+        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample) for e in entries
+    )
+
+
+def _stored_roster(roster: Roster) -> _StoredRoster:
+    game = roster.game
+    return _StoredRoster(game.values, game.units, _stored_entries(roster.entries), game.names)
+
+
+def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
+    population, entries = Population(game) if game else None, []
+    for position, each in enumerate(stored):
+        with located(f"strategy {position}"):
+            strategy = Strategy(each.rows)
+            if population is not None:
+                population.append(strategy)
+        entries.append(Entry(each.name, each.rows, each.final_newline, each.file, each.sample))
+    return tuple(entries)
+
+
+def _roster(stored: _StoredRoster) -> Roster:
+    game = Game(stored.values, stored.units, stored.names)
+    return Roster(game, _entries(stored.strategies, game))
+
+
+def _restored(stored: _StoredWorkspace) -> Workspace:
+    start = _roster(stored.population)
+    run = Run(start.game, start.entries, parse_operations(stored.operations.split()))
+    if stored.version == 1:
+        # It kept no file names, and a name was its file's stem.
+        run = replace(run, entries=tuple(replace(e, file=f"{e.name}.in") for e in run.entries))
+    if not 0 <= stored.step <= len(run.operations):
+        raise BlottoError(f"the step is {stored.step}; expected 0 to {len(run.operations)}")
+    tournament = _roster(stored.tournament) if stored.tournament else None
+    if tournament and not tournament.entries:
+        raise BlottoError("the tournament has no strategies; expected at least one")
+    lesson, slide = None, 0
+    if stored.lesson:
+        lesson, slide = Lesson(stored.lesson.title, stored.lesson.slides), stored.lesson.slide
+        lesson.check(run, slide)
+    if (own := stored.own_lesson) and (own.needs_run or not own.slides):
+        raise BlottoError("own_lesson must have slides, and only snapshots")
+    spare = _entries(stored.spare)
+    document = Document(run, spare, tournament, stored.set_aside, stored.evolve, lesson, own)
+    return Workspace(document, stored.step, slide, stored.hide_names)
+
+
+def encode_workspace(workspace: Workspace) -> bytes:
+    """Of any size, for the store."""
+    document, lesson = workspace.document, workspace.document.lesson
+    return msgspec.json.encode(
+        _StoredWorkspace(
+            format_name(_KIND),
+            VERSION,
+            _stored_roster(document.run),
+            format_operations(document.run.operations),
+            workspace.step,
+            _stored_entries(document.spare),
+            _stored_roster(document.tournament) if document.tournament else None,
+            document.evolve,
+            document.set_aside,
+            workspace.hide_names,
+            _StoredLesson(lesson.title, lesson.slides, workspace.slide) if lesson else None,
+            document.own_lesson,
+        )
+    )
+
+
+def decode_workspace(data: bytes) -> Workspace:
+    """What `encode_workspace` wrote, in this release or an earlier one."""
+    return _restored(msgspec.json.decode(data, type=_StoredWorkspace))
+
+
+def format_workspace(workspace: Workspace) -> bytes:
+    data = encode_workspace(workspace)
+    # A file that could not be opened again must not be written.
+    with located("the workspace is too large to save"):
+        limits.FILE_BYTES.check(len(data))
+    return data
+
+
+def parse_workspace(data: bytes | str, source: str) -> Workspace:
+    stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
+    with located(source):
+        return _restored(stored)

@@ -1,0 +1,1 @@
+"""Pictures as SVG. They import neither Plotly nor Streamlit."""

@@ -1,0 +1,75 @@
+"""Choosing the two parents of a crossover."""
+
+from streamlit.delta_generator import DeltaGenerator
+
+from blotto_core.course_ga.history import Individual
+from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.game import Game
+from blotto_core.roster import Entry, Roster
+from blotto_ui.samples import samples
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.controls import (
+    choice,
+    select,
+    text_box,
+)
+from blotto_ui.widgets.matchups import pair_chooser
+
+_MOST_BIRTHS_LISTED = 1_000
+
+
+def _entry(tab: Tab, individual: Individual) -> Entry:
+    """A founder as its file had it, so that mistakes in reading can be named too."""
+    written = None if individual.parents else tab.run.entries[individual.id]
+    if written:
+        return Entry(individual.name, written.rows, written.final_newline)
+    return Entry(individual.name, individual.strategy.rows)
+
+
+def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
+    """First children by id, each with a label: of every -x or, if too many, of the nearest."""
+    steps, births = tab.history.steps, {}
+    crossings = [n for n in range(1, len(steps)) if steps[n].births > steps[n - 1].births]
+    if steps[-1].births > 2 * _MOST_BIRTHS_LISTED:
+        crossings = [min(crossings, key=lambda number: abs(number - tab.step_number))]
+    for number in crossings:
+        members, labels = steps[number].members, steps[number].labels
+        label_of = dict(zip(members, labels, strict=True))
+        for place in range(len(steps[number - 1].members), len(members), 2):
+            child = members[place]
+            parents = " × ".join(label_of[parent] for parent in child.parents)
+            births[child.id] = (
+                child,
+                f"Step {number}: {parents} → {labels[place]} and {labels[place + 1]}",
+            )
+    return births
+
+
+def _typed(boxes: DeltaGenerator) -> Roster:
+    files = samples()["merging"].files
+    examples = {"First parent": files["long.in"], "Second parent": files["short.in"]}
+    texts = []
+    for column, (name, example) in zip(boxes.columns(2), examples.items(), strict=True):
+        label = f"{name}: on each line a weight, then the unit counts"
+        title = f"The {name.lower()} typed on Crossover"
+        texts.append(text_box(column.text_area, label, name, title, example.decode(), height=132))
+    first = parse_entry(texts[0] + "\n", "first parent")
+    shape = first.strategy.battlefields, first.strategy.units
+    second = parse_entry(texts[1] + "\n", "second parent", *shape)
+    return Roster(Game([1] * shape[0], shape[1]), (first, second))
+
+
+def choose_parents(tab: Tab, boxes: DeltaGenerator) -> Roster:
+    """Typed parents have their boxes in `boxes`."""
+    births = _births(tab) if tab.members else {}
+    usable = {"A birth": births, "Two strategies": tab.members, "Type two": True}
+    source = choice("Parents", [name for name in usable if usable[name]], "parents")
+    if source == "Type two":
+        return _typed(boxes)
+    if source == "A birth":
+        labels = {number: label for number, (_, label) in births.items()}
+        child, _ = births[select("Birth", labels, "birth", label_visibility="collapsed")]
+        parents = list(child.parents)
+    else:
+        parents = pair_chooser(tab.members, "parents", ("First parent", "Second parent"))
+    return Roster(tab.game, tuple(_entry(tab, parent) for parent in parents))

@@ -1,0 +1,105 @@
+"""How the shares of the population or the class move when winners spread."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from blotto_core.dynamics.leading_shares import HEAD_START, LeadingShares, moran_size
+from blotto_core.game import Game
+from blotto_core.strategy import Strategy
+from blotto_core.tournament.cycles import find_cycles
+from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
+from blotto_ui.figures.style import clipped
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.dynamics import FollowShares
+from blotto_ui.widgets.controls import choice, select, switch, whole_number
+from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.session import current
+from blotto_ui.widgets.stage import on_stage
+
+_HEIGHT = 440
+_LONGEST_TIME = 2_000
+_EQUAL = -1
+_MODELS = {
+    "Replicator": "Replicator dynamics: a share grows while it wins more than half",
+    "Moran": "A Moran process: {size:,} individuals, whose births follow wins and luck",
+    "Fictitious play": "Fictitious play: each round answers all the play so far",
+}
+
+
+class _Players(NamedTuple):
+    game: Game
+    names: list[str]
+    strategies: tuple[Strategy, ...]
+
+
+def _chosen_players(tab: Tab) -> _Players:
+    sources = {"population": "the population"}
+    if tab.document.tournament:
+        sources["class"] = "the class"
+    if (
+        select("Who", sources, "dynamics-source", label_visibility="collapsed", width=170)
+        == "class"
+    ):
+        roster = tab.tournament
+        current().stage.may_name = not roster.entries[0].is_sample
+        return _Players(roster.game, roster.names, roster.strategies)
+    members = tab.members
+    return _Players(tab.game, [m.name for m in members], tuple(m.strategy for m in members))
+
+
+def _in_a_cycle(tab: Tab, players: _Players) -> _Players | None:
+    game, names, strategies = players
+    cycles = tab.cache.get("a cycle", (game, strategies), lambda: find_cycles(game, strategies))
+    if not cycles.examples:
+        return None
+    three = cycles.examples[0]
+    return _Players(game, [names[n] for n in three], tuple(strategies[n] for n in three))
+
+
+def dynamics_task(tab: Tab) -> tuple[FollowShares, list[str]] | str:
+    """Draws the controls. Returns the task and its members' names, or why there is none."""
+    with on_stage(width="content"):
+        model = choice("Model", list(_MODELS), "dynamics-model")
+    players: _Players | None = _chosen_players(tab)
+    if not players or not players.strategies:
+        return "This game has no strategies yet. Add some under Set up."
+    with st.popover("Options"):
+        if len(players.names) > 3 and switch("Only three that form a cycle", "dynamics-cycle"):
+            players = _in_a_cycle(tab, players)
+        if not players:
+            return "No three of these beat each other in a circle. Switch that off under Options."
+        starts = {_EQUAL: "equal shares"} | {
+            n: f"{HEAD_START} times the share for {name}" for n, name in enumerate(players.names)
+        }
+        # From equal shares, an even cycle would stand still.
+        leader = select("Start", starts, "dynamics-start", 0 if len(starts) == 4 else _EQUAL)
+        until = whole_number("Time", "dynamics-time", 100, min_value=1, max_value=_LONGEST_TIME)
+        seed = 0
+        if model == "Moran":
+            seed = whole_number("Seed", "dynamics-seed", 0, min_value=0, max_value=10**9)
+    start = None if leader == _EQUAL else leader
+    task = FollowShares(players.game.unnamed, players.strategies, model.lower(), until, start, seed)
+    return task, players.names
+
+
+def _ending(found: LeadingShares, names: list[str]) -> str:
+    last = found.shares[-1]
+    name = clipped(names[found.members[int(last.argmax())]], 30)
+    return f"At time {found.times[-1]:,.0f}, {name} has {last.max():.0%}."
+
+
+def show_dynamics(task: FollowShares, names: list[str]) -> None:
+    if not (found := result_of(task)):
+        return
+    model = _MODELS[task.model.capitalize()].format(size=moran_size(len(names)))
+    over_time = st.container()
+    if len(names) == 3:
+        triangle, over_time = st.columns([2, 3], gap="medium")
+        with triangle:
+            sentence = f"{model}. The nearer a corner, the larger that share."
+            picture(orbit_figure(found, names), "orbit", _HEIGHT, sentence)
+    with over_time:
+        sentence = _ending(found, names) if len(names) == 3 else f"{model}. {_ending(found, names)}"
+        picture(shares_figure(found, names), "shares", _HEIGHT, sentence)

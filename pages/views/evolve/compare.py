@@ -1,0 +1,58 @@
+"""Presets side by side."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from blotto_core.evolve.recording import Trial, exact_exploitability
+from blotto_core.evolve.settings import PRESETS
+from blotto_core.game import Objective
+from blotto_core.workspace.document import EvolveSetup
+from blotto_ui.figures.charts.evolution import comparison_figure
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.evolving import SEEDS, ComparePresets
+from blotto_ui.widgets.controls import bound_to_view, choice
+from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.progress import result_of
+from pages.views.evolve.setup import chosen_field, chosen_start
+
+_USUAL = ["classic", "crossover alone", "unbeatable"]
+
+
+def comparison(tab: Tab, setup: EvolveSetup) -> None:
+    game, objective = tab.game, Objective(setup.settings.objective)
+    exact = exact_exploitability(game, objective)
+    usable = [
+        name
+        for name in PRESETS
+        if PRESETS[name].fitness != "exploitability" or (exact and exact.objective == objective)
+    ]
+    measures = {
+        "Allocations tried": ("allocations_tried", "distinct allocations tried so far"),
+        "Against the field": ("against_field", f"best result against the field ({objective})"),
+    }
+    if exact:
+        measures["Exploitability"] = "exploitability", f"least exploitability ({exact.objective})"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        presets = [name for name in tab.chosen("presets", _USUAL) if name in usable]
+        binding = bound_to_view("presets", presets, usable)
+        st.multiselect("Presets", usable, presets, label_visibility="collapsed", **binding)
+        measure, label = measures[choice("Measure", list(measures), "measure")]
+
+    def draw(trials: Sequence[Trial]) -> None:
+        curves = {
+            name: [getattr(each, measure) for each in trials if each.preset == name]
+            for name in presets
+        }
+        sentence = (
+            f"The {label}: the median of {SEEDS} seeds, in a band from lowest to "
+            f"highest. The objective is {objective}."
+        )
+        picture(comparison_figure(curves, label), "comparison", 440, sentence)
+
+    inputs = chosen_start(tab, setup), chosen_field(tab, setup)
+    task = ComparePresets(
+        game.unnamed, tuple(presets), objective.value, setup.settings.seed, *inputs
+    )
+    if presets and (trials := result_of(task, draw)):
+        draw(trials)

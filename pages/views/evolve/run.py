@@ -1,0 +1,182 @@
+"""One evolution: running it, pausing it, looking back, and taking a generation away."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from blotto_core.course_ga.run import Run
+from blotto_core.evolve.loop import Generation
+from blotto_core.evolve.recording import Recording
+from blotto_core.formats.population_text import format_population
+from blotto_core.formats.strategy_file import format_strategy
+from blotto_core.roster import Entry
+from blotto_core.workspace.document import EvolveSetup
+from blotto_ui.state.packing import digest
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
+from blotto_ui.tasks.task import Progress, Status
+from blotto_ui.widgets.controls import bound, choice
+from blotto_ui.widgets.display import download, presenting
+from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.progress import result_of, show_failure
+from blotto_ui.widgets.run_sources import load_run
+from blotto_ui.widgets.stage import on_stage
+from pages.views.evolve.birth import one_birth
+from pages.views.evolve.charts import charts, live_charts
+from pages.views.evolve.setup import chosen_field, chosen_start
+
+_OPENING_GENERATIONS = 50
+_LOOKING_BACK, _BIRTHS_FROM = "generation on show", "generation giving birth"
+
+
+class _Evolution:
+    """The visitor's evolution for a game and setup. It keeps the population that it began with."""
+
+    def __init__(self, tab: Tab, setup: EvolveSetup) -> None:
+        self.tab, self.setup = tab, setup
+        self.name = (
+            f"evolution:{digest(tab.game.unnamed, setup.settings, setup.start, setup.field)}"
+        )
+
+    def progress(self) -> Progress[Recording] | None:
+        return self.tab.activities.progress(self.name, Recording)
+
+    def begin(self, generations: int) -> Progress[Recording]:
+        inputs = chosen_start(self.tab, self.setup), chosen_field(self.tab, self.setup)
+        task = BeginEvolution(self.tab.game, self.setup.settings, *inputs, generations)
+        return self.tab.activities.start(self.name, task)
+
+    def go_on(self, generations: int | None) -> None:
+        progress = self.progress()
+        if progress and progress.result and not progress.status.is_live:
+            self.tab.choose(_LOOKING_BACK, None)
+            self.tab.activities.start(
+                self.name, Evolve(progress.result, generations), progress.result
+            )
+
+    def look_at(self, number: int) -> None:
+        self.tab.choose(_LOOKING_BACK, (self.name, number))
+
+    def start_again(self) -> None:
+        self.tab.choose(_LOOKING_BACK, None)
+        self.tab.choose("evolve afresh", True)
+        self.tab.activities.end(self.name)
+
+    def number_on_show(self, recording: Recording) -> int:
+        name, number = self.tab.chosen(_LOOKING_BACK, ("", 0))
+        return (
+            min(number, recording.latest.number) if name == self.name else recording.latest.number
+        )
+
+
+def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
+    is_live, recording = progress.status.is_live, progress.result
+    is_stuck = recording is None or recording.is_full
+    if is_live:
+        pause = intent(evolution.tab.activities.stop)
+        st.button("Pause", type="primary", on_click=pause, args=(evolution.name,), width=90)
+    else:
+        run = intent(evolution.go_on)
+        st.button("Run", type="primary", on_click=run, args=(None,), disabled=is_stuck, width=90)
+    st.button(
+        "One generation",
+        key="repeat-generation",
+        on_click=intent(evolution.go_on),
+        args=(1,),
+        disabled=is_live or is_stuck,
+    )
+    label = "Start again" if recording or is_live else "Retry"
+    st.button(label, on_click=intent(evolution.start_again), help="Discards this evolution")
+
+
+def _take_away(tab: Tab, generation: Generation) -> None:
+    number = generation.number
+
+    def send() -> None:
+        members = enumerate(generation.members)
+        entries = tuple(Entry(f"g{number} #{place}", member.rows) for place, member in members)
+        load_run(tab, Run(tab.game, entries))
+        notify(f"Generation {number} is now the starting population. Undo goes back.")
+
+    with st.popover("Send or export"):
+        st.text(f"Generation {number:,}")
+        if st.button("Send to the stepper", type="primary", on_click=intent(send)):
+            st.switch_page("step_through.py")
+        text = f"generation-{number}.txt"
+        download("Population (text)", lambda: format_population(generation.members), text)
+        download("Best so far (.in)", lambda: format_strategy(generation.best), "best.in")
+
+
+def _replayed(recording: Recording, number: int) -> Generation | None:
+    inputs = recording.game, recording.settings, recording.field
+    return result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number))
+
+
+def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> None:
+    if last and not presenting():
+        binding = bound(name, number, go_to, last)
+        st.slider(
+            "Generation",
+            0,
+            last,
+            number,
+            format="generation %d",
+            label_visibility="collapsed",
+            **binding,
+        )
+
+
+def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
+    number = evolution.number_on_show(recording)
+    with controls:
+        _slider("generation", number, recording.latest.number, evolution.look_at)
+    if shown := _replayed(recording, number):
+        if not presenting():
+            with controls:
+                _take_away(evolution.tab, shown)
+        charts(replace(recording.up_to(shown), game=evolution.tab.game))
+
+
+def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) -> None:
+    # From generation 0 unless asked, as later ones are often clones with nothing to show.
+    tab, last = evolution.tab, recording.latest.number
+    name, number = tab.chosen(_BIRTHS_FROM, ("", 0))
+    number = min(number, last) if name == evolution.name else 0
+
+    def go_to(chosen: int) -> None:
+        if chosen > last:
+            evolution.go_on(1)
+        tab.choose(_BIRTHS_FROM, (evolution.name, chosen))
+
+    if shown := _replayed(recording, number):
+        with one_birth(tab, recording, shown, lambda: go_to(number + 1), top):
+            _slider("births-from", number, last, go_to)
+
+
+def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None) -> None:
+    """With a place for its headline, the run is slowed down to one birth."""
+    evolution = _Evolution(tab, setup)
+    if (progress := evolution.progress()) is None:
+        is_afresh = birth_headline or tab.chosen("evolve afresh", False)
+        progress = evolution.begin(0 if is_afresh else _OPENING_GENERATIONS)
+        tab.choose("evolve afresh", None)
+    if birth_headline and progress.result and not progress.status.is_live:
+        _slowed(evolution, progress.result, birth_headline)
+        return
+    with (controls := on_stage()):
+        _buttons(evolution, progress)
+        if not presenting():
+            choice("Charts", ["Progress", "Variety"], "evolve-charts")
+    if progress.status.is_live:
+        live_charts(tab, evolution.name)
+        return
+    if progress.status == Status.FAILED:
+        show_failure(progress)
+    if progress.result:
+        _paused(evolution, progress.result, controls)
+    if "population" in (setup.start, setup.field) or setup.field == "class":
+        st.caption(
+            "It keeps the strategies that it began with. Start again takes the present ones."
+        )

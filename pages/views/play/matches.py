@@ -1,0 +1,177 @@
+"""The room against an opponent, and two players against each other."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import streamlit as st
+
+from blotto_core.errors import BlottoError, counted
+from blotto_core.formats.text import parse_allocation, parse_whole, split_counts
+from blotto_core.game import Game, format_allocation, share_out
+from blotto_core.matchup import Battle
+from blotto_core.strategy import Strategy
+from blotto_core.tournament.match import Match, Player, Round, habits
+from blotto_core.two_sided import TwoSidedGame
+from blotto_ui.figures.charts.ratings import running_average
+from blotto_ui.figures.charts.units import spread_figure
+from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
+from blotto_ui.figures.style import clipped
+from blotto_ui.state.packing import digest
+from blotto_ui.state.tab import Tab
+from blotto_ui.tasks.solving import Duel, Respond
+from blotto_ui.widgets.controls import (
+    choice,
+    kept_text,
+    page_of,
+    text_box,
+    whole_number,
+)
+from blotto_ui.widgets.display import literal, presenting, title
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.stage import on_stage
+from pages.views.play.players import Option
+
+_MOST_BOXES = 12
+_HEIGHT, _ROUNDS_A_PAGE = 330, 8
+_OUTCOMES = {0: "the room loses", 0.5: "a draw", 1: "the room wins"}
+
+
+def _typed_move(tab: Tab) -> Callable[[], str]:
+    """Draws the boxes. What they hold is read later, as a click may come with the last edit."""
+    game = tab.game
+    opening, name = share_out(game.units, game.values), f"move-{digest(game.unnamed)}"
+    if game.battlefields > _MOST_BOXES or presenting():
+        text = " ".join(map(str, opening))
+        text_box(st.text_input, "Your units", name, "The next move on Play", text)
+        return lambda: kept_text(name, text)
+    for battlefield, (value, count) in enumerate(zip(game.values, opening, strict=True)):
+        # Unbounded, as a box that refuses a number goes on showing it while the old one is played.
+        label, width = (
+            literal(f"{clipped(game.labels[battlefield], 10)} ({value:,})"),
+            86 if game.battlefields > 5 else 140,
+        )
+        whole_number(label, f"{name}-{battlefield}", count, width=width)
+    return lambda: " ".join(
+        str(tab.chosen(f"{name}-{n}", count)) for n, count in enumerate(opening)
+    )
+
+
+def _review(game: Game, match: Match) -> None:
+    play = habits(match.moves)
+    if response := result_of(
+        Respond(TwoSidedGame(game.unnamed, match.opponent_units).opponent, play)
+    ):
+        results = Counter(Battle(game, response.allocation, move).result for move in match.moves)
+        won, drawn, lost = (results[Fraction(halves, 2)] for halves in (2, 1, 0))
+        best = "the best reply" if response.exact else "the best reply found"
+        sentence = (
+            f"Against your {counted(len(match.moves), 'move')}, "
+            f"{format_allocation(response.allocation)} "
+            f"({best}) would have won {won}, drawn {drawn} and lost {lost}."
+        )
+        figure = spread_figure(game, [("the room", play)], {best: response.allocation})
+        picture(figure, "review", _HEIGHT, sentence)
+
+
+def _rounds(match: Match, names: Sequence[str]) -> None:
+    for number in range(len(match.rounds))[::-1][
+        page_of(len(match.rounds), _ROUNDS_A_PAGE, "rounds-page")
+    ]:
+        battle = match.rounds[number].battle
+        own, other = map(format_allocation, (battle.own, battle.other))
+        st.text(f"{number + 1}. {own} against {other}. {battle_sentence(battle, names)}")
+
+
+def _score(match: Match) -> None:
+    played, won = len(match.rounds), float(sum(each.battle.result for each in match.rounds))
+    due = round(sum(each.expected for each in match.rounds), 2)
+    sentence = (
+        f"The score is {won:g} to {played - won:g}, a draw counting half. Without luck it "
+        f"would be {due:.2f} to {played - due:.2f}."
+    )
+    picture(running_average(match.rounds, settled=False), "score", _HEIGHT, sentence)
+
+
+def room_match(
+    tab: Tab, both: TwoSidedGame, option: Option, opponent: Player, seed: int, remark: str
+) -> None:
+    game = tab.game
+    handicap = () if both.opponent_units == game.units else (both.opponent_units,)
+    name = f"match:{digest(game.unnamed, option.player, seed, *handicap)}"
+
+    def stored() -> Match:
+        return tab.activities.get(name, Match) or Match(game, seed, 0, (), *handicap)
+
+    def follow_with(change: Callable[[], Match]) -> None:
+        """Only if the match is still as it was drawn, so that a round is played once."""
+        if stored() == match:
+            after = change()
+            about = (
+                f"A match of {counted(len(after.rounds), 'round')} against {option.kind}, {both}"
+            )
+            tab.activities.keep(name, about, after)
+            tab.choose("scene", None)
+
+    match = stored()
+    with on_stage(vertical_alignment="bottom", gap="xsmall", key="move"):
+        move = _typed_move(tab)
+        st.button(
+            "Play the round",
+            key=f"play-{match.number}-{len(match.rounds)}",
+            type="primary",
+            on_click=intent(follow_with),
+            args=(lambda: match.after(parse_allocation(move(), game), opponent),),
+        )
+        with suppress(BlottoError):  # Playing it will say what is wrong.
+            left = game.units - sum(map(parse_whole, split_counts(move())))
+            with st.container(key="units-left", width="content"):
+                st.markdown(f"Units left: **{left:,}**")
+    if not match.rounds:
+        sentence = f"The opponent has made its choice. Spend your units and play. {remark}"
+        if isinstance(opponent, Strategy):
+            picture(
+                spread_figure(game, [("its habits", opponent)]),
+                "habits",
+                330 if remark else 380,
+                sentence.strip(),
+            )
+        else:
+            title(sentence)
+        return
+    last, names = replace(match.rounds[-1].battle, game=game), ("the room", option.name)
+    latest, beside = st.columns([3, 2], gap="medium")
+    with latest:
+        sentence = (
+            f"Round {len(match.rounds)}: {_OUTCOMES[float(last.result)]}. The "
+            f"opponent has chosen its next move. {remark}"
+        )
+        picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence.strip())
+    with beside:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            view = choice("View", ["Score", "Rounds", "Review"], "match-view")
+            st.button("New match", on_click=intent(follow_with), args=(match.next_match,))
+        if view == "Score" or presenting():
+            _score(match)
+        if view == "Review" or presenting():
+            _review(game, match)
+        if view == "Rounds":
+            _rounds(match, names)
+
+
+def machine_match(duel: Duel, remark: str) -> None:
+    def draw(played: Sequence[Round]) -> None:
+        sentence = f"The first player's share of the wins, a draw counting half. {remark}"
+        picture(
+            running_average(played, duel.is_settled),
+            "duel",
+            420 if remark else 460,
+            sentence.strip(),
+        )
+
+    if played := result_of(duel, draw):
+        draw(played)

@@ -1,0 +1,178 @@
+"""Hosting a room: what is on show, and the clicker's way through each round."""
+
+import time
+from collections.abc import Callable
+
+import streamlit as st
+
+from blotto_core.errors import counted
+from blotto_ui.figures.drawings.leaders import podium_picture
+from blotto_ui.room.command import addresses_here
+from blotto_ui.room.host import Host
+from blotto_ui.room.players import head_count, round_result
+from blotto_ui.room.rooms import Room, find_room
+from blotto_ui.room.rules import Stage
+from blotto_ui.state.tab import Tab
+from blotto_ui.widgets.controls import chosen_among, select
+from blotto_ui.widgets.display import headline, presenting
+from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.pictures import picture
+from blotto_ui.widgets.session import current
+from blotto_ui.widgets.stage import on_stage, views
+from blotto_ui.widgets.stepping import back_and_next
+from pages.views.room.join import join_view
+from pages.views.room.manage import enter_when_ready, manage_view
+from pages.views.room.results import ranking_for, result_view, result_views, send_buttons
+
+_SECONDS_A_LOOK = 1
+_VIEW, _ROUND, _ANNOUNCED = "room-view", "room-round", "room-announced"
+_MANAGE = "Manage"
+
+
+def _is_new(tab: Tab, name: str, state: str) -> bool:
+    is_new = tab.chosen(name, "") != state
+    tab.choose(name, state)
+    return is_new
+
+
+def _show_round(tab: Tab, number: int | None) -> None:
+    tab.choose(_ROUND, number)
+    for name in (_VIEW, _ANNOUNCED, "scene"):
+        tab.choose(name, None)
+
+
+def _tell_phones_of_hiding(tab: Tab, host: Host) -> None:
+    """Names come back on the phones only when a tab that hid them shows them again."""
+    hidden = tab.view.hide_names
+    was_hiding = tab.chosen("room-hiding", "") == host.room.code
+    tab.choose("room-hiding", host.room.code if hidden else None)
+    if hidden != was_hiding and hidden != host.room.hides_names:
+        host.hide_names(hidden)
+
+
+@st.fragment(run_every=_SECONDS_A_LOOK)
+def _watch(tab: Tab, drawn: Room, counts: object, drawn_at: float) -> None:
+    """For entries, a network that comes or goes, and what a host does in another tab."""
+    store = tab.visitor.store
+    if find_room(store, drawn.code) != drawn:
+        st.rerun()
+    # Not as the page is drawn, or a rush of entries would draw it without a pause.
+    is_due = time.monotonic() - drawn_at > _SECONDS_A_LOOK / 2
+    if counts and is_due and counts != (head_count(store, drawn), addresses_here()):
+        st.rerun()
+
+
+def _next_act(host: Host) -> tuple[str, Callable[[], None]]:
+    room = host.room
+    if room.stage == Stage.OPEN:
+        return f"Close round {room.round}", lambda: host.move_to(Stage.CLOSED)
+    if room.stage == Stage.CLOSED:
+        return f"Reveal round {room.round}", lambda: host.move_to(Stage.REVEALED)
+    return f"Open round {room.round + 1}", host.open_next_round
+
+
+def _buttons(host: Host) -> None:
+    room, (label, act) = host.room, _next_act(host)
+    if room.stage == Stage.OPEN and not presenting():
+        st.button("Add practice players", on_click=intent(host.add_practice_players))
+    if room.stage == Stage.CLOSED:
+        st.button(f"Reopen round {room.round}", on_click=intent(host.move_to), args=(Stage.OPEN,))
+    st.button(label, on_click=intent(act), type="secondary" if presenting() else "primary")
+
+
+def _play_on(tab: Tab, host: Host, by: int) -> None:
+    """The clicker before the reveal: the close, third place, second place, and then everything."""
+    room, announced = host.room, tab.chosen(_ANNOUNCED, 0)
+    runners_up = min(head_count(tab.visitor.store, room)[0], 3) - 1
+    if room.stage == Stage.CLOSED and 0 <= announced + by <= runners_up:
+        tab.choose(_ANNOUNCED, announced + by)
+    elif by > 0:
+        _next_act(host)[1]()
+    elif room.stage == Stage.CLOSED:
+        host.move_to(Stage.OPEN)
+    elif room.round > 1:
+        _show_round(tab, room.round - 1)
+
+
+def _connect_clicker(tab: Tab, host: Host, number: int, view: str) -> None:
+    stage, room = current().stage, host.room
+    next_view = stage.onward
+
+    def onward(by: int) -> bool:
+        if next_view(by):
+            return True
+        if number not in room.revealed_rounds:
+            if view != _MANAGE:
+                _play_on(tab, host, by)
+        elif 1 <= number + by <= room.round:
+            _show_round(tab, number + by)
+        elif by > 0 and view != _MANAGE:
+            host.open_next_round()
+        return True
+
+    def move(presses: int) -> None:
+        # One at a time, as a burst of presses must not run through a reveal.
+        if presses:
+            onward(1 if presses > 0 else -1)
+
+    stage.onward = onward
+    if not presenting():
+        back_and_next(move)
+
+
+def _countdown(tab: Tab, room: Room, say: Callable[[str], None]) -> None:
+    result = round_result(tab.visitor.store, room, room.round)
+    say(f"Closed, with {counted(len(result.players), 'entry', 'entries')}.")
+    if not result.players:
+        return
+    places = ranking_for(tab, result).places(3)
+    secret = max(1, len(places) - tab.chosen(_ANNOUNCED, 0))
+    if latest := next(iter(places[secret:]), None):
+        say(f"Place {latest.rank} goes to {latest.name}, with {latest.result}.")
+    covered = [place._replace(name="?", result="") for place in places[:secret]]
+    picture(podium_picture([*covered, *places[secret:]]), "countdown", 440)
+
+
+def hosting(tab: Tab, host: Host) -> None:
+    room = host.room
+    current().stage.may_name = True
+    _tell_phones_of_hiding(tab, host)
+    if _is_new(tab, "room-at", f"{room.code} {room.round} {room.stage}"):
+        _show_round(tab, None)
+    rounds = {number: f"Round {number}" for number in range(1, room.round + 1)}
+    number = chosen_among(_ROUND, list(rounds), room.round)
+    is_revealed = number in room.revealed_rounds
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        top = st.container().empty()
+        if is_revealed and not presenting():
+            send_buttons(tab, room, number)
+        if room.round > 1:
+            select("Round", rounds, _ROUND, room.round, label_visibility="collapsed", width=125)
+        with on_stage(width="content"):
+            _buttons(host)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        live = "Join" if room.stage == Stage.OPEN else "Podium"
+        options = result_views(number) if is_revealed else [live]
+        view = views("View", [*options, _MANAGE], _VIEW, [_MANAGE])
+        _connect_clicker(tab, host, number, view)
+
+    def say(sentence: str) -> None:
+        with top:
+            headline(f"Round {number}", sentence)
+
+    # Before anything is read for the page, so that no change can fall between the two.
+    counts = head_count(tab.visitor.store, room), addresses_here()
+    with st.container():
+        enter_when_ready(tab, host)
+    with st.container():
+        if view == _MANAGE:
+            say(f"Room {room.code}, for {room.game}.")
+            manage_view(tab, host)
+        elif is_revealed:
+            result_view(tab, room, number, view, say)
+        elif room.stage == Stage.OPEN:
+            join_view(tab, host, say)
+        else:
+            _countdown(tab, room, say)
+    _watch(tab, room, counts if view == "Join" else None, time.monotonic())

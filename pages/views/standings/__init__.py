@@ -1,0 +1,1 @@
+"""The views of a ranked class, which Room and Tournament share."""

@@ -1,0 +1,66 @@
+"""The podium, and the table of everyone."""
+
+import pandas as pd
+import streamlit as st
+
+from blotto_core.formats.exports import format_csv
+from blotto_core.formats.leaderboard import HEADINGS
+from blotto_ui.figures.drawings.leaders import leaders_picture, podium_picture
+from blotto_ui.widgets.controls import bound_to_view
+from blotto_ui.widgets.display import download
+from blotto_ui.widgets.pictures import picture, present_too
+from blotto_ui.widgets.session import current_tab
+from pages.views.standings.ranking import Ranking
+
+_HEIGHT, _ROW_HEIGHT = 450, 35
+LEADERS = 10
+
+
+def _table(ranking: Ranking) -> None:
+    with st.container(horizontal=True):
+        # What was typed to find a student is that student's name.
+        search = "search without names" if current_tab().view.hide_names else "search"
+        query = current_tab().chosen(search, "")
+        st.text_input(
+            "Search",
+            query,
+            placeholder="Search names and allocations",
+            label_visibility="collapsed",
+            live=True,
+            **bound_to_view(search, query),
+        )
+        download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
+    found = [row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()]
+    columns = {
+        "rank": st.column_config.NumberColumn("#", width=45),
+        "name": st.column_config.TextColumn(width=200),
+        "allocation": st.column_config.TextColumn(width=250),
+        **{
+            each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
+            for each in HEADINGS[3:6]
+        },
+        "win_rate": st.column_config.NumberColumn("win rate", format="%.1f%%", width=75),
+        "mean_score": st.column_config.NumberColumn("points", format="%.2f", width=62),
+    }
+    table = pd.DataFrame(found, columns=HEADINGS)
+    # An ordinary space is too narrow to tell the counts apart from the back row.
+    table["allocation"] = [str(row[2]).replace(" ", "\u2002") for row in found]
+    # Rounded here, as the browser would take a half the other way from every sentence.
+    table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
+    table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
+    height = min(_HEIGHT - (70 if ranking.has_mixtures else 30), _ROW_HEIGHT * (len(table) + 1) + 3)
+    st.dataframe(table, hide_index=True, height=height, column_config=columns)
+    if ranking.has_mixtures:
+        st.caption("Where an entry mixes, W and L say who is favoured; the win rate, by how much.")
+
+
+def leaderboard(ranking: Ranking) -> None:
+    steps, board = st.columns([1, 2], gap="medium", vertical_alignment="center")
+    places = ranking.places(LEADERS)
+    with steps:
+        picture(podium_picture(places), "podium", _HEIGHT)
+    present_too(
+        [(leaders_picture(ranking.roster.game, places), f"What the top {len(places)} played.")]
+    )
+    with board:
+        _table(ranking)

@@ -1,0 +1,171 @@
+"""Importing a class: what was read, shown so that the user can correct it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from blotto_core import limits
+from blotto_core.errors import AmbiguousError, BlottoError, counted
+from blotto_core.formats.text import parse_values
+from blotto_core.importing.any_file import sheet_names
+from blotto_core.importing.contents import Contents
+from blotto_core.importing.entries import take_in
+from blotto_core.importing.layout import Layout
+from blotto_core.importing.names import name_columns
+from blotto_core.importing.repeats import Keep
+from blotto_core.importing.verdicts import Intake
+from blotto_ui.figures.tables import table as table_markup
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import read_files
+from blotto_ui.widgets.controls import bound_to_view
+from blotto_ui.widgets.display import literal, title
+from blotto_ui.widgets.notices import intent, notify, show_error
+from blotto_ui.widgets.uploads import Files
+from pages.views.tournament.import_layout import choose_layout, column_labels, pick_sheet
+from pages.views.tournament.import_rows import own_choices, show_rows
+from pages.views.tournament.import_sources import UPLOAD, sources_of_entries
+
+_EXAMPLE = (
+    ("Timestamp", "Team", "Castle (4)", "Harbour (3)", "Bridge (2)", "Mill (1)", "Why?"),
+    "".join(
+        f"<tr><td>{'</td><td>'.join(row.split(','))}</td></tr>"
+        for row in (
+            "9:02,team a,4,2,2,2,Something everywhere",
+            "9:02,team b,1,2,4,3,Nobody wants the small ones",
+            "9:03,team c,5,5,0,0,Seven points are enough",
+        )
+    ),
+)
+_WAYS_TO_ANSWER = {"sheet": "; upload it alone to pick one", "values": "; enter the values below"}
+
+
+def _entered_battlefields(tab: Tab) -> int | None:
+    with suppress(BlottoError):
+        return len(parse_values(tab.chosen("import-values", "")))
+    return None
+
+
+def _contents(tab: Tab, uploaded: Files, battlefields: int | None) -> list[Contents]:
+    sheet: str | None = tab.chosen("import-sheet", None)
+
+    def read() -> tuple[list[Contents], list[BlottoError]]:
+        errors: list[BlottoError] = []
+        return read_files(uploaded, errors, battlefields, sheet), errors
+
+    files, errors = tab.cache.get("contents", (uploaded, battlefields, sheet), read)
+    for error in errors:
+        about = error.about if isinstance(error, AmbiguousError) else ""
+        if about == "sheet" and len(uploaded) == 1:
+            st.warning("More than one sheet could hold the entries. Which is it?")
+        elif tab.view.hide_names:
+            st.error("A file could not be read. To read why, switch off Hide names.")
+        else:
+            show_error(f"{error}{_WAYS_TO_ANSWER.get(about, '')}")
+    if len(uploaded) == 1:
+        ((name, data),) = uploaded
+        if len(sheets := tab.cache.get("sheets", uploaded, lambda: sheet_names(data, name))) > 1:
+            pick_sheet(tab, sheets, files[0].sheet if files else sheet)
+    return files
+
+
+def _values_input(tab: Tab, intake: Intake) -> str:
+    size = intake.entries[0].strategy.battlefields if intake.entries else 0
+    fitting = [game.values for game in (tab.tournament.game, tab.game) if game.battlefields == size]
+    offered = " ".join(map(str, intake.values or [*fitting, range(1, size + 1)][0]))
+    values = tab.chosen("import-values", offered)
+    if intake.values:
+        origin = f" The sheet seems to give {offered}."
+    else:
+        origin = " These are a guess." if size and not tab.chosen("import-values", "") else ""
+    label = f"Battlefield values, in the columns' order.{origin}"
+    st.text_input(label, values, **bound_to_view("import-values", values))
+    return offered
+
+
+def _game_controls(tab: Tab, intake: Intake, ready: bool, done: Callable[[], None]) -> None:
+    def start(offered: str) -> None:
+        roster = intake.roster(parse_values(tab.chosen("import-values", offered)))
+        tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
+        if intake.set_aside:
+            notify(f"{counted(len(intake.set_aside), 'row')} set aside; Import lists the reasons.")
+        done()
+
+    units: int | None = tab.chosen("import-units", None)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            "Units",
+            0,
+            limits.UNITS.most,
+            units,
+            placeholder="commonest",
+            width=170,
+            **bound_to_view("import-units", units),
+        )
+        on_click = intent(partial(start, offered := _values_input(tab, intake)))
+        st.button("Start the tournament", type="primary", on_click=on_click, disabled=not ready)
+    with suppress(BlottoError):  # Starting will say what is wrong with the values.
+        if doubt := intake.possible_heading(parse_values(tab.chosen("import-values", offered))):
+            doubt = "The first row plays, but may be a heading" if tab.view.hide_names else doubt
+            st.warning(literal(f"{doubt}. If it is one, add it to the rows to leave out."))
+
+
+def _headings(tab: Tab, files: list[Contents], layout: Layout | None) -> list[str]:
+    if not (layout and (table := files[0].table)):
+        return ["name", "allocation"]
+    labels = column_labels(table, tab.view.hide_names)
+    names = ", ".join(labels[column] for column in name_columns(table, layout.name_column))
+    return [names or "name", *(labels[column] for column in layout.columns)]
+
+
+def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
+    battlefields, units = _entered_battlefields(tab), tab.chosen("import-units", None)
+    files = _contents(tab, uploaded, battlefields)
+    table = files[0].table if len(files) == 1 else None
+    layout = choose_layout(tab, table, battlefields) if table else None
+    if layout and not layout.columns:
+        st.info("Choose the columns that hold the unit counts.")
+        return
+    # A doubtful layout is shown all the same, as seeing it is the best way to judge it.
+    asked = (
+        files,
+        battlefields,
+        units,
+        layout and replace(layout, doubt=None),
+        Keep.LATEST,
+        own_choices(tab),
+    )
+    intake = Intake((), ())
+    try:
+        intake = tab.cache.get("intake", asked, lambda: take_in(*asked))
+    except AmbiguousError as error:
+        st.warning(literal(f"Enter the {error.about} below, as {error}."))
+    except BlottoError as error:
+        show_error(error)
+    _game_controls(tab, intake, bool(intake.entries) and not (layout and layout.doubt), done)
+    if intake.names and not tab.view.hide_names:
+        st.caption(literal(f"The battlefields will be called {', '.join(intake.names)}."))
+    if intake.verdicts:
+        show_rows(tab, intake, _headings(tab, files, layout), len(files) == 1)
+
+
+def importer(tab: Tab, done: Callable[[], None]) -> None:
+    sources, review = st.columns([1, 4], gap="medium")
+    with sources:
+        sources_of_entries(tab)
+        if uploaded := tab.activities.get(UPLOAD, Files):
+            st.button("Forget the upload", on_click=intent(tab.activities.end), args=(UPLOAD,))
+    with review:
+        if uploaded:
+            _review(tab, uploaded, done)
+            return
+        st.info("One row for each entry. Titles, comments and other columns may stay in.")
+        if not tab.document.tournament:
+            title("For example")
+            st.html(table_markup(*_EXAMPLE))
+        if (aside := tab.document.set_aside) and not tab.view.hide_names:
+            title("Set aside from the present class")
+            st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)
