@@ -17,8 +17,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.measure import Row
 from benchmarks.pages import bare_server
 from blotto_core import Game
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry
 from blotto_ui.cookie import COOKIE
 from tests import driver

@@ -15,9 +15,9 @@ from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import FITNESSES, PRESET_FOR_FITNESS, PRESETS
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
+from blotto_core.formats.exports import write_whole
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.formats.text import parse_values, read_file
-from blotto_core.formats.writing import write_whole
 from blotto_core.game import Game, Objective
 from blotto_core.strategy import Strategy, mixture
 

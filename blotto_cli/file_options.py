@@ -10,9 +10,8 @@ from blotto_core.errors import AmbiguousError, BlottoError, quoted
 from blotto_core.formats.cells import Columns, column_index
 from blotto_core.formats.text import parse_values
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import Intake, take_in
 from blotto_core.importing.repeats import Keep
-from blotto_core.importing.verdicts import Intake
 from blotto_core.roster import Roster
 
 

@@ -6,8 +6,7 @@ import sys
 from blotto_cli.console import DONE
 from blotto_cli.file_options import add_game_options, load_files
 from blotto_cli.waiting import waiting
-from blotto_core.formats.exports import format_csv
-from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
+from blotto_core.formats.exports import HEADINGS, format_csv, leaderboard_rows
 from blotto_core.tournament.standings import round_robin
 
 

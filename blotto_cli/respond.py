@@ -6,9 +6,8 @@ from blotto_cli.console import DONE
 from blotto_cli.file_options import add_game_options, load_files
 from blotto_cli.waiting import waiting
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, Objective, format_allocation
+from blotto_core.game import Game, Objective, TwoSidedGame, format_allocation
 from blotto_core.solve.response import best_response, describe_exploitability
-from blotto_core.two_sided import TwoSidedGame
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

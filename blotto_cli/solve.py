@@ -10,10 +10,9 @@ from blotto_cli.waiting import waiting
 from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.formats.text import parse_values
-from blotto_core.game import Game, Objective
+from blotto_core.game import Game, Objective, TwoSidedGame
 from blotto_core.solve.solution import Solution, describe_nearness, solution_steps
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import TwoSidedGame
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blotto_core.game import Allocation, Game, Objective
+from blotto_core.game import Allocation, Game, Objective, TwoSidedGame, sides_of
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import TwoSidedGame, sides_of
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]

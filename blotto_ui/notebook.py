@@ -11,7 +11,7 @@ from blotto_cli.file_options import load_files
 from blotto_core.course_ga.history import History, distinct_names
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.errors import BlottoError, quoted
-from blotto_core.formats.leaderboard import HEADINGS, leaderboard_rows
+from blotto_core.formats.exports import HEADINGS, leaderboard_rows
 from blotto_core.game import checked_values
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population

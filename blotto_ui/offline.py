@@ -7,8 +7,7 @@ from string import Template
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from blotto_core.course_ga.history import History
-from blotto_core.course_ga.narration import narrate
+from blotto_core.course_ga.history import History, narrate
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture, Scene

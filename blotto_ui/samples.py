@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError
-from blotto_ui.state.histories import NoStrategies
+from blotto_ui.state.cache import NoStrategies
 from blotto_ui.widgets.browser import listen_to_browser
 from blotto_ui.widgets.display import headline, style_page
 from blotto_ui.widgets.notices import show_error, show_notices

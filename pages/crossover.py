@@ -3,7 +3,7 @@ import streamlit as st
 from blotto_check.output.children import Comparison, check_children
 from blotto_check.output.typed_children import parse_children
 from blotto_core.course_ga.crossover import trace_crossover
-from blotto_core.course_ga.narration import narrate_row
+from blotto_core.course_ga.history import narrate_row
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.population_text import format_population
 from blotto_ui.figures.drawings.birth import MOST_ROWS

@@ -5,11 +5,10 @@ from blotto_core.importing.any_file import parse_one_strategy
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.widgets.controls import select
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.stage import views
-from blotto_ui.widgets.uploads import paste_or_upload
+from blotto_ui.widgets.uploads import new_game, paste_or_upload
 from pages.views.equilibrium.budgets import opponent_budget, show_budgets
 from pages.views.equilibrium.dynamics import dynamics_task, show_dynamics
 from pages.views.equilibrium.find_and_verify import show_equilibrium, show_verification

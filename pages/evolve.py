@@ -3,8 +3,8 @@ import streamlit as st
 from blotto_core.evolve.settings import POINTS
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
+from blotto_ui.widgets.uploads import new_game
 from pages.views.evolve.compare import comparison
 from pages.views.evolve.run import one_run
 from pages.views.evolve.setup import current_setup, preset_of, setup_controls

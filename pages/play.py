@@ -1,14 +1,19 @@
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.two_sided import TwoSidedGame
+from blotto_core.game import TwoSidedGame
 from blotto_ui.tasks.solving import Duel
 from blotto_ui.widgets.controls import choice, whole_number
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
-from pages.views.play.matches import machine_match, room_match
-from pages.views.play.players import choose_player, player_options, seated
+from blotto_ui.widgets.uploads import new_game
+from pages.views.play.matches import (
+    choose_player,
+    machine_match,
+    player_options,
+    room_match,
+    seated,
+)
 
 tab = current_tab()
 game = tab.game

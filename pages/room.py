@@ -10,9 +10,9 @@ from blotto_ui.room.rules import read_code
 from blotto_ui.widgets.controls import chosen_among
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.pictures import picture
-from blotto_ui.widgets.run_sources import new_game
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
+from blotto_ui.widgets.uploads import new_game
 from pages.views.room.manage import CHOSEN_ROOM, open_button
 from pages.views.room.rounds import hosting
 

@@ -5,14 +5,13 @@ from blotto_ui.samples import samples
 from blotto_ui.widgets.controls import bound
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import notify
-from blotto_ui.widgets.run_sources import command_input, load_run, new_game, strategy_uploader
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import operation_remarks
 from blotto_ui.widgets.strategies import present_strategies
+from blotto_ui.widgets.uploads import command_input, load_run, new_game, strategy_uploader
 from pages.views.set_up.archetypes import archetype_adder
 from pages.views.set_up.battlefields import battlefield_controls
-from pages.views.set_up.strategy_cards import spare_files, strategy_cards
-from pages.views.set_up.strategy_editor import open_editor
+from pages.views.set_up.strategies import open_editor, spare_files, strategy_cards
 
 tab = current_tab()
 game, size = tab.game, len(tab.run.entries)

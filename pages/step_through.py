@@ -1,15 +1,14 @@
 import streamlit as st
 
-from blotto_core.course_ga.narration import narrate
+from blotto_core.course_ga.history import narrate
 from blotto_ui.figures.tables import operation_strip
 from blotto_ui.widgets.controls import choice, select
 from blotto_ui.widgets.display import headline, presenting
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.stepping import back_and_next, operation_remarks
-from pages.views.step_through.operations import operation_controls
+from pages.views.step_through.controls import operation_controls, transport
 from pages.views.step_through.pictures import VIEWS, what_happened
-from pages.views.step_through.playback import transport
 
 tab = current_tab()
 history, now = tab.history, tab.step_number

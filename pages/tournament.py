@@ -2,18 +2,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.errors import counted
 from blotto_ui.samples import generated_class
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.run_sources import load_run
 from blotto_ui.widgets.session import current, current_tab
 from blotto_ui.widgets.stage import views
+from blotto_ui.widgets.uploads import load_run
 from pages.views.set_up.archetypes import archetype_ranks
 from pages.views.standings.analysis import VIEWS
-from pages.views.standings.ranking import ranking_of
+from pages.views.standings.leaderboard import ranking_of
 from pages.views.tournament.importer import importer
 
 tab = current_tab()

@@ -10,7 +10,7 @@ from blotto_core.formats.command import parse_command
 from blotto_core.formats.exports import entry_files
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, Workspace
-from blotto_core.workspace.link import format_link
+from blotto_core.workspace.saved_file import format_link
 from tests import naive
 from tests.student import Student
 

@@ -15,8 +15,7 @@ from blotto_check.grading.record import Record, format_record, parse_record
 from blotto_check.grading.submissions import Submission
 from blotto_check.program.running.runner import unwinding_on_sigterm
 from blotto_core.errors import BlottoError
-from blotto_core.formats.exports import file_names
-from blotto_core.formats.writing import write_whole
+from blotto_core.formats.exports import file_names, write_whole
 
 RECORDS = ".records"
 OUTPUTS = ("grades.csv", "summary.html", "feedback", "logs")

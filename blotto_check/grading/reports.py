@@ -13,8 +13,7 @@ from blotto_check.grading.points import Points, earned, format_points
 from blotto_check.grading.record import Record
 from blotto_check.program.examination import Assignment, Status
 from blotto_check.report import program_wording
-from blotto_core.formats.exports import format_csv
-from blotto_core.formats.writing import write_whole
+from blotto_core.formats.exports import format_csv, write_whole
 
 _MOST_CHARTED = 15
 _MEANINGS = {

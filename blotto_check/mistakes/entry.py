@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from blotto_check.mistakes.parts import Part
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.formats.command import parse_command
 
 Changes = dict[str, Any]

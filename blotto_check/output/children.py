@@ -9,9 +9,8 @@ from blotto_check.output.marks import Marked, mark_children
 from blotto_check.output.replay import PreparedRun
 from blotto_check.output.ties import Target
 from blotto_core.course_ga.crossover import Birth
-from blotto_core.course_ga.engine import pairs_in_order
+from blotto_core.course_ga.engine import Run, pairs_in_order
 from blotto_core.course_ga.operations import Kind, Operation
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.transcript import Transcript
 from blotto_core.roster import Roster

@@ -13,7 +13,7 @@ from blotto_check.mistakes.hypothesis import Decisions, Guess, model_of
 from blotto_check.mistakes.model import CORRECT, Model
 from blotto_check.output.replay import Allowance, BoundHit, PreparedRun, Replay
 from blotto_check.output.ties import Finding, Target, search_ties
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.formats.population_text import format_population
 
 Explanation = tuple[Mistake, ...]

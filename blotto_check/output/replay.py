@@ -8,9 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from blotto_check.mistakes.model import CORRECT, Held, Model, Scoring, Summing
-from blotto_core.course_ga.engine import Engine
+from blotto_core.course_ga.engine import Engine, Run
 from blotto_core.course_ga.operations import Kind, Operation
-from blotto_core.course_ga.run import Run
 from blotto_core.pool import Pool
 from blotto_core.population import tie_groups
 from blotto_core.scoring import Floats

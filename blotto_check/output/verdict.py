@@ -13,10 +13,9 @@ from blotto_check.output.marks import mark_rows
 from blotto_check.output.replay import Allowance, PreparedRun, Replay
 from blotto_check.output.ties import Finding, Target, search_ties
 from blotto_check.report.output import Difference, Report, Verdict
-from blotto_core.course_ga.engine import run_operations
+from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.course_ga.history import History
 from blotto_core.course_ga.operations import Kind, plan_sizes
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript

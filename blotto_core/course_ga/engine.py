@@ -1,4 +1,4 @@
-"""The one loop that applies operations, to members of any kind."""
+"""A run of the course's algorithm, and the one loop that applies operations to any members."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,19 @@ from blotto_core.course_ga.operations import Kind, Operation, label, parse_opera
 from blotto_core.errors import located
 from blotto_core.pool import Pool
 from blotto_core.population import Population, best_first
+from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Run(Roster):
+    operations: tuple[Operation, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        sizes = plan_sizes(len(self.entries), self.operations)
+        return list(dict.fromkeys(filter(None, map(Operation.note, self.operations, sizes))))
+
 
 Member = TypeVar("Member")
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
-from blotto_core.evolve.breeding import Breeding, Child, Mating
-from blotto_core.evolve.crossovers import CROSSOVERS, recombine
 from blotto_core.evolve.fitness import Judge, Ladder
-from blotto_core.evolve.genes import within_bounds
 from blotto_core.evolve.hooks import (
     Crossover,
     Fitness,
@@ -16,12 +14,52 @@ from blotto_core.evolve.hooks import (
     checked_child,
     checked_children,
 )
-from blotto_core.evolve.mutations import MUTATIONS, newcomer, shake
-from blotto_core.evolve.selection import SELECTIONS
+from blotto_core.evolve.operators import (
+    CROSSOVERS,
+    MUTATIONS,
+    SELECTIONS,
+    newcomer,
+    recombine,
+    shake,
+    within_bounds,
+)
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.strategy import Strategy, from_legal_rows, mixture
+
+
+class Child(NamedTuple):
+    dealt: Strategy
+    """As crossover left it."""
+    mutations: tuple[str, ...]
+    grown: Strategy
+
+
+class Mating(NamedTuple):
+    parents: tuple[int, int]
+    """Their places in the last generation, 0 the best."""
+    is_crossed: bool
+    children: tuple[Child, ...]
+
+
+@dataclass(frozen=True)
+class Breeding:
+    elite: tuple[Strategy, ...]
+    others: tuple[Strategy, ...]
+    """Newcomers, and any shaken copy of the best."""
+    matings: tuple[Mating, ...]
+    size: int
+
+    def first_place(self, mating: int) -> int:
+        """Where that mating's first child stands, before the new generation is ranked."""
+        return len(self.elite) + len(self.others) + 2 * mating
+
+    @property
+    def members(self) -> tuple[Strategy, ...]:
+        children = (child.grown for mating in self.matings for child in mating.children)
+        return (*self.elite, *self.others, *children)[: self.size]
+
 
 # After one mutation, each further one follows with this chance.
 _ANOTHER_MUTATION = 0.4

@@ -8,8 +8,8 @@ import numpy as np
 
 from blotto_core import limits
 from blotto_core.distribution import mean_units
+from blotto_core.evolve.fitness import Exploitability, payoffs_against
 from blotto_core.evolve.loop import Evolution, Generation
-from blotto_core.evolve.measures import Exploitability, payoffs_against
 from blotto_core.evolve.settings import PRESETS, Settings
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.pool import distinct_allocations

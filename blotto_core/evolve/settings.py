@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from blotto_core.errors import BlottoError
-from blotto_core.evolve.crossovers import CROSSOVERS
-from blotto_core.evolve.mutations import MUTATIONS
-from blotto_core.evolve.selection import SELECTIONS
+from blotto_core.evolve.operators import CROSSOVERS, MUTATIONS, SELECTIONS
 from blotto_core.game import Objective
 
 FITNESSES = ("round-robin", "field", "ladder", "exploitability")

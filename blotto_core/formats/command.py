@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from blotto_core import limits
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation, parse_operations, plan_sizes
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, located, quoted
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.text import base_name, is_number, parse_whole, read_file

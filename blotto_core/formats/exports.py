@@ -2,18 +2,24 @@
 
 import csv
 import io
+import os
 import re
+import time
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from blotto_core.course_ga.engine import run_operations
+from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.course_ga.history import Step
-from blotto_core.course_ga.run import Run
+from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Command
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.population import Population
 from blotto_core.roster import Entry
+from blotto_core.strategy import Strategy
+from blotto_core.tournament.standings import Standings
 
 _LONGEST_FILE_STEM = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -94,3 +100,65 @@ def zipped(files: Mapping[str, str]) -> bytes:
             info.external_attr = 0o644 << 16
             archive.writestr(info, text, zipfile.ZIP_DEFLATED)
     return out.getvalue()
+
+
+HEADINGS = ("rank", "name", "allocation", "wins", "losses", "ties", "win_rate", "mean_score")
+
+
+def format_play(strategy: Strategy) -> str:
+    """Such as 4 2 2 2, or for a mixed strategy 4 2 2 2 (0.667) | 5 5 0 0 (0.333)."""
+    rows = [" ".join(map(str, allocation)) for allocation in strategy.allocations]
+    if len(rows) == 1:
+        return rows[0]
+    return " | ".join(
+        f"{row} ({p:.3g})" for row, p in zip(rows, strategy.probabilities, strict=True)
+    )
+
+
+def leaderboard_rows(
+    names: Sequence[str], strategies: Sequence[Strategy], standings: Standings, by_score: bool
+) -> list[tuple[object, ...]]:
+    figures = (
+        standings.wins,
+        standings.losses,
+        standings.ties,
+        standings.win_rates,
+        standings.mean_scores,
+    )
+    return [
+        (
+            rank,
+            names[entry],
+            format_play(strategies[entry]),
+            *(each[entry].item() for each in figures),
+        )
+        for rank, entry in standings.ranked(by_score)
+    ]
+
+
+_TRIES, _SECONDS_BETWEEN_TRIES = 50, 0.1
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either file open, so wait for it."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    partial.replace(path)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    partial = path.parent / f".{path.name}.partial"
+    try:
+        with partial.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        _replace(partial, path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        advice = "; close it if it is open" if isinstance(error, PermissionError) else ""
+        raise BlottoError(f"{path}: cannot be written ({error.strerror}){advice}") from None

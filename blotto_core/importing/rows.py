@@ -11,8 +11,7 @@ from blotto_core.formats.text import is_number, stem
 from blotto_core.game import checked_allocation
 from blotto_core.importing.contents import Candidate
 from blotto_core.importing.headings import is_probability, is_surely_header, is_weight
-from blotto_core.importing.layout import Layout, parse_share
-from blotto_core.importing.names import name_columns
+from blotto_core.importing.layout import Layout, name_columns, parse_share
 from blotto_core.importing.repeats import senders
 from blotto_core.importing.table import Table
 from blotto_core.roster import Entry

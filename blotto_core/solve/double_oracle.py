@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from blotto_core.game import Allocation, Game, Objective, share_out
+from blotto_core.game import Allocation, Game, Objective, Sides, share_out
 from blotto_core.scoring import Floats, advantage_table, as_allocation, as_array
 from blotto_core.solve.estimate import Estimate, mixed, responses
 from blotto_core.solve.listing import all_allocations
 from blotto_core.solve.matrix_game import optimal_mixtures, safest_vertex
 from blotto_core.solve.response import best_response
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import Sides
 
 _DUST = 1e-11
 _MOST_ROUNDS = 150

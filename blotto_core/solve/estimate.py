@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from blotto_core.game import Objective
+from blotto_core.game import Objective, Sides
 from blotto_core.scoring import Floats, Ints, as_allocation
 from blotto_core.solve.response import Response, response_to
 from blotto_core.strategy import Strategy, from_legal_rows
-from blotto_core.two_sided import Sides
 
 
 class Estimate(NamedTuple):

@@ -14,12 +14,11 @@ from scipy import sparse
 from scipy.optimize import nnls
 
 from blotto_core.errors import BlottoError
-from blotto_core.game import Allocation, Game, Objective
+from blotto_core.game import Allocation, Game, Objective, Sides
 from blotto_core.scoring import Floats, Ints, as_allocation, lead
 from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.matrix_game import ACCURACY, load_piqp, tightened
 from blotto_core.strategy import Strategy, from_legal_rows
-from blotto_core.two_sided import Sides
 
 MOST_EDGES = 250_000
 _MOST_COUNTS = 3_000

@@ -5,19 +5,137 @@ fits the plays' chances to all the threats, searches for worse threats, and swap
 plays for those that do best against the threats. What the search finds is a lower bound.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from blotto_core.game import Game, Objective
+from blotto_core.game import Game, Objective, Sides
 from blotto_core.scoring import Floats, Ints, advantages
 from blotto_core.solve.estimate import Estimate, mixed
 from blotto_core.solve.matrix_game import softmax
-from blotto_core.solve.pools import neighbours, scattered, unseen
-from blotto_core.solve.tally import Tally
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import Sides
+
+_EVENNESS = 2
+_SECOND_MOVE, _WHOLE_BATTLEFIELD = 0.3, 0.15
+
+
+def scattered(game: Game, count: int, rng: np.random.Generator) -> Ints:
+    """Random allocations that follow the battlefields' values on average."""
+    pull = _EVENNESS * game.battlefields * np.array(game.values) / game.total_value
+    return rng.multinomial(game.units, rng.dirichlet(pull, count)).astype(np.int32)
+
+
+def neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
+    """Each allocation after a move or two of some units from one battlefield to another."""
+    moved, (count, battlefields) = allocations.copy(), allocations.shape
+    each, largest = np.arange(count), 2 + allocations[0].sum() / battlefields
+    for chance in (1, _SECOND_MOVE):
+        source = (rng.random(moved.shape) * (moved > 0)).argmax(axis=1)
+        target = (source + rng.integers(1, max(battlefields, 2), count)) % battlefields
+        held = moved[each, source]
+        amount = np.minimum(held, (largest ** rng.random(count)).astype(np.int32))
+        amount = np.where(rng.random(count) < _WHOLE_BATTLEFIELD, held, amount)
+        amount *= rng.random(count) < chance
+        moved[each, source] -= amount
+        moved[each, target] += amount
+    return moved
+
+
+def unseen(allocations: Ints, seen: Ints | None = None) -> Ints:
+    """The distinct allocations that are not among `seen`. They are told apart by a 64-bit hash."""
+    mixer = np.random.default_rng(0).integers(2**63, size=allocations.shape[1])
+    keys, first = np.unique(allocations @ mixer, return_index=True)
+    if seen is not None:
+        first = first[~np.isin(keys, seen @ mixer, assume_unique=True)]
+    return allocations[first]
+
+
+# A block of this many plays by this many of the pool stays in the cache, and sums within a byte.
+_HEIGHT, _WIDTH = 48, 4096
+_MOST_PATTERNS = 600
+_MOST_BYTES = 300 * 2**20
+_LIKE_CHANCES = 1.15
+
+
+class _Group(NamedTuple):
+    battlefields: list[int]
+    patterns: Ints
+    pattern_of: Ints
+
+
+def _groups(plays: Ints) -> Iterator[_Group]:
+    most = min(_MOST_PATTERNS, len(plays) // 4)
+    group = _Group([], plays[:1], np.zeros(len(plays), np.int64))
+    for battlefield, counts in enumerate(plays.T):
+        keys = group.pattern_of * (int(counts.max()) + 1) + counts
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        members = [*group.battlefields, battlefield]
+        if group.battlefields and len(first) > most:
+            yield group
+            _, first, inverse = np.unique(counts, return_index=True, return_inverse=True)
+            members = [battlefield]
+        group = _Group(members, plays[first], inverse)
+    yield group
+
+
+def _margins(values: Sequence[int], group: _Group, pool: Ints) -> NDArray[Any]:
+    table = np.zeros((len(group.patterns), len(pool)), np.min_scalar_type(-sum(values) - 1))
+    for battlefield in group.battlefields:
+        levels, level_of = np.unique(group.patterns[:, battlefield], return_inverse=True)
+        leads = values[battlefield] * np.sign(pool[:, battlefield] - levels[:, None])
+        table += leads.astype(table.dtype).take(level_of, axis=0)
+    return table
+
+
+class Tally:
+    def __init__(self, values: Sequence[int], pool: Ints, plays: Ints) -> None:
+        self.groups = list(_groups(plays))
+        self.tiles = [
+            [_margins(values, group, pool[start : start + _WIDTH]) for group in self.groups]
+            for start in range(0, len(pool), _WIDTH)
+        ]
+
+    @staticmethod
+    def fits(game: Game, plays: int, pool: int) -> bool:
+        """Whether the tables are sure to fit in memory."""
+        patterns = game.battlefields * min(plays, max(_MOST_PATTERNS, game.units + 1))
+        return patterns * pool * np.min_scalar_type(-game.total_value - 1).itemsize <= _MOST_BYTES
+
+    def _weighted(self, blocks: Sequence[tuple[Ints, float]]) -> NDArray[np.float32]:
+        """For each of the pool, its results against some blocks of plays, each with a weight."""
+        lookups = [[group.pattern_of[block] for group in self.groups] for block, _ in blocks]
+        weights, totals = np.array([weight for _, weight in blocks], np.float32), []
+        for first, *others in self.tiles:
+            sums = np.empty((len(blocks), first.shape[1]), np.int8)
+            buffers = np.empty((2, _HEIGHT, first.shape[1]), first.dtype)
+            for total, (leading, *rest) in zip(sums, lookups, strict=True):
+                margins, part = buffers[:, : len(leading)]
+                first.take(leading, 0, margins, "clip")
+                for table, lookup in zip(others, rest, strict=True):
+                    margins += table.take(lookup, 0, part, "clip")
+                np.add.reduce(np.sign(margins, out=part), 0, np.int8, out=total)
+            # Not a product of matrices: waking BLAS's threads would cost more than it saves.
+            totals.append(np.einsum("b,bp->p", weights, sums))
+        return np.concatenate(totals)
+
+    def against(self, chosen: Ints, weight: float) -> NDArray[np.float32]:
+        """Wins less losses against the plays with these numbers, times `weight`."""
+        starts = range(0, len(chosen), _HEIGHT)
+        return self._weighted([(chosen[start : start + _HEIGHT], weight) for start in starts])
+
+    def rough_gains(self, chances: Floats) -> NDArray[np.float32]:
+        """Gains against a mixture of the plays, in which like chances are taken as equal."""
+        order = np.argsort(-chances, kind="stable")
+        ends = np.searchsorted(-chances[order], -chances[order] / _LIKE_CHANCES, "right")
+        blocks, start = [], 0
+        while start < len(order):
+            block = order[start : min(ends[start], start + _HEIGHT)]
+            blocks.append((block, float(chances[block].mean()) / 2))
+            start += len(block)
+        return self._weighted(blocks)
+
 
 # As many as a marked player in a room may have.
 MOST_PLAYS = 9_000

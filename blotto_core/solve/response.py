@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from blotto_core.game import Allocation, Game, Objective
+from blotto_core.game import Allocation, Game, Objective, TwoSidedGame, sides_of
 from blotto_core.population import Population
 from blotto_core.scoring import advantages, as_allocation, as_array
 from blotto_core.solve import milp
@@ -10,7 +10,6 @@ from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.local_search import search_response
 from blotto_core.strategy import Strategy, mixture
-from blotto_core.two_sided import TwoSidedGame, sides_of
 
 _MOST_LISTED_WORK = 3 * 10**10
 QUICKLY_LISTED_WORK = 2 * 10**8

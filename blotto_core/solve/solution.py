@@ -4,17 +4,19 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, Objective
+from blotto_core.game import Game, Objective, Sides, TwoSidedGame, sides_of
 from blotto_core.scoring import expected_payoff
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
 from blotto_core.solve.estimate import Estimate
 from blotto_core.solve.near_equilibrium import near_estimates
 from blotto_core.solve.response import format_gain
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import Sides, TwoSidedGame, sides_of
 
 SEARCH_SECONDS = 60
 _ROUND_GROWTH = 1.6
@@ -110,3 +112,27 @@ def solve_game(
     `seconds` bounds the work. Without it an exact solve runs to its end, and a search for a minute.
     """
     return deque(solution_steps(game, Objective(objective), seconds, seed), maxlen=1)[0]
+
+
+_MOST_STEPS, _STEPS = 24, 12
+_SECONDS_A_BUDGET = 5
+
+
+class BudgetValue(NamedTuple):
+    opponent_units: int
+    value: float
+    exploitability: float
+    exact: bool
+
+
+def values_by_budget(game: Game, objective: Objective) -> Iterator[BudgetValue]:
+    """From no units to twice the game's. A budget that is out of reach is left out."""
+    most = min(max(2 * game.units, 2), limits.UNITS.most)
+    steps = most if most <= _MOST_STEPS else _STEPS
+    # Equal sides get the even result, by symmetry.
+    yield BudgetValue(game.units, game.even_result(objective), 0.0, True)
+    budgets = {most * step // steps for step in range(steps + 1)} - {game.units}
+    for units in sorted(budgets):
+        with suppress(BlottoError):
+            found = solve_game(TwoSidedGame(game, units), objective, seconds=_SECONDS_A_BUDGET)
+            yield BudgetValue(units, found.value, found.exploitability, found.exact)

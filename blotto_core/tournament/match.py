@@ -8,12 +8,11 @@ from enum import StrEnum
 from functools import lru_cache, partial
 
 from blotto_core import limits
-from blotto_core.game import Allocation, Game, random_allocation
+from blotto_core.game import Allocation, Game, TwoSidedGame, random_allocation
 from blotto_core.matchup import Battle
 from blotto_core.scoring import expected_wins
 from blotto_core.solve.response import quick_response
 from blotto_core.strategy import Strategy
-from blotto_core.two_sided import TwoSidedGame
 
 
 class Adaptive(StrEnum):

@@ -1,13 +1,16 @@
-"""A round robin's results: everyone against everyone else, once."""
+"""A round robin's results: the standings, and the cycles in which A beats B, B C and C A."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
+from blotto_core import limits
 from blotto_core.game import Game, Objective
 from blotto_core.pool import Pool
-from blotto_core.population import TIE, tie_groups, win_rates
+from blotto_core.population import TIE, Population, tie_groups, win_rates
 from blotto_core.scoring import Floats, Ints
 from blotto_core.strategy import Strategy
 
@@ -58,3 +61,34 @@ def placing(
     standings = round_robin(game, [*strategies, newcomer])
     ranks = {entry: rank for rank, entry in standings.ranked(by_score)}
     return ranks[len(strategies)], standings
+
+
+_MOST_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Cycles:
+    among: int
+    """How many of the first strategies were examined."""
+    count: int
+    examples: list[tuple[int, int, int]]
+    """Those among the earliest strategies."""
+
+    @property
+    def triples(self) -> int:
+        return math.comb(self.among, 3)
+
+
+def find_cycles(game: Game, strategies: Sequence[Strategy]) -> Cycles:
+    examined = Population(game, strategies[: limits.MATRIX_STRATEGIES.most])
+    beats = examined.matrix() > 0.5 + TIE
+    arrows = beats.astype(np.float32)
+    count = int(((arrows @ arrows) * arrows.T).sum(dtype=float)) // 3
+    examples = (
+        (int(first), int(second), last)
+        for last in range(len(beats) if count else 0)
+        for first, second in np.argwhere(
+            beats[:last, :last] & beats[last, :last, None] & beats[:last, last]
+        )
+    )
+    return Cycles(len(examined), count, list(islice(examples, _MOST_EXAMPLES)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from blotto_core import limits
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, counted
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game

@@ -1,13 +1,18 @@
-"""A workspace as one JSON file. docs/formats.md describes it; every version must keep opening."""
+"""A workspace as a JSON file, or compressed into a link. Every version must keep opening.
 
+docs/formats.md describes both.
+"""
+
+import base64
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 
 import msgspec
 
 from blotto_core import limits
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import format_operations, parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, located
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
@@ -142,3 +147,35 @@ def parse_workspace(data: bytes | str, source: str) -> Workspace:
     stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
     with located(source):
         return _restored(stored)
+
+
+PARAMETER = "w"
+_SOURCE = "the link"
+
+
+def format_link(address: str, workspace: Workspace) -> str:
+    # Its readers have no use for spare files, and the own lesson has a link of its own.
+    data = format_workspace(
+        replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))
+    )
+    token = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    link = f"{address}?{PARAMETER}={token}"
+    if len(link) > limits.LINK_CHARACTERS.most:
+        raise BlottoError(
+            f"This workspace would need a link of {len(link):,} characters, and those over "
+            f"{limits.LINK_CHARACTERS.most:,} fail on many networks. Send the file instead."
+        )
+    return link
+
+
+def parse_link(token: str) -> Workspace:
+    with located(_SOURCE):
+        limits.LINK_CHARACTERS.check(len(token))
+        try:
+            # Deflate cannot grow more than about 1,000 times, so this stays under the file limit.
+            data = zlib.decompress(base64.urlsafe_b64decode(token + "=="))
+        except (ValueError, zlib.error):
+            raise BlottoError(
+                "it is damaged or cut short; ask for it again, or for the file"
+            ) from None
+    return parse_workspace(data, _SOURCE)

@@ -1,6 +1,6 @@
 """What a room's rounds come to: for the class, for one player, and over all of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from blotto_core.formats.exports import HEADINGS, format_csv, leaderboard_rows
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.pool import Pool
 from blotto_core.population import TIE, tie_groups
@@ -153,3 +154,13 @@ def changed_entries(before: RoundResult, after: RoundResult) -> tuple[int, int]:
         if number in before.entry_of
     ]
     return sum(changes), len(changes)
+
+
+def rounds_csv(rounds: Iterable[RoundResult], hide_names: bool) -> str:
+    rows: list[tuple[object, ...]] = [("round", "player", "kind", *HEADINGS)]
+    for each in (each for each in rounds if each.players):
+        names = [player.label(hide_names) for player in each.players]
+        board = leaderboard_rows(names, each.strategies, each.standings, by_score=False)
+        for entry, row in zip(each.places, board, strict=True):
+            rows.append((each.number, each.players[entry].number, each.players[entry].kind, *row))
+    return format_csv(rows)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from blotto_core import limits
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import plan_sizes
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError, counted, located
 from blotto_core.formats.command import Command
 from blotto_core.formats.exports import file_names

@@ -2,7 +2,7 @@
 
 import secrets
 
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 
 LAUNCH = secrets.token_hex(8)
 

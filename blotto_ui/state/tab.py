@@ -8,17 +8,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History, Individual, Step
 from blotto_core.course_ga.operations import Operation
-from blotto_core.course_ga.run import Run
 from blotto_core.game import Game
 from blotto_core.roster import Roster
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson
 from blotto_ui.samples import generated_class, opening_sample
 from blotto_ui.state.activities import Activities
-from blotto_ui.state.cache import Cache
-from blotto_ui.state.histories import history_of
+from blotto_ui.state.cache import Cache, history_of
 from blotto_ui.state.visitor import View, Visitor
 
 T = TypeVar("T")

@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.errors import AmbiguousError, BlottoError, counted
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.contents import Contents
-from blotto_core.importing.entries import take_in
-from blotto_core.importing.verdicts import Intake
+from blotto_core.importing.entries import Intake, take_in
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document
 from blotto_ui.samples import is_sample_game, is_sample_operations

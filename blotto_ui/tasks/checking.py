@@ -9,7 +9,7 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.output.ties import Target
 from blotto_check.program.examination import Examination
 from blotto_check.program.results import parse_results
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_ui.tasks.task import Task
 

@@ -1,20 +1,20 @@
-"""Tasks for the solvers."""
+"""Tasks for the solvers, and for a population's dynamics."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blotto_core.course_ga.run import Run
-from blotto_core.game import Game, Objective
-from blotto_core.solve.budgets import BudgetValue, values_by_budget
+from blotto_core.course_ga.engine import Run
+from blotto_core.dynamics.leading_shares import LeadingShares, leading_shares
+from blotto_core.game import Game, Objective, TwoSidedGame, sides_of
+from blotto_core.population import Population
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, Equilibrium, is_quick
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, Response, best_response, listing_work
 from blotto_core.solve.run_exploitability import StepExploitability, run_exploitability
-from blotto_core.solve.solution import Solution, solution_steps
+from blotto_core.solve.solution import BudgetValue, Solution, solution_steps, values_by_budget
 from blotto_core.solve.verification import Verification, verify
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.match import Player, Round, duel
 from blotto_core.tournament.nash_rating import NashRating, nash_rating
-from blotto_core.two_sided import TwoSidedGame, sides_of
 from blotto_ui.tasks.task import Task
 
 _QUICK_ROWS = 2_000
@@ -167,3 +167,24 @@ class Duel(Task[tuple[Round, ...]]):
             self.game, self.first, self.second, self.rounds, self.seed, self.opponent_units
         ):
             yield (played := (*played, each))
+
+
+_QUICK_DYNAMICS_ROWS, _QUICK_TIME = 100, 100
+
+
+@dataclass(frozen=True)
+class FollowShares(Task[LeadingShares]):
+    game: Game
+    strategies: tuple[Strategy, ...]
+    model: str
+    until: int
+    leader: int | None
+    seed: int
+
+    @property
+    def is_quick(self) -> bool:
+        return sum(map(len, self.strategies)) <= _QUICK_DYNAMICS_ROWS and self.until <= _QUICK_TIME
+
+    def results(self) -> Iterator[LeadingShares]:
+        population = Population(self.game, self.strategies)
+        yield leading_shares(population, self.model, self.until, self.leader, self.seed)

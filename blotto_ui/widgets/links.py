@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 import streamlit as st
 
 from blotto_core.workspace.document import Workspace
-from blotto_core.workspace.link import format_link
+from blotto_core.workspace.saved_file import format_link
 
 
 def show_link(workspace: Workspace) -> None:

@@ -5,11 +5,10 @@ from itertools import zip_longest
 
 import streamlit as st
 
-from blotto_core.game import Game, Objective
+from blotto_core.game import Game, Objective, TwoSidedGame
 from blotto_core.roster import Entry
 from blotto_core.solve.response import format_gain
 from blotto_core.solve.solution import Solution
-from blotto_core.two_sided import TwoSidedGame
 from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.solving import FindEquilibrium, Solving
 from blotto_ui.tasks.task import Status

@@ -1,14 +1,23 @@
-"""Uploaders that hand their files on and empty themselves."""
+"""The ways in from any page: uploaded files, a pasted command or a new game."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from blotto_core import limits
-from blotto_core.formats.text import decode
+from blotto_core.course_ga.engine import Run
+from blotto_core.errors import AmbiguousError, counted
+from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.text import decode, parse_values
+from blotto_core.game import Game
+from blotto_ui.state.commands import load_command
+from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import take_files
 from blotto_ui.widgets.browser import files_picked
-from blotto_ui.widgets.controls import keep_text, key_for, retire_key, text_box
-from blotto_ui.widgets.notices import intent, notify_error
+from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
+from blotto_ui.widgets.display import literal
+from blotto_ui.widgets.notices import intent, notify, notify_error, offer
 from blotto_ui.widgets.session import widget_value
 
 Files = list[tuple[str, bytes]]
@@ -58,3 +67,72 @@ def paste_or_upload(label: str, name: str, title: str, placeholder: str, height:
     text = text_box(st.text_area, label, name, title, placeholder=placeholder, height=height)
     uploader("Or a file", name, take, hidden=True)
     return text
+
+
+_ANSWERS = {"values": "Use {} battlefields", "units": "Use {} units", "sheet": "Read the sheet {}"}
+_MOST_CHOICES = 8
+
+
+def load_run(tab: Tab, run: Run) -> None:
+    tab.edit(lambda document: document.with_run(run), step=0)
+
+
+def strategy_uploader(tab: Tab) -> None:
+    def start(run: Run) -> None:
+        load_run(tab, run)
+        notify(f"Started a new game of {run.game}. Files hold no values, so check those.")
+
+    def ask(question: AmbiguousError, files: Files, answers: dict[str, object]) -> None:
+        notify_error(f"Nothing is loaded yet, as {question}. Which is right?", may_name=True)
+        for each in question.choices[:_MOST_CHOICES]:
+            label = _ANSWERS[question.about].format(
+                literal(each) if isinstance(each, str) else each
+            )
+            offer(
+                label,
+                partial(take, files, **answers | {question.about: each}),
+                may_name=question.about == "sheet",
+            )
+
+    def take(files: Files, **answers: object) -> None:
+        receipt = take_files(tab, files, **answers)
+        if receipt.question:
+            ask(receipt.question, files, answers)
+        for message in receipt.messages:
+            notify(message, may_name=True)
+        for error in receipt.errors:
+            notify_error(error, may_name=True)
+        if run := receipt.other_game:
+            shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
+            offer(f"Start a new game with the upload ({shape})", lambda: start(run))
+
+    uploader("Files: .in, zip, sheet or output", "strategies", take, many=True)
+
+
+def command_input(tab: Tab) -> None:
+    # A command is a list of file names.
+    text = "" if tab.view.hide_names else kept_text("command")
+    key = key_for("command", text)
+
+    def load() -> None:
+        keep_text("command", "The command last pasted", typed := widget_value(key))
+        notify(load_command(tab, parse_typed_command(typed)), may_name=True)
+        if tab.view.hide_names:
+            notify("Loaded the command.")
+
+    with st.form("command-form", border=False):
+        st.text_input(
+            "Paste a command", text, placeholder="./BlottoGA 4 3 2 1 a.in b.in -o", key=key
+        )
+        st.form_submit_button("Load command", on_click=intent(load, may_name=True))
+
+
+def new_game(tab: Tab) -> None:
+    def start() -> None:
+        game = Game(parse_values(widget_value("new-values")), widget_value("new-units"))
+        load_run(tab, Run(game, ()))
+
+    with st.popover("New game"), st.form("new-game", border=False):
+        st.text_input("Values", "1 2 3 4", key="new-values")
+        st.number_input("Units", 1, limits.UNITS.most, 10, key="new-units")
+        st.form_submit_button("Start", on_click=intent(start), type="primary")

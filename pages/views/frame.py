@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from blotto_core.workspace import link
+from blotto_core.workspace import saved_file
 from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state import opening
 from blotto_ui.state.tab import Tab
@@ -27,9 +27,11 @@ def open_what_was_asked(session: Session) -> str | None:
     tab, is_asked = session.tab, session.is_new and opening.run is not None
     if (run := opening.run) and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
         intent(_open)(tab, Workspace(Document(run), 1), "the run that the server was started with")
-    if (token := st.query_params.get(link.PARAMETER)) is not None:
-        intent(lambda: _open(tab, link.parse_link(token), "your own copy of the link's work"))()
-        del st.query_params[link.PARAMETER]
+    if (token := st.query_params.get(saved_file.PARAMETER)) is not None:
+        intent(
+            lambda: _open(tab, saved_file.parse_link(token), "your own copy of the link's work")
+        )()
+        del st.query_params[saved_file.PARAMETER]
         is_asked = True
     session.is_new = False
     if not is_asked:

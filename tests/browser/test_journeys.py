@@ -5,8 +5,8 @@ import urllib.request
 
 from playwright.sync_api import expect
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry
 from blotto_core.workspace.saved_file import parse_workspace
 from tests import driver, naive
@@ -123,9 +123,9 @@ def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
 
 ROOM_FOR_ONE = """
 from blotto_cli import blotto_lab
-from blotto_ui.state import histories
+from blotto_ui.state import cache
 from blotto_ui.widgets import session
-histories.MOST_BYTES = 10 * 2**20
+cache.MOST_BYTES = 10 * 2**20
 session._SECONDS_TO_RECONNECT = 0
 blotto_lab.main()
 """

@@ -4,8 +4,8 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry, Roster
 from tests import driver, naive
 from tests.driver import downloaded, open_page, press, show, visit

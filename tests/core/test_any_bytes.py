@@ -24,8 +24,7 @@ from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.importing.any_file import parse_one_strategy, read_any
 from blotto_core.importing.entries import take_in
-from blotto_core.workspace.link import parse_link
-from blotto_core.workspace.saved_file import format_workspace, parse_workspace
+from blotto_core.workspace.saved_file import format_workspace, parse_link, parse_workspace
 from tests.sheets import TABLE, joined, xls, xlsx, zipped
 from tests.support import CASES, GAME, ROOT, case_run
 

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from blotto_core import Game, Strategy
-from blotto_core.tournament.cycles import find_cycles
 from blotto_core.tournament.nash_rating import nash_rating
-from blotto_core.tournament.standings import placing, round_robin
+from blotto_core.tournament.standings import find_cycles, placing, round_robin
 from tests import generators, naive
 
 CYCLE = [Strategy.pure(each) for each in [(3, 2, 1), (1, 3, 2), (2, 1, 3)]]

@@ -1,8 +1,8 @@
 import pytest
 
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.battlefield_names import names_in
 from blotto_core.importing.entries import take_in
+from blotto_core.importing.headings import names_in
 from tests.support import CASES
 
 

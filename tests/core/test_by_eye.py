@@ -12,8 +12,8 @@ from blotto_check.output.verdict import check_output
 from blotto_check.report.output_wording import summary
 from blotto_core import BlottoError
 from blotto_core.course_ga.crossover import trace_crossover
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive

@@ -11,8 +11,8 @@ from blotto_check.output.verdict import check_output, judge
 from blotto_check.program.shrinking import is_strictly_valid, shrink
 from blotto_check.report.output_wording import lineage, summary
 from blotto_core import Game
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Kind, Operation, parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.game import random_allocation
 from blotto_core.roster import Entry

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blotto_core import BlottoError, Game, Strategy, crossover
-from blotto_core.evolve import PRESETS, Settings, evolve, genes, mutations, selection
-from blotto_core.evolve.crossovers import CROSSOVERS, recombine
+from blotto_core.evolve import PRESETS, Settings, evolve, operators
+from blotto_core.evolve.fitness import Exploitability
 from blotto_core.evolve.loop import Evolution
-from blotto_core.evolve.measures import Exploitability
+from blotto_core.evolve.operators import CROSSOVERS, recombine
 from blotto_core.evolve.recording import begin_recording, compare_presets, record_onward
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
@@ -48,9 +48,9 @@ def test_every_operator_yields_legal_strategies(couple, seed):
     rng = Random(seed)
     made = [child for mask in CROSSOVERS.values() for child in recombine(first, second, mask, rng)]
     made += [
-        change(game, first, rng) for change in (*mutations.MUTATIONS.values(), mutations.shake)
+        change(game, first, rng) for change in (*operators.MUTATIONS.values(), operators.shake)
     ]
-    for strategy in [*made, mutations.newcomer(game, 3, rng)]:
+    for strategy in [*made, operators.newcomer(game, 3, rng)]:
         assert_legal(game, strategy)
 
 
@@ -89,11 +89,11 @@ def test_seeds_differ():
 
 def test_selection_rates():
     rng = Random(0)
-    roulette = Counter(selection.roulette(20, rng) for _ in range(DRAWS))
+    roulette = Counter(operators.roulette(20, rng) for _ in range(DRAWS))
     assert roulette[0] / DRAWS == pytest.approx(0.1, abs=0.01)
     assert 0 < roulette[19] / DRAWS < 0.01
-    assert {selection.truncation(20, rng) for _ in range(500)} == set(range(5))
-    wins = sum(selection.tournament(20, rng) == 0 for _ in range(DRAWS))
+    assert {operators.truncation(20, rng) for _ in range(500)} == set(range(5))
+    wins = sum(operators.tournament(20, rng) == 0 for _ in range(DRAWS))
     assert wins / DRAWS == pytest.approx(1 - (19 / 20) ** 3, abs=0.01)
 
 
@@ -108,7 +108,7 @@ def test_the_classic_preset_mutates_one_child_in_twenty():
 
 def test_a_shake_moves_weights_up_down_or_not():
     rng, wide = Random(0), Strategy((each, 1) for each in naive.all_allocations(4, 10))
-    weights = [weight for _ in range(100) for _, weight in mutations.shake(GAME, wide, rng)]
+    weights = [weight for _ in range(100) for _, weight in operators.shake(GAME, wide, rng)]
     ways = Counter((weight > 1) - (weight < 1) for weight in weights)
     assert [ways[way] / len(weights) for way in (1, -1, 0)] == pytest.approx(
         [0.4, 0.4, 0.2], abs=0.01
@@ -117,12 +117,12 @@ def test_a_shake_moves_weights_up_down_or_not():
 
 def test_nudges_stay_within_bounds():
     rng = Random(0)
-    for weight in (genes.LOWEST_WEIGHT, genes.HIGHEST_WEIGHT):
+    for weight in (operators.LOWEST_WEIGHT, operators.HIGHEST_WEIGHT):
         nudged = {
-            mutations.nudge(GAME, Strategy([((10, 0, 0, 0), weight)]), rng)[0][1] for _ in range(50)
+            operators.nudge(GAME, Strategy([((10, 0, 0, 0), weight)]), rng)[0][1] for _ in range(50)
         }
         assert len(nudged) > 10
-        assert genes.LOWEST_WEIGHT <= min(nudged) <= max(nudged) <= genes.HIGHEST_WEIGHT
+        assert operators.LOWEST_WEIGHT <= min(nudged) <= max(nudged) <= operators.HIGHEST_WEIGHT
 
 
 def test_crossovers():

@@ -2,8 +2,7 @@ from hypothesis import given
 
 from blotto_core import Strategy, format_population
 from blotto_core.course_ga.crossover import Source, trace_crossover
-from blotto_core.course_ga.history import History, ancestry, distinct_names
-from blotto_core.course_ga.narration import narrate
+from blotto_core.course_ga.history import History, ancestry, distinct_names, narrate
 from blotto_core.course_ga.operations import parse_operations
 from tests import generators, naive
 from tests.support import GAME, A, B, case_run, roster

@@ -10,10 +10,8 @@ from blotto_cli import blotto_lab, solve
 from blotto_core import Game
 from blotto_core.game import Objective
 from blotto_core.solve import solve_game
-from blotto_core.solve.near_equilibrium import near_estimates
-from blotto_core.solve.pools import scattered
+from blotto_core.solve.near_equilibrium import Tally, near_estimates, scattered
 from blotto_core.solve.solution import solution_steps
-from blotto_core.solve.tally import Tally
 from tests import naive
 
 HANDOUT = Game(range(10, 0, -1), 25)

@@ -7,8 +7,7 @@ import pytest
 
 from blotto_core import BlottoError, Game, Strategy
 from blotto_core.game import random_allocation
-from blotto_ui.room.results import RoundResult, changed_entries, overall_standings
-from blotto_ui.room.rounds_csv import rounds_csv
+from blotto_ui.room.results import RoundResult, changed_entries, overall_standings, rounds_csv
 from blotto_ui.room.rules import (
     Kind,
     Player,

@@ -7,14 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blotto_core import BlottoError, Game, format_population
-from blotto_core.course_ga.engine import run_operations
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.evolve import Settings
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, EvolveSetup, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from blotto_core.workspace.link import format_link, parse_link
-from blotto_core.workspace.saved_file import VERSION, format_workspace, parse_workspace
+from blotto_core.workspace.saved_file import (
+    VERSION,
+    format_link,
+    format_workspace,
+    parse_link,
+    parse_workspace,
+)
 from tests import generators
 from tests.support import GAME, ROOT, A, case_output, case_run
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry
 from tests.support import GAME, A, B, student_output
 from tests.ui.screen import everything_drawn, finished

@@ -15,7 +15,7 @@ from blotto_core.dynamics.leading_shares import moran_size
 from blotto_core.evolve import evolve
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from blotto_core.workspace.link import parse_link
+from blotto_core.workspace.saved_file import parse_link
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.figures.snapshots import picture_in
 from blotto_ui.samples import lessons

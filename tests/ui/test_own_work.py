@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from blotto_core import BlottoError, Game
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.formats.exports import command_of, run_files, zipped
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, Target, Workspace

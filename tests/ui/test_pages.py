@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from blotto_core import Game
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.roster import Entry, Roster
 from tests import naive
 from tests.support import (

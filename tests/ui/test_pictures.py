@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from blotto_core import BlottoError, Game
 from blotto_core.evolve import PRESETS
 from blotto_core.evolve.loop import Evolution
-from blotto_core.evolve.selection import SELECTIONS, selection_chances
+from blotto_core.evolve.operators import SELECTIONS, selection_chances
 from blotto_core.matchup import Battle
 from blotto_core.roster import Entry, Roster
 from blotto_ui.figures.drawings.battle import battle_picture

@@ -61,11 +61,11 @@ from pathlib import Path
 from blotto_core import BlottoError, Game
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.roster import Entry
-from blotto_ui.state import histories, store, tab, visitor
+from blotto_ui.state import cache, store, tab, visitor
 
-histories.MOST_BYTES = 50 * 2**20
+cache.MOST_BYTES = 50 * 2**20
 shared = store.Store(Path(sys.argv[1]))
 tabs = [tab.Tab(visitor.Visitor(shared, str(number))) for number in range(10)]
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 100 * 2**20,) * 2)

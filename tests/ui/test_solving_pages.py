@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from blotto_core import Game
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.roster import Entry
 from blotto_core.solve.near_equilibrium import MOST_PLAYS
 from blotto_ui.room import host

@@ -6,12 +6,11 @@ import psutil
 import pytest
 
 from blotto_core import BlottoError, Game, Strategy
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.course_ga.run import Run
-from blotto_core.game import Objective
+from blotto_core.game import Objective, TwoSidedGame
 from blotto_core.roster import Entry
-from blotto_core.two_sided import TwoSidedGame
-from blotto_ui.state import histories
+from blotto_ui.state import cache
 from blotto_ui.state.activities import MOST_ACTIVITIES, task_name
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
@@ -79,7 +78,7 @@ def test_what_can_be_worked_out_again_makes_way_first(tab):
 
 
 def test_large_histories_are_shared_bounded_and_freed(tab, monkeypatch):
-    monkeypatch.setattr(histories, "MOST_BYTES", 10 * 2**20)
+    monkeypatch.setattr(cache, "MOST_BYTES", 10 * 2**20)
     wide = Strategy((allocation, 1) for allocation in naive.all_allocations(4, 10))
     run = Run(GAME, (Entry("a", wide.rows),) * 18, parse_operations(["-x", "18"]))
     visitors = [other_visitor(tab, str(number)) for number in range(3)]

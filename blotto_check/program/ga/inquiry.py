@@ -15,7 +15,7 @@ from blotto_check.program.ga.probes import probe_of
 from blotto_check.program.ga.runs import RANDOM_RUNS
 from blotto_check.program.running.outcome import Ending, Outcome
 from blotto_check.program.shrinking import shrink
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 
 _RUNS_SEARCHED = 150
 _MOST_TIE_BREAKS = 6

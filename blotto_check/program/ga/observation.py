@@ -10,8 +10,8 @@ from blotto_check.output.replay import Allowance, PreparedRun
 from blotto_check.output.ties import Target
 from blotto_check.output.verdict import TIE_ALLOWANCE
 from blotto_check.program.examination import Probe, Trial
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import plan_sizes
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import parse_command
 from blotto_core.formats.strategy_file import parse_entry

@@ -13,7 +13,7 @@ from blotto_check.program.ga.inquiry import Inquiry
 from blotto_check.program.running.outcome import Outcome
 from blotto_check.program.tester import Sitting
 from blotto_check.report.output import Report, Verdict
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Command
 from blotto_core.formats.transcript import Transcript, parse_transcript

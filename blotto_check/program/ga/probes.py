@@ -9,8 +9,8 @@ from blotto_check.mistakes.parts import Part
 from blotto_check.program.examination import REMARK, Probe
 from blotto_check.program.ga import runs
 from blotto_check.program.ga.bad_input import BAD_INPUTS
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Kind
-from blotto_core.course_ga.run import Run
 from blotto_core.formats.exports import command_of
 from blotto_core.formats.text import format_number
 from blotto_core.game import Game

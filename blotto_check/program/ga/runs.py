@@ -12,8 +12,8 @@ from blotto_check.mistakes.model import CORRECT
 from blotto_check.mistakes.parts import Part
 from blotto_check.output.diagnosis import allowance_for
 from blotto_check.output.replay import PreparedRun, Replay
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Kind, parse_operations
-from blotto_core.course_ga.run import Run
 from blotto_core.game import Allocation, Game, random_allocation
 from blotto_core.roster import Entry
 from blotto_core.strategy import Rows

@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 
 from blotto_core.distribution import empty_chances
 from blotto_core.game import Game, Objective
-from blotto_core.solve.budgets import BudgetValue
-from blotto_core.solve.solution import Solution
+from blotto_core.solve.solution import BudgetValue, Solution
 from blotto_ui.figures.style import (
     DIAMOND,
     GREY,

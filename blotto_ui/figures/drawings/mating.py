@@ -1,17 +1,184 @@
 """One birth of the full genetic algorithm, a stage at a time."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import accumulate, pairwise
 
 from blotto_core.errors import counted, listed
-from blotto_core.evolve.breeding import Breeding, Child
-from blotto_core.evolve.loop import Generation
-from blotto_core.evolve.selection import selection_chances
+from blotto_core.evolve.loop import Breeding, Child, Generation, Mating
+from blotto_core.evolve.operators import selection_chances
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game
-from blotto_ui.figures.drawings.genes import crossover_picture, mutation_picture
-from blotto_ui.figures.drawings.selection import turnover_picture, wheel_picture
+from blotto_core.strategy import Row, Strategy
+from blotto_ui.figures.drawings.canvas import ROW, Canvas, Columns
 from blotto_ui.figures.scene import Scene
+
+_RADIUS, _CENTRE, _MOST_LISTED = 195, 235, 12
+_CHIPS_A_LINE = 20
+
+
+def _point(turn: float, radius: float) -> tuple[float, float]:
+    angle = 2 * math.pi * turn
+    return _CENTRE + radius * math.sin(angle), _CENTRE - radius * math.cos(angle)
+
+
+def wheel_picture(chances: Sequence[float], fitness: Sequence[float], chosen: Sequence[int]) -> str:
+    canvas, kinds = Canvas(), dict(zip(reversed(chosen), "ba", strict=False))
+    for member, (start, stop) in enumerate(pairwise([0, *accumulate(chances)])):
+        if stop > start:
+            turns = start, (start + stop) / 2, stop
+            first, *rest = ("{:.1f} {:.1f}".format(*_point(turn, _RADIUS)) for turn in turns)
+            arcs = "".join(f"A{_RADIUS} {_RADIUS} 0 0 1 {point}" for point in rest)
+            canvas.path(
+                f"M{_CENTRE} {_CENTRE}L{first}{arcs}Z", f"slice {kinds.get(member, 'tile')}"
+            )
+            if stop - start > 0.018 or member in kinds:
+                canvas.text(*_point(turns[1], _RADIUS + 20), member, "middle bold")
+    listed = sorted([*kinds, *(n for n in range(len(chances)) if n not in kinds)][:_MOST_LISTED])
+    for x, heading in ((620, "member"), (730, "fitness"), (820, "slice")):
+        canvas.text(x, 18, heading, "end muted")
+    for line, member in enumerate(listed, 1):
+        y = 18 + line * ROW
+        if member in kinds:
+            canvas.box(540, y - ROW / 2, 440, ROW, f"{kinds[member]} faint")
+            sides = [side for side, each in zip("AB", chosen, strict=True) if each == member]
+            canvas.text(840, y, f"parent {' & '.join(sides)}", "bold")
+        for x, text in (
+            (620, member),
+            (730, f"{fitness[member]:.3g}"),
+            (820, f"{chances[member]:.1%}"),
+        ):
+            canvas.text(x, y, text, "end")
+    return canvas.finished(985, 2 * _CENTRE, "Each member's chance of being a parent")
+
+
+def turnover_picture(last: Generation, breeding: Breeding, number: int) -> str:
+    canvas, first, elite = Canvas(), breeding.first_place(number), len(breeding.elite)
+    size = max(len(last.members), breeding.size)
+    start = max(0, min(first - _CHIPS_A_LINE // 2, size - _CHIPS_A_LINE))
+    places = range(start, min(size, start + _CHIPS_A_LINE))
+    step = min(110, 1200 / len(places))
+    canvas.text(0, 16, f"Generation {last.number}, best first", "bold")
+    canvas.text(0, 290, f"Generation {last.number + 1}, as it fills", "bold")
+    for column, place in enumerate(places):
+        x, is_new = (column + 0.5) * step, first <= place < min(first + 2, breeding.size)
+        if place < len(last.members):
+            kind = "win" if place < elite else "loss" if is_new else "tile"
+            canvas.box(x - step / 2 + 3, 40, step - 6, 60, kind)
+            canvas.text(x, 70, place, f"middle bold on-{kind}")
+            if place < first + 2:
+                canvas.text(x, 122, "stays" if place < elite else "✕", "middle")
+        if place < breeding.size:
+            kind = "changed" if is_new else "tile" if place < first else "empty"
+            label = "child" if place >= breeding.first_place(0) else "new"
+            if place < elite:
+                kind, label = "win", str(place)
+            canvas.box(x - step / 2 + 3, 204, step - 6, 60, kind)
+            if place < first + 2:
+                canvas.text(x, 234, label, f"middle bold on-{kind}")
+        if place < elite:
+            canvas.path(f"M{x:.0f} 140V196", "rule")
+    return canvas.finished(max(step * len(places), 300), 310, "Who stays and who leaves")
+
+
+_MOST_ROWS = 5
+
+
+def _rows(
+    canvas: Canvas,
+    columns: Columns,
+    top: float,
+    title: str,
+    rows: Sequence[tuple[Row, Sequence[str]]],
+) -> None:
+    """Rows with a class for each cell and one for the weight. Marked ones are kept if few fit."""
+    kept = sorted(sorted(range(len(rows)), key=lambda n: "changed" not in rows[n][1])[:_MOST_ROWS])
+    part = "" if len(kept) == len(rows) else f" ({len(kept)} of {len(rows)} rows)"
+    canvas.text(columns.left, top + 18, title + part, "bold")
+    for line, number in enumerate(kept, 1):
+        (allocation, weight), kinds = rows[number]
+        y = top + 18 + line * ROW
+        for battlefield, (count, kind) in enumerate(zip(allocation, kinds, strict=False)):
+            columns.cell(canvas, battlefield, y, kind)
+            canvas.text(
+                columns.middle(battlefield),
+                y,
+                count,
+                "middle bold" if kind == "changed" else "middle",
+            )
+        if kinds[-1].endswith("faint"):
+            canvas.text(columns.left - 10, y, kinds[-1][0].upper(), "end bold")
+        if kinds[-1] == "changed":
+            canvas.box(columns.right + 6, y - ROW / 2 + 1, 84, ROW - 2, "changed")
+        canvas.text(columns.right + 84, y, f"× {weight:.3g}", "end")
+
+
+def _two_by_two(game: Game, blocks: Sequence[tuple[str, list[tuple[Row, list[str]]]]]) -> str:
+    """The first two blocks on the left, and what they become on the right."""
+    canvas, left = Canvas(), Columns(game, 54, 470, least=70)
+    right = Columns(game, left.right + 200, 470, least=70)
+    top = max(each.heading(canvas) for each in (left, right)) + 14
+    height = (min(max(len(rows) for _, rows in blocks), _MOST_ROWS) + 1) * ROW + 12
+    for number, (title, rows) in enumerate(blocks):
+        _rows(canvas, (left, right)[number // 2], top + number % 2 * height, title, rows)
+    for columns in (left, right):
+        canvas.text(columns.left - 4, top - 14, "value", "end muted")
+        canvas.text(columns.right + 84, top - 14, "weight", "end muted")
+    canvas.text(left.right + 128, top + height, "→", "middle huge")
+    return canvas.finished(right.right + 92, top + 2 * height, ", ".join(t for t, _ in blocks))
+
+
+def _inherited(child: Strategy, parents: Sequence[Strategy]) -> list[tuple[Row, list[str]]]:
+    def kind(holders: Collection[str]) -> str:
+        return f"{next(iter(holders))} faint" if len(holders) == 1 else "tile"
+
+    sides = dict(zip("ab", parents, strict=True))
+    if len(parents[0]) == len(parents[1]) == 1:
+        counts = enumerate(child[0][0])
+        kinds = [kind([s for s in sides if sides[s][0][0][n] == count]) for n, count in counts]
+        return [(child[0], [*kinds, ""])]
+    holders = ([side for side in sides if row[0] in sides[side].allocations] for row in child)
+    return [
+        (row, [kind(each)] * (child.battlefields + 1))
+        for row, each in zip(child, holders, strict=True)
+    ]
+
+
+def crossover_picture(game: Game, mating: Mating, parents: Sequence[Strategy]) -> str:
+    blocks = [
+        (
+            f"Parent {side.upper()}: member {place}",
+            [(row, [f"{side} faint"] * (game.battlefields + 1)) for row in each],
+        )
+        for side, place, each in zip("ab", mating.parents, parents, strict=True)
+    ]
+    children = zip(("First", "Second"), mating.children, strict=True)
+    blocks += [(f"{order} child", _inherited(child.dealt, parents)) for order, child in children]
+    return _two_by_two(game, blocks)
+
+
+def _changes(strategy: Strategy, other: Strategy) -> list[tuple[Row, list[str]]]:
+    """Its rows, marked where they differ from the nearest row that only the other has."""
+    weights, marked = dict(other.rows), []
+    lost = [row for row in other if row[0] not in strategy.allocations]
+    for allocation, weight in strategy:
+        near = [(allocation, weights[allocation])] if allocation in weights else lost
+        differences = (
+            [a != b for a, b in zip((*allocation, weight), (*row[0], row[1]), strict=True)]
+            for row in near
+        )
+        fewest = min(differences, key=sum, default=[True] * (len(allocation) + 1))
+        marked.append(((allocation, weight), ["changed" if each else "tile" for each in fewest]))
+    return marked
+
+
+def mutation_picture(game: Game, children: Sequence[Child]) -> str:
+    named = list(zip(("First", "Second"), children, strict=True))
+    blocks = [(f"{order} child, before", _changes(c.dealt, c.grown)) for order, c in named]
+    blocks += [(f"{order} child, after", _changes(c.grown, c.dealt)) for order, c in named]
+    return _two_by_two(game, blocks)
+
 
 STAGES = ("The roulette", "The two chosen", "Crossover", "Mutation", "Who left")
 _ODDS = {
@@ -27,7 +194,7 @@ _MUTATIONS = {
 }
 
 
-def _changes(child: Child) -> str:
+def _mutation_words(child: Child) -> str:
     times = {1: "", 2: " twice"}
     counts = Counter(child.mutations).items()
     return listed(
@@ -37,7 +204,7 @@ def _changes(child: Child) -> str:
 
 def _mutation_sentence(children: Sequence[Child], rate: float) -> str:
     parts = [
-        f"in the {order} child it {_changes(child)}"
+        f"in the {order} child it {_mutation_words(child)}"
         for order, child in zip(("first", "second"), children, strict=True)
         if child.mutations
     ]

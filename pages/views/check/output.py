@@ -10,8 +10,8 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.output.verdict import explained, judge_output
 from blotto_check.report import output_wording
 from blotto_check.report.output import Difference, Report, Verdict
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import ancestry
-from blotto_core.course_ga.run import Run
 from blotto_core.errors import counted
 from blotto_core.formats.exports import command_of
 from blotto_core.formats.transcript import parse_transcript
@@ -23,9 +23,8 @@ from blotto_ui.widgets.display import command_line, literal, title
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import show_birth, show_diagnosis
-from blotto_ui.widgets.run_sources import command_input, strategy_uploader
 from blotto_ui.widgets.session import current
-from blotto_ui.widgets.uploads import paste_or_upload
+from blotto_ui.widgets.uploads import command_input, paste_or_upload, strategy_uploader
 
 _MOST_SET_ASIDE = 300
 

@@ -10,8 +10,7 @@ from blotto_core.distribution import empty_chances
 from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.game import Game, Objective
-from blotto_core.solve.budgets import BudgetValue
-from blotto_core.solve.solution import Solution
+from blotto_core.solve.solution import BudgetValue, Solution
 from blotto_ui.figures.charts.solutions import given_up_figure, value_figure
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.tasks.solving import ValueByBudget

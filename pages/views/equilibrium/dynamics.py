@@ -7,11 +7,11 @@ import streamlit as st
 from blotto_core.dynamics.leading_shares import HEAD_START, LeadingShares, moran_size
 from blotto_core.game import Game
 from blotto_core.strategy import Strategy
-from blotto_core.tournament.cycles import find_cycles
+from blotto_core.tournament.standings import find_cycles
 from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.style import clipped
 from blotto_ui.state.tab import Tab
-from blotto_ui.tasks.dynamics import FollowShares
+from blotto_ui.tasks.solving import FollowShares
 from blotto_ui.widgets.controls import choice, select, switch, whole_number
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of

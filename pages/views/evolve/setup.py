@@ -6,10 +6,8 @@ from typing import Any
 import streamlit as st
 
 from blotto_core.errors import BlottoError
-from blotto_core.evolve.crossovers import CROSSOVERS
-from blotto_core.evolve.measures import Exploitability
-from blotto_core.evolve.mutations import MUTATIONS
-from blotto_core.evolve.selection import SELECTIONS
+from blotto_core.evolve.fitness import Exploitability
+from blotto_core.evolve.operators import CROSSOVERS, MUTATIONS, SELECTIONS
 from blotto_core.evolve.settings import (
     FITNESSES,
     MOST_ROWS,

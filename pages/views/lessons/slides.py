@@ -11,14 +11,14 @@ from blotto_ui.figures.scene import Scene
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.figures.snapshots import take_snapshot
 from blotto_ui.samples import lessons
-from blotto_ui.state.histories import history_of
+from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import intent
 from blotto_ui.widgets.pictures import draw, picture
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.stepping import back_and_next
-from pages.views.lessons.sharing import WITHHELD, is_withheld, share_lesson
+from pages.views.lessons.editor import WITHHELD, is_withheld, share_lesson
 
 _ACROSS = 4
 

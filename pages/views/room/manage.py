@@ -12,8 +12,8 @@ from blotto_core.strategy import Strategy
 from blotto_ui.room.command import join_port
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import players_in, round_result
+from blotto_ui.room.results import rounds_csv
 from blotto_ui.room.rooms import ROOM_DAYS, hosted_rooms, open_room
-from blotto_ui.room.rounds_csv import rounds_csv
 from blotto_ui.room.rules import Stage
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from blotto_core.course_ga.run import Run
+from blotto_core.course_ga.engine import Run
 from blotto_core.distribution import mean_units
 from blotto_core.errors import BlottoError, counted
 from blotto_core.evolve.settings import MOST_SEED
@@ -28,8 +28,7 @@ from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages.views.evolve.setup import current_setup
 from pages.views.standings.analysis import VIEWS
-from pages.views.standings.leaderboard import LEADERS
-from pages.views.standings.ranking import Ranking
+from pages.views.standings.leaderboard import LEADERS, Ranking
 
 Say = Callable[[str], None]
 

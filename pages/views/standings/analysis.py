@@ -10,8 +10,7 @@ from blotto_core.formats.text import parse_allocation
 from blotto_core.game import Allocation, Objective, format_allocation, share_out
 from blotto_core.matchup import Battle, format_expected_wins
 from blotto_core.strategy import Strategy
-from blotto_core.tournament.cycles import find_cycles
-from blotto_core.tournament.standings import placing
+from blotto_core.tournament.standings import find_cycles, placing
 from blotto_ui.figures.charts.ratings import cycle_figure, nash_figure
 from blotto_ui.figures.charts.units import SPREAD_SENTENCE, spread_figure
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
@@ -27,8 +26,7 @@ from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
-from pages.views.standings.leaderboard import LEADERS, leaderboard
-from pages.views.standings.ranking import Ranking
+from pages.views.standings.leaderboard import LEADERS, Ranking, leaderboard
 
 _HEIGHT = 450
 

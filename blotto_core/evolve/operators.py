@@ -1,0 +1,215 @@
+"""The built-in operators: selection, crossover and mutation. `settings.py` lists them by name.
+
+A selection takes the population's size and returns a rank, 0 the best.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from blotto_core.course_ga.crossover import crossover
+from blotto_core.game import Allocation, Game, random_allocation, share_out
+from blotto_core.strategy import Row, Strategy, from_legal_rows
+
+_TRUNCATED_SHARE = 0.25
+_TOURNAMENT_SIZE = 3
+
+
+def _eligible(size: int) -> int:
+    return max(min(2, size), int(size * _TRUNCATED_SHARE))
+
+
+def truncation(size: int, rng: Random) -> int:
+    """Any of the top quarter."""
+    return rng.randrange(_eligible(size))
+
+
+def tournament(size: int, rng: Random) -> int:
+    """The best of three drawn at random."""
+    return min(rng.randrange(size) for _ in range(_TOURNAMENT_SIZE))
+
+
+def roulette(size: int, rng: Random) -> int:
+    """Weights n, n - 1 ... 1 by rank: of 20, the best gets 9.5% and the worst 0.5%."""
+    return rng.choices(range(size), range(size, 0, -1))[0]
+
+
+SELECTIONS: dict[str, Callable[[int, Random], int]] = {
+    "truncation": truncation,
+    "tournament": tournament,
+    "roulette": roulette,
+}
+
+
+def selection_chances(selection: str, size: int) -> list[float]:
+    """Each rank's chance of being chosen as a parent."""
+    from_the_end = range(size, 0, -1)
+    weights = {
+        "truncation": [int(rank < _eligible(size)) for rank in range(size)],
+        "tournament": [n**_TOURNAMENT_SIZE - (n - 1) ** _TOURNAMENT_SIZE for n in from_the_end],
+        "roulette": list(from_the_end),
+    }[selection]
+    return [weight / sum(weights) for weight in weights]
+
+
+LOWEST_WEIGHT, HIGHEST_WEIGHT = 0.01, 100.0
+
+
+def bounded(weight: float) -> float:
+    return min(max(weight, LOWEST_WEIGHT), HIGHEST_WEIGHT)
+
+
+def within_bounds(strategy: Strategy) -> Strategy:
+    """Rescaled if a weight has passed the top, as merging would otherwise double it without end."""
+    highest = max(weight for _, weight in strategy.rows)
+    if highest <= HIGHEST_WEIGHT:
+        return strategy
+    return from_legal_rows((a, bounded(w / highest * HIGHEST_WEIGHT)) for a, w in strategy.rows)
+
+
+def on_budget(counts: Sequence[int], units: int, rng: Random) -> Allocation:
+    """The counts scaled to the budget, with no battlefield favoured in the rounding."""
+    if sum(counts) == units:
+        return tuple(counts)
+    order = rng.sample(range(len(counts)), len(counts))
+    scaled = share_out(units, [counts[n] for n in order] if any(counts) else [1] * len(counts))
+    return tuple(count for _, count in sorted(zip(order, scaled, strict=True)))
+
+
+def replacing(strategy: Strategy, position: int, rows: Iterable[Row]) -> Strategy:
+    return from_legal_rows([*strategy.rows[:position], *rows, *strategy.rows[position + 1 :]])
+
+
+Mask = Callable[[int, Random], list[bool]]
+"""For each gene, whether the first child takes it from the second parent."""
+
+
+def alternating(genes: int, rng: Random) -> list[bool]:
+    return [gene % 2 == 1 for gene in range(genes)]
+
+
+def one_point(genes: int, rng: Random) -> list[bool]:
+    cut = rng.randint(1, max(genes - 1, 1))
+    return [gene >= cut for gene in range(genes)]
+
+
+def uniform(genes: int, rng: Random) -> list[bool]:
+    return [rng.random() < 0.5 for _ in range(genes)]
+
+
+CROSSOVERS: dict[str, Mask] = {
+    "alternating": alternating,
+    "one-point": one_point,
+    "uniform": uniform,
+}
+
+
+def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> list[Strategy]:
+    parents = first, second
+    if len(first) == len(second) == 1:
+        swaps = mask(first.battlefields, rng)
+        mixes = (
+            [parents[swap ^ child][0][0][n] for n, swap in enumerate(swaps)] for child in (0, 1)
+        )
+        return [
+            from_legal_rows([(on_budget(counts, first.units, rng), parent[0][1])])
+            for counts, parent in zip(mixes, parents, strict=True)
+        ]
+    if mask is alternating:
+        return list(crossover(first, second))
+    # Rows are lined up by allocation, so what both parents play, both children play.
+    weights = dict(first.rows), dict(second.rows)
+    allocations = sorted(weights[0] | weights[1])
+    genes = list(zip(allocations, mask(len(allocations), rng), strict=True))
+    children = []
+    for child in (0, 1):
+        rows = [(a, weight) for a, swap in genes if (weight := weights[swap ^ child].get(a))]
+        children.append(from_legal_rows(rows) if rows else parents[child])
+    return children
+
+
+_SWAP_CHANCE = 0.15
+_LARGEST_NUDGE = 0.6
+_LARGEST_SHAKE = 0.1
+_NEW_ROW_SHARE = 0.5
+
+
+def _moved(allocation: Allocation, rng: Random) -> Allocation:
+    holders = [battlefield for battlefield, count in enumerate(allocation) if count]
+    if not holders or len(allocation) == 1:
+        return allocation
+    counts, source = list(allocation), rng.choice(holders)
+    target = (source + rng.randrange(1, len(counts))) % len(counts)
+    # Mostly a few units, sometimes most of them, and sometimes enough to exchange the two.
+    amount = round(counts[source] ** rng.random() ** 2)
+    if rng.random() < _SWAP_CHANCE and counts[source] != counts[target]:
+        amount = counts[source] - counts[target]
+    counts[source] -= amount
+    counts[target] += amount
+    return tuple(counts)
+
+
+def move(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+    """Move units from one battlefield to another, in one row."""
+    position = rng.randrange(len(strategy))
+    allocation, weight = strategy[position]
+    return replacing(strategy, position, [(_moved(allocation, rng), weight)])
+
+
+def nudge(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+    """Raise or lower one weight, within bounds."""
+    position = rng.randrange(len(strategy))
+    allocation, weight = strategy[position]
+    factor = (1 + _LARGEST_NUDGE * rng.random()) ** rng.choice((-1, 1))
+    return replacing(strategy, position, [(allocation, bounded(weight * factor))])
+
+
+def add(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+    """Add a light row: a random allocation, or a neighbour of one that is there."""
+    near = rng.random() < 0.5
+    allocation = _moved(rng.choice(strategy.rows)[0], rng) if near else random_allocation(game, rng)
+    weight = bounded(rng.random() * _NEW_ROW_SHARE * strategy.total_weight / len(strategy))
+    return from_legal_rows([*strategy.rows, (allocation, weight)])
+
+
+def drop(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+    """Drop the lighter of two rows drawn at random, unless it is the only row."""
+    if len(strategy) == 1:
+        return strategy
+    position = min(rng.choices(range(len(strategy)), k=2), key=lambda row: strategy[row][1])
+    return replacing(strategy, position, [])
+
+
+MUTATIONS: dict[str, Callable[[Game, Strategy, Random], Strategy]] = {
+    "move": move,
+    "nudge": nudge,
+    "add": add,
+    "drop": drop,
+}
+
+
+def shake_directions(genes: int, rng: Random) -> list[int]:
+    return rng.choices((1, -1, 0), (4, 4, 2), k=genes)
+
+
+def shake(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+    """Every gene goes up (40%), down (40%) or stays (20%), by a small random amount."""
+    if len(strategy) > 1:
+        rows = zip(strategy.rows, shake_directions(len(strategy), rng), strict=True)
+        return from_legal_rows(
+            (
+                allocation,
+                bounded(weight * (1 + _LARGEST_SHAKE * rng.random()) ** way) if way else weight,
+            )
+            for (allocation, weight), way in rows
+        )
+    (allocation, weight), most = (
+        strategy[0],
+        max(1, round(_LARGEST_SHAKE * game.units / game.battlefields)),
+    )
+    genes = zip(allocation, shake_directions(len(allocation), rng), strict=True)
+    counts = [max(0, count + way * rng.randint(1, most)) for count, way in genes]
+    return from_legal_rows([(on_budget(counts, game.units, rng), weight)])
+
+
+def newcomer(game: Game, rows: int, rng: Random) -> Strategy:
+    return from_legal_rows((random_allocation(game, rng), 1.0) for _ in range(rows))
