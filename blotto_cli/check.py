@@ -21,7 +21,7 @@ from blotto_cli.check_report import examination_json, report_json, report_lines
 from blotto_cli.console import DONE, NO, NO_VERDICT, read_input, warn
 from blotto_cli.exam_options import add_exam_options, chosen_points
 from blotto_cli.waiting import waiting
-from blotto_core.course_ga.operations import label
+from blotto_core.course_ga.operations import operation_label
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command, shell_line
 from blotto_core.formats.transcript import parse_transcript
@@ -69,7 +69,9 @@ def _check_command(options: argparse.Namespace) -> _Findings:
     lines = [f"Ran the program {counted(sitting.runs, 'time')}."]
     if report.verdict == Verdict.MISMATCH:
         facts["step"] = step = len(run.operations)
-        culprit = label(step, run.operations[-1]) if step else "reading and printing the files"
+        culprit = (
+            operation_label(step, run.operations[-1]) if step else "reading and printing the files"
+        )
         lines.append(f"The first step that goes wrong is {culprit}.")
     lines += [f"Note: {note}." for note in run.notes]
     return _Findings(facts, [*lines, "", *report_lines(report)])

@@ -15,7 +15,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import FITNESSES, PRESET_FOR_FITNESS, PRESETS
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
-from blotto_core.formats.exports import write_whole
+from blotto_core.formats.exports import write_atomically
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.formats.text import parse_values, read_file
 from blotto_core.game import Game, Objective
@@ -96,9 +96,9 @@ def _last_generation(options: argparse.Namespace, state: Checkpoint) -> int | No
 
 def _keep(options: argparse.Namespace, state: Checkpoint) -> None:
     if options.best_out:
-        write_whole(options.best_out, format_strategy(state.generation.best).encode())
+        write_atomically(options.best_out, format_strategy(state.generation.best).encode())
     if path := options.checkpoint or options.resume:
-        write_whole(path, format_checkpoint(state))
+        write_atomically(path, format_checkpoint(state))
 
 
 def main(options: argparse.Namespace) -> int:

@@ -10,7 +10,7 @@ from blotto_core.errors import AmbiguousError, BlottoError, quoted
 from blotto_core.formats.cells import Columns, column_index
 from blotto_core.formats.text import parse_values
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import Intake, take_in
+from blotto_core.importing.entries import ImportResult, import_entries
 from blotto_core.importing.repeats import Keep
 from blotto_core.roster import Roster
 
@@ -40,7 +40,7 @@ def _parse_columns(text: str) -> Columns:
     return tuple(columns)
 
 
-def _take_in(paths: Sequence[str], options: argparse.Namespace, battlefields: int) -> Intake:
+def _take_in(paths: Sequence[str], options: argparse.Namespace, battlefields: int) -> ImportResult:
     columns = _parse_columns(options.columns) if options.columns else None
     if columns is not None and len(columns) not in (1, battlefields):
         raise BlottoError(f"--columns names {len(columns)}; expected {battlefields}, one a value")
@@ -52,7 +52,7 @@ def _take_in(paths: Sequence[str], options: argparse.Namespace, battlefields: in
             report(f"reading {path}")
             data, source = typed if typed and path == "-" else read_input(path)
             files += read_any(data, source, battlefields, options.sheet)
-        intake = take_in(files, battlefields, options.units, columns, Keep(options.repeats))
+        intake = import_entries(files, battlefields, options.units, columns, Keep(options.repeats))
     for each in intake.set_aside:
         if each.unreadable:
             raise AmbiguousError(str(each), each.ask) if each.ask else BlottoError(str(each))

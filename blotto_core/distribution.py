@@ -10,7 +10,7 @@ from blotto_core.strategy import Strategy
 _MOST_BINS = 45
 
 
-class Spread(NamedTuple):
+class UnitDistribution(NamedTuple):
     """For each battlefield, the chance of each run of `width` unit counts from 0 up."""
 
     width: int
@@ -24,12 +24,12 @@ def highest_count(strategy: Strategy, ignoring: float = 0.0) -> int:
     return int(np.quantile(highest, 1 - ignoring, weights=weights, method="inverted_cdf"))
 
 
-def unit_spread(strategy: Strategy, highest: int) -> Spread:
+def unit_distribution(strategy: Strategy, highest: int) -> UnitDistribution:
     """Counts above `highest` go into the last bin."""
     width = highest // _MOST_BINS + 1
     bins = np.minimum(as_array(strategy.allocations), highest) // width
     chances = [np.bincount(each, strategy.probabilities, highest // width + 1) for each in bins.T]
-    return Spread(width, np.array(chances))
+    return UnitDistribution(width, np.array(chances))
 
 
 def empty_chances(strategy: Strategy) -> Floats:

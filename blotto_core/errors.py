@@ -19,7 +19,7 @@ class AmbiguousError(BlottoError):
 
 
 @contextmanager
-def located(source: str, line: int | None = None) -> Iterator[None]:
+def error_location(source: str, line: int | None = None) -> Iterator[None]:
     """Put the file and line in front of any BlottoError raised inside."""
     try:
         yield

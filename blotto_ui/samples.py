@@ -9,7 +9,7 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from blotto_core.roster import Roster
 from blotto_core.workspace.document import Document
 from blotto_core.workspace.saved_file import parse_workspace
@@ -48,7 +48,7 @@ def opening_sample() -> Run:
 @cache
 def generated_class() -> Roster:
     path = SAMPLES / "generated_class.csv"
-    return take_in(read_any(path.read_bytes(), path.name)).roster(range(1, 11)).as_sample()
+    return import_entries(read_any(path.read_bytes(), path.name)).roster(range(1, 11)).as_sample()
 
 
 @cache

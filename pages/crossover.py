@@ -9,7 +9,7 @@ from blotto_core.formats.population_text import format_population
 from blotto_ui.figures.drawings.birth import MOST_ROWS
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.reports import can_draw, show_birth, show_diagnosis
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
@@ -78,7 +78,7 @@ with picture:
     if can_draw(birth, marked):
         with st.container(horizontal=True, vertical_alignment="center"):
             back_and_next(move, "Row by row" if stage == last_stage else "Next row")
-            st.button("Show all", on_click=intent(tab.choose), args=("reveal", None))
+            st.button("Show all", on_click=guarded_callback(tab.choose), args=("reveal", None))
             st.caption("Each row shows its number, its allocation, its weight and its probability.")
     else:
         st.info(f"More than {MOST_ROWS} rows are too many to draw, so the children are text.")

@@ -2,7 +2,7 @@ import streamlit as st
 
 from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.saved_file import format_workspace, parse_workspace
-from blotto_ui.widgets.display import download, headline, literal, title
+from blotto_ui.widgets.display import download, escape_markdown, headline, title
 from blotto_ui.widgets.links import show_link
 from blotto_ui.widgets.notices import notify
 from blotto_ui.widgets.session import current_tab
@@ -47,7 +47,7 @@ with actions:
             download("Save the workspace", lambda: data, "blotto-workspace.json", type="primary")
         show_link(workspace)
     except BlottoError as error:
-        st.info(literal(str(error)))
+        st.info(escape_markdown(str(error)))
 if tab.members:
     with actions:
         export_buttons(tab)

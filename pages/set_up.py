@@ -2,7 +2,7 @@ import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_ui.samples import samples
-from blotto_ui.widgets.controls import bound
+from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import notify
 from blotto_ui.widgets.session import current_tab
@@ -47,7 +47,7 @@ with inputs:
         list(samples()).index(loaded) if loaded else None,
         format_func=lambda folder: samples()[folder].title,
         placeholder="Pick a sample",
-        **bound("sample", loaded, load_sample),
+        **controlled("sample", loaded, load_sample),
     )
     strategy_uploader(tab)
     command_input(tab)

@@ -7,8 +7,8 @@ from blotto_core.errors import counted
 from blotto_ui.samples import generated_class
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.session import current, current_tab
+from blotto_ui.widgets.notices import guarded_callback, notify
+from blotto_ui.widgets.session import current_session, current_tab
 from blotto_ui.widgets.stage import views
 from blotto_ui.widgets.uploads import load_run
 from pages.views.set_up.archetypes import archetype_ranks
@@ -53,18 +53,19 @@ if view == "Archetypes":
 elif roster is None:
     with top:
         headline("Tournament", "Bring in your class's entries, and everyone plays everyone else.")
-        st.button("Try a generated class", on_click=intent(try_generated_class))
+        st.button("Try a generated class", on_click=guarded_callback(try_generated_class))
     importer(tab, show_leaderboard)
 else:
     with choices:
         by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
     ranking = ranking_of(tab.cache, tab.tournament, by_score)
-    current().stage.may_name = not roster.entries[0].is_sample
+    current_session().stage.may_name = not roster.entries[0].is_sample
     with top:
         headline(
-            "Tournament" if current().stage.may_name else "A generated class", ranking.sentence
+            "Tournament" if current_session().stage.may_name else "A generated class",
+            ranking.sentence,
         )
-        st.button("Make this the population to breed", on_click=intent(breed))
+        st.button("Make this the population to breed", on_click=guarded_callback(breed))
     if view == "Import":
         importer(tab, show_leaderboard)
     else:

@@ -15,7 +15,7 @@ from blotto_check.grading.record import Record, format_record, parse_record
 from blotto_check.grading.submissions import Submission
 from blotto_check.program.running.runner import unwinding_on_sigterm
 from blotto_core.errors import BlottoError
-from blotto_core.formats.exports import file_names, write_whole
+from blotto_core.formats.exports import file_names, write_atomically
 
 RECORDS = ".records"
 OUTPUTS = ("grades.csv", "summary.html", "feedback", "logs")
@@ -100,6 +100,6 @@ class Batch:
                     record = future.result()
                 except BrokenProcessPool:
                     raise BlottoError("a worker was killed; repeat the command to resume") from None
-                write_whole(self._paths[record.student], format_record(record))
+                write_atomically(self._paths[record.student], format_record(record))
                 self.done[record.student] = record
                 yield record

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from blotto_check.program.examination import Assignment, Examination, PartResult, Status
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal
 
 TOTAL = 100
@@ -34,7 +34,7 @@ def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict
     ]
     given: dict[str, float] = {}
     for number, entry in entries:
-        with located(source, number):
+        with error_location(source, number):
             if not (pair := _PAIR.fullmatch(entry)):
                 raise BlottoError(
                     f"found {quoted(entry)}; expected a part and its points: order 20"

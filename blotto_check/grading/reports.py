@@ -13,7 +13,7 @@ from blotto_check.grading.points import Points, earned, format_points
 from blotto_check.grading.record import Record
 from blotto_check.program.examination import Assignment, Status
 from blotto_check.report import program_wording
-from blotto_core.formats.exports import format_csv, write_whole
+from blotto_core.formats.exports import format_csv, write_atomically
 
 _MOST_CHARTED = 15
 _MEANINGS = {
@@ -105,4 +105,4 @@ def write_reports(
             (out / "logs" / f"{record.stem}.txt").unlink(missing_ok=True)
     for name, text in files.items():
         (out / name).parent.mkdir(exist_ok=True)
-        write_whole(out / name, text.encode())
+        write_atomically(out / name, text.encode())

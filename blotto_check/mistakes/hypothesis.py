@@ -7,7 +7,7 @@ from typing import Any
 
 from blotto_check.mistakes import BY_ID, MISTAKES, Changes, Form, Mistake
 from blotto_check.mistakes.model import CORRECT, Model
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 
 Decisions = frozenset[tuple[str, Any]]
 Spelling = tuple[tuple[str, int, int], ...]
@@ -36,14 +36,14 @@ _IN_ORDER = (
 )
 # The operations without which a decision is never made. The rest are made in every run.
 _NEEDS = {
-    **dict.fromkeys(_IN_CROSS, frozenset({Kind.CROSS})),
-    **dict.fromkeys(_IN_ORDER, frozenset({Kind.ORDER})),
-    "child_total": frozenset({Kind.CROSS, Kind.ORDER}),
-    "survivors": frozenset({Kind.DROP}),
+    **dict.fromkeys(_IN_CROSS, frozenset({OperationKind.CROSS})),
+    **dict.fromkeys(_IN_ORDER, frozenset({OperationKind.ORDER})),
+    "child_total": frozenset({OperationKind.CROSS, OperationKind.ORDER}),
+    "survivors": frozenset({OperationKind.DROP}),
 }
 
 
-def made_in(changes: Changes, kinds: frozenset[Kind]) -> Decisions:
+def made_in(changes: Changes, kinds: frozenset[OperationKind]) -> Decisions:
     """The decisions that a run with these kinds of operation comes to."""
     return frozenset(each for each in changes.items() if _NEEDS.get(each[0], kinds) <= kinds)
 
@@ -69,10 +69,10 @@ class Guess:
         return dict(self.habits) | wrong
 
     @cached_property
-    def _decisions(self) -> dict[frozenset[Kind], Decisions]:
+    def _decisions(self) -> dict[frozenset[OperationKind], Decisions]:
         return {}
 
-    def decisions(self, kinds: frozenset[Kind]) -> Decisions:
+    def decisions(self, kinds: frozenset[OperationKind]) -> Decisions:
         if kinds not in self._decisions:
             self._decisions[kinds] = made_in(self.changes, kinds)
         return self._decisions[kinds]
@@ -109,7 +109,9 @@ class Guess:
         habits = frozenset((dict(guess.habits) | habit).items())
         return Guess((*guess.forms, (mistake, form)), habits)
 
-    def extensions(self, mistakes: Iterable[Mistake], kinds: frozenset[Kind]) -> Iterator["Guess"]:
+    def extensions(
+        self, mistakes: Iterable[Mistake], kinds: frozenset[OperationKind]
+    ) -> Iterator["Guess"]:
         """With one of the mistakes added or changed, in every way that such a run could show."""
         for mistake in mistakes:
             shows = bool(made_in(mistake.habits[0], kinds))

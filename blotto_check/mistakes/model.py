@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from blotto_core.course_ga.crossover import Source, sources
 from blotto_core.course_ga.engine import all_but_last, pairs_in_order
-from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.game import Allocation
 from blotto_core.population import tie_groups
 from blotto_core.roster import Entry
@@ -153,11 +153,11 @@ class Model:
         """The population's size at each step, up to any operation that no longer fits it."""
         sizes = [size]
         for operation in operations:
-            if operation.count + (operation.kind == Kind.DROP) > size:
+            if operation.count + (operation.kind == OperationKind.DROP) > size:
                 break
-            if operation.kind == Kind.DROP:
+            if operation.kind == OperationKind.DROP:
                 size = len(range(size)[self.survivors(operation.count)])
-            elif operation.kind == Kind.CROSS:
+            elif operation.kind == OperationKind.CROSS:
                 size += 2 * sum(1 for _ in self.pair_up(operation.count))
             sizes.append(size)
         return sizes

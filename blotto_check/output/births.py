@@ -17,7 +17,7 @@ from blotto_check.output.ties import Order, Target
 from blotto_core.course_ga.crossover import Birth, crossover, trace_crossover
 from blotto_core.course_ga.engine import Engine, pairs_in_order
 from blotto_core.course_ga.history import History, Individual
-from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.formats.transcript import Transcript
 from blotto_core.strategy import Rows
 
@@ -71,14 +71,14 @@ def replayed_birth(
         before = history.steps[-1].members
         if [replay.shown(each) for each in members] != [each.strategy.rows for each in before]:
             return None
-        if operation.kind == Kind.ORDER:
+        if operation.kind == OperationKind.ORDER:
             order = next(remaining)
             members = tuple(members[position] for position in order)
             history = history.replayed(run.operations[:number], [order])
             continue
         members = replay.apply([operation], members)
         history = history.replayed(run.operations[:number])
-        if operation.kind == Kind.DROP:
+        if operation.kind == OperationKind.DROP:
             continue
         if history.skipped or [*model.pairs(operation.count)] != [*pairs_in_order(operation.count)]:
             return None
@@ -101,7 +101,7 @@ def _possible(history: History) -> set[Rows]:
     """Every individual of the run, and the children that other orders of ties might give."""
     possible = {each.strategy.rows for step in history.steps for each in step.members}
     for before, step in zip(history.steps, history.steps[1:], strict=False):
-        if step.kind == Kind.CROSS and len(possible) < _MOST_COMPARISONS:
+        if step.kind == OperationKind.CROSS and len(possible) < _MOST_COMPARISONS:
             for pair in combinations(before.strategies[:_MOST_POSSIBLE_PARENTS], 2):
                 possible.update(child.rows for child in crossover(*pair))
     return possible

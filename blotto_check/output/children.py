@@ -10,7 +10,7 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.output.ties import Target
 from blotto_core.course_ga.crossover import Birth
 from blotto_core.course_ga.engine import Run, pairs_in_order
-from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.transcript import Transcript
 from blotto_core.roster import Roster
@@ -101,5 +101,5 @@ def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> Com
     comparison = Comparison(mark_children(birth, children), None, places if count > 2 else None)
     if not comparison.faults:
         return comparison
-    prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(Kind.CROSS, 2),)))
+    prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(OperationKind.CROSS, 2),)))
     return replace(comparison, diagnosis=diagnose([(prepared, Target(children, first=2))]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from blotto_check.mistakes.model import CORRECT, Held, Model, Scoring, Summing
 from blotto_core.course_ga.engine import Engine, Run
-from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.pool import Pool
 from blotto_core.population import tie_groups
 from blotto_core.scoring import Floats
@@ -47,14 +47,14 @@ class PreparedRun:
         """The operations before the first -o, and then those after each."""
         segments: list[list[Operation]] = [[]]
         for operation in self.run.operations:
-            if operation.kind == Kind.ORDER:
+            if operation.kind == OperationKind.ORDER:
                 segments.append([])
             else:
                 segments[-1].append(operation)
         return [tuple(segment) for segment in segments]
 
     @cached_property
-    def kinds(self) -> frozenset[Kind]:
+    def kinds(self) -> frozenset[OperationKind]:
         return frozenset(operation.kind for operation in self.run.operations)
 
     def final_size(self, model: Model) -> int | None:

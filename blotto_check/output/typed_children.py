@@ -3,7 +3,7 @@
 import re
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.text import decode, is_number, parse_decimal, parse_whole
 from blotto_core.formats.transcript import (
     HEADING,
@@ -56,7 +56,7 @@ def parse_children(data: bytes | str, source: str, game: Game) -> Transcript:
     individuals: list[list[Row]] = [] if headings else [[]]
     aside = []
     for line in lines:
-        with located(source, line.number):
+        with error_location(source, line.number):
             if line in headings or (not headings and not line.text.strip() and individuals[-1]):
                 limits.STRATEGIES.check(len(individuals))
                 individuals.append([])

@@ -15,7 +15,7 @@ from blotto_check.output.ties import Finding, Target, search_ties
 from blotto_check.report.output import Difference, Report, Verdict
 from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.course_ga.history import History
-from blotto_core.course_ga.operations import Kind, plan_sizes
+from blotto_core.course_ga.operations import OperationKind, plan_sizes
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript
@@ -63,7 +63,7 @@ def _misplacement(history: History, position: int, transcript: Transcript) -> st
         kept = next((each for each in gone if target.accepts(position, each.strategy.rows)), None)
         return f"Yours is {kept.name}, which should have been dropped." if kept else None
     remark = f"Yours is our individual {other}, out of place."
-    if step.kind == Kind.ORDER:
+    if step.kind == OperationKind.ORDER:
         remark += (
             f" Its fitness is {step.fitness[other]:.6g}, against {step.fitness[position]:.6g}."
         )
@@ -136,7 +136,7 @@ def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
 def _wrong_birth(
     prepared: PreparedRun, report: Report, guesses: Sequence[Guess]
 ) -> WrongBirth | None:
-    if Kind.CROSS not in prepared.kinds:
+    if OperationKind.CROSS not in prepared.kinds:
         return None
     if not guesses:
         return nearest_birth(prepared, report.transcript, report.orders)

@@ -12,7 +12,7 @@ import msgspec
 from blotto_check.program.assignments import ASSIGNMENTS, assignment_named
 from blotto_check.program.examination import Assignment, Examination, Probe, Trial
 from blotto_check.program.running.outcome import Ending, Outcome
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.archive import is_zip
 from blotto_core.formats.text import decode, split_lines
 from blotto_core.limits import Limit
@@ -63,7 +63,7 @@ def parse_results(data: bytes | str, source: str) -> Results:
     if isinstance(data, bytes) and is_zip(data):
         raise BlottoError(f"{source}: this is a zip; expected blotto-results.txt from run.sh")
     lines = [each for each in enumerate(split_lines(decode(data, source)), 1) if each[1].strip()]
-    with located(source):
+    with error_location(source):
         assignment = _assignment(lines[0][1] if lines else "")
         if lines[-1][1].strip() != "end":
             raise BlottoError("the file stops early; run the kit again, and upload all of the file")
@@ -74,7 +74,7 @@ def parse_results(data: bytes | str, source: str) -> Results:
         if probe and line[0] in streams:
             streams[line[0]].append(line[1:])
             continue
-        with located(source, number):
+        with error_location(source, number):
             if not probe and line.startswith("input "):
                 _RUNS.check(len(trials) + 1)
                 probe = _probe(line.removeprefix("input "))

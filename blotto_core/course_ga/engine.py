@@ -7,8 +7,14 @@ from typing import Generic, TypeVar
 
 from blotto_core import limits
 from blotto_core.course_ga.crossover import crossover
-from blotto_core.course_ga.operations import Kind, Operation, label, parse_operations, plan_sizes
-from blotto_core.errors import located
+from blotto_core.course_ga.operations import (
+    Operation,
+    OperationKind,
+    operation_label,
+    parse_operations,
+    plan_sizes,
+)
+from blotto_core.errors import error_location
 from blotto_core.pool import Pool
 from blotto_core.population import Population, best_first
 from blotto_core.roster import Roster
@@ -46,9 +52,9 @@ class Engine(Generic[Member]):
     survivors: Callable[[int], slice] = all_but_last
 
     def apply(self, operation: Operation, members: Sequence[Member]) -> tuple[Member, ...]:
-        if operation.kind == Kind.ORDER:
+        if operation.kind == OperationKind.ORDER:
             return tuple(members[position] for position in self.order(members))
-        if operation.kind == Kind.DROP:
+        if operation.kind == OperationKind.DROP:
             return tuple(members[self.survivors(operation.count)])
         born = (
             child
@@ -60,7 +66,7 @@ class Engine(Generic[Member]):
 
 def rows_born(operation: Operation, members: Sequence[Strategy]) -> int:
     """The rows that an operation deals to children, before equal ones merge."""
-    if operation.kind != Kind.CROSS:
+    if operation.kind != OperationKind.CROSS:
         return 0
     return (operation.count - 1) * sum(map(len, members[: operation.count]))
 
@@ -75,8 +81,8 @@ def run_operations(
     engine = Engine[Strategy](lambda members: best_first(pool.fitness(members)), crossover)
     members = tuple(population)
     for number, operation in enumerate(operations, 1):
-        report(f"{label(number, operation)} of {len(operations):,}")
-        with located(label(number, operation)):
+        report(f"{operation_label(number, operation)} of {len(operations):,}")
+        with error_location(operation_label(number, operation)):
             limits.ROWS.check(sum(map(len, members)) + rows_born(operation, members))
             members = engine.apply(operation, members)
     return members

@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from blotto_core import limits
 from blotto_core.course_ga.crossover import Birth, crossover
 from blotto_core.course_ga.engine import Engine, rows_born
-from blotto_core.course_ga.operations import Kind, Operation
+from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.errors import BlottoError, counted, listed
 from blotto_core.game import Game
 from blotto_core.pool import Pool, distinct_allocations
@@ -48,7 +48,7 @@ class Step:
     places: int = 0
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> OperationKind | None:
         """What really happened here: None at the start and for a skipped operation."""
         return None if self.operation is None or self.refusal else self.operation.kind
 
@@ -205,9 +205,9 @@ def narrate(history: History, number: int) -> str:
         )
     if step.refusal:
         return f"Skipped: {step.refusal}."
-    if step.kind == Kind.ORDER:
+    if step.kind == OperationKind.ORDER:
         return _narrate_order(before, step)
-    if step.kind == Kind.DROP:
+    if step.kind == OperationKind.DROP:
         lost = before.allocations_alive - step.allocations_alive
         loss = f"{counted(lost, 'allocation')} died out" if lost else "every allocation lives on"
         return f"Dropped {_listed(before.members[len(step.members) :])} from the end; {loss}."

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, counted, located, quoted
+from blotto_core.errors import BlottoError, counted, error_location, quoted
 
 _LONGEST_COUNT = 18
 
 
-class Kind(StrEnum):
+class OperationKind(StrEnum):
     ORDER = "-o"
     DROP = "-d"
     CROSS = "-x"
@@ -18,12 +18,12 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Operation:
-    kind: Kind
+    kind: OperationKind
     count: int = 0
 
     @property
     def words(self) -> list[str]:
-        return [self.kind.value] + ([] if self.kind == Kind.ORDER else [str(self.count)])
+        return [self.kind.value] + ([] if self.kind == OperationKind.ORDER else [str(self.count)])
 
     def __str__(self) -> str:
         return " ".join(self.words)
@@ -32,34 +32,36 @@ class Operation:
     def meaning(self) -> str:
         """Such as "Drop the last 2 (-d 2)"."""
         what = {
-            Kind.ORDER: "Order by fitness",
-            Kind.DROP: f"Drop the last {self.count}",
-            Kind.CROSS: f"Cross the first {self.count}",
+            OperationKind.ORDER: "Order by fitness",
+            OperationKind.DROP: f"Drop the last {self.count}",
+            OperationKind.CROSS: f"Cross the first {self.count}",
         }
         return f"{what[self.kind]} ({self})"
 
     def size_after(self, size: int) -> int:
         """The population's size afterwards. Raises BlottoError if the operation is refused."""
-        if self.kind == Kind.ORDER:
+        if self.kind == OperationKind.ORDER:
             return size
-        least, most = (1, size - 1) if self.kind == Kind.DROP else (2, size)
+        least, most = (1, size - 1) if self.kind == OperationKind.DROP else (2, size)
         if not least <= self.count <= most:
             expected = f"expected N from {least} to {most}" if least <= most else "it needs two"
             raise BlottoError(
                 f"the population has {counted(size, 'strategy', 'strategies')} here; {expected}"
             )
-        after = size + (-self.count if self.kind == Kind.DROP else self.count * (self.count - 1))
+        after = size + (
+            -self.count if self.kind == OperationKind.DROP else self.count * (self.count - 1)
+        )
         limits.STRATEGIES.check(after)
         return after
 
     def note(self, size: int) -> str | None:
         """A remark on an operation that is accepted here but not by the assignment."""
-        if self.kind == Kind.CROSS and self.count == size:
+        if self.kind == OperationKind.CROSS and self.count == size:
             return f"{self} crosses the whole population; the assignment asks for N below its size"
         return None
 
 
-def label(number: int, operation: Operation) -> str:
+def operation_label(number: int, operation: Operation) -> str:
     return f"operation {number} ({operation})"
 
 
@@ -69,7 +71,7 @@ def plan_sizes(size: int, operations: Sequence[Operation]) -> list[int]:
     limits.OPERATIONS.check(len(operations))
     sizes = [size]
     for number, operation in enumerate(operations, 1):
-        with located(label(number, operation)):
+        with error_location(operation_label(number, operation)):
             sizes.append(operation.size_after(sizes[-1]))
     return sizes
 
@@ -79,11 +81,11 @@ def parse_operations(words: Iterable[str]) -> tuple[Operation, ...]:
     remaining = iter(words)
     for word in remaining:
         limits.OPERATIONS.check(len(operations) + 1)
-        with located(f"operation {len(operations) + 1}"):
-            if word not in tuple(Kind):
+        with error_location(f"operation {len(operations) + 1}"):
+            if word not in tuple(OperationKind):
                 raise BlottoError(f"{quoted(word)} is no operation; expected -o, -d N or -x N")
-            count = 0 if word == Kind.ORDER else _parse_count(word, next(remaining, None))
-        operations.append(Operation(Kind(word), count))
+            count = 0 if word == OperationKind.ORDER else _parse_count(word, next(remaining, None))
+        operations.append(Operation(OperationKind(word), count))
     return tuple(operations)
 
 

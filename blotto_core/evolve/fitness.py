@@ -95,7 +95,7 @@ class Ladder(NamedTuple):
     opponent: Strategy
 
 
-class Judge:
+class FitnessEvaluator:
     def __init__(
         self, game: Game, settings: Settings, field: Strategy | None, own: Fitness | None = None
     ) -> None:

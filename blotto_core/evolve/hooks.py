@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 from blotto_core.game import Game
 from blotto_core.scoring import Floats
 from blotto_core.strategy import Strategy
@@ -36,7 +36,7 @@ def checked_fitness(fitness: Fitness, members: Sequence[Strategy]) -> Floats:
 def checked_child(game: Game, child: object, operator: str) -> Strategy:
     if not isinstance(child, Strategy):
         raise BlottoError(f"your {operator} returned {child!r:.40}; expected a Strategy")
-    with located(f"your {operator}"):
+    with error_location(f"your {operator}"):
         game.check(child[0][0])
     return child
 

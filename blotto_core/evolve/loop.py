@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from blotto_core.evolve.fitness import Judge, Ladder
+from blotto_core.evolve.fitness import FitnessEvaluator, Ladder
 from blotto_core.evolve.hooks import (
     Crossover,
     Fitness,
@@ -92,7 +92,7 @@ class Evolution:
         own: Operators | None = None,
     ) -> None:
         self.game, self.settings, self.own = game, settings, own or Operators()
-        self.judge = Judge(game, settings, field, self.own.fitness)
+        self.judge = FitnessEvaluator(game, settings, field, self.own.fitness)
 
     def _dice(self, number: int) -> Random:
         return Random(f"{self.settings.seed}/{number}")

@@ -20,7 +20,7 @@ _LANDMARK_EVERY = 300
 
 
 @dataclass(frozen=True)
-class Record:
+class GenerationStatistics:
     fitness: tuple[float, float, float]
     """The worst, the median and the best."""
     exploitability: tuple[float, float] | None
@@ -46,7 +46,7 @@ class Recording:
     field: Strategy | None
     measured: Objective | None
     """The objective of the records' exploitability, if they have one."""
-    records: tuple[Record, ...]
+    records: tuple[GenerationStatistics, ...]
     landmarks: tuple[Generation, ...]
     """A few generations, from number 0 on, to replay from."""
     latest: Generation
@@ -65,12 +65,12 @@ class Recording:
         return [each for each in (*self.landmarks, self.latest) if each.number <= number][-1]
 
 
-def _record(generation: Generation, exploitability: Exploitability | None) -> Record:
+def _record(generation: Generation, exploitability: Exploitability | None) -> GenerationStatistics:
     crowd, fitness, gaps = mixture(generation.members), generation.fitness, None
     if exploitability:
         leader, population = exploitability([generation.members[0], crowd]).tolist()
         gaps = leader, population
-    return Record(
+    return GenerationStatistics(
         (fitness[-1], float(np.median(fitness)), fitness[0]),
         gaps,
         len(crowd),
@@ -104,7 +104,7 @@ def record_onward(recording: Recording) -> Iterator[Recording]:
 
 
 @dataclass(frozen=True)
-class Trial:
+class PresetRun:
     """One preset and seed: running records over each generation's leader and best so far."""
 
     preset: str
@@ -121,7 +121,7 @@ def compare_presets(
     generations: int,
     start: Sequence[Strategy],
     field: Strategy | None,
-) -> Iterator[Trial]:
+) -> Iterator[PresetRun]:
     objective = Objective(base.objective)
     measure = exact_exploitability(game, objective)
     for seed in range(seeds):
@@ -138,4 +138,6 @@ def compare_presets(
                 champions += generation.members[0], generation.best
             gaps = np.minimum.accumulate(measure(champions))[1::2] if measure else None
             payoffs = payoffs_against(game, champions, evolution.judge.field, objective)
-            yield Trial(preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2])
+            yield PresetRun(
+                preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2]
+            )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 from blotto_core.evolve.fitness import Ladder
 from blotto_core.evolve.loop import Generation
 from blotto_core.evolve.settings import Settings
@@ -68,14 +68,14 @@ def format_checkpoint(checkpoint: Checkpoint) -> bytes:
         stalled=now._stalled,
     )
     data = msgspec.json.encode(stored)
-    with located("the checkpoint would be too large to resume from"):
+    with error_location("the checkpoint would be too large to resume from"):
         limits.FILE_BYTES.check(len(data))
     return data
 
 
 def parse_checkpoint(data: bytes, source: str) -> Checkpoint:
     stored = decode_versioned(data, source, _KIND, VERSION, _Stored)
-    with located(source):
+    with error_location(source):
         game = Game(stored.values, stored.units)
         members = tuple(Population(game, map(Strategy, stored.members)))
         if not members or len(members) != len(stored.fitness) or stored.number < 0:

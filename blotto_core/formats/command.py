@@ -10,7 +10,7 @@ from itertools import takewhile
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation, parse_operations, plan_sizes
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.text import base_name, is_number, parse_whole, read_file
 from blotto_core.game import Game, checked_values
@@ -56,7 +56,7 @@ class Command:
             entries[file] = replace(entry, file=file)
             if population is None:
                 population = Population(Game(self.values, entries[file].strategy.units))
-            with located(file):
+            with error_location(file):
                 population.append(entries[file].strategy)
         assert population is not None
         limits.ROWS.check(sum(len(entries[file].strategy) for file in self.files))

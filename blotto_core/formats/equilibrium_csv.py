@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import content_lines, decode, parse_decimal, stem
 from blotto_core.game import Allocation, format_allocation
@@ -38,7 +38,7 @@ def parse_equilibrium(
     reader = RowReader(battlefields, units)
     first_seen: dict[Allocation, int] = {}
     for number, (*counts, word) in _rows(decode(data, source)):
-        with located(source, number):
+        with error_location(source, number):
             if not counts:
                 raise BlottoError("no commas; expected unit counts and a probability: 0,2,3,0.25")
             chance = float(parse_decimal(word, "the probability", "a number above 0, at most 1"))
@@ -50,7 +50,7 @@ def parse_equilibrium(
                 raise BlottoError(
                     f"{format_allocation(allocation)} is on line {first} too; expected each once"
                 )
-    with located(source):
+    with error_location(source):
         if not reader.rows:
             raise BlottoError("no rows; expected unit counts and a probability on each line")
         check_probabilities(chance for _, chance in reader.rows)

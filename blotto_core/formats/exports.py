@@ -149,7 +149,7 @@ def _replace(partial: Path, path: Path) -> None:
     partial.replace(path)
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     partial = path.parent / f".{path.name}.partial"
     try:
         with partial.open("wb") as stream:

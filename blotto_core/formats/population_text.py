@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import content_lines, decode, is_number, parse_weight, split_numbers
 from blotto_core.game import Allocation, format_allocation
@@ -47,7 +47,7 @@ def parse_population(
 ) -> list[Entry]:
     individuals: list[tuple[int, str, RowReader]] = []
     for number, line in content_lines(decode(data, source)):
-        with located(source, number):
+        with error_location(source, number):
             if heading := _HEADING.fullmatch(line):
                 limits.STRATEGIES.check(len(individuals) + 1)
                 individuals.append((number, heading[1], RowReader(battlefields, units)))
@@ -69,6 +69,6 @@ def parse_population(
         raise BlottoError(f"{source}: no individuals; expected INDIVIDUAL 0 and its rows")
     entries = []
     for number, title, reader in individuals:
-        with located(source, number):
+        with error_location(source, number):
             entries.append(reader.entry(f"individual {title}"))
     return entries

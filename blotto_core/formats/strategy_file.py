@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 from blotto_core.formats.text import (
     decode,
     parse_weight,
@@ -72,10 +72,10 @@ def parse_entry(
                     allocations[counts] = reader.checked(counts.split())
                 rows[line] = allocations[counts], value
     except BlottoError:
-        with located(source, lines.index(line) + 1):
+        with error_location(source, lines.index(line) + 1):
             raise
     reader.rows = list(filter(None, map(rows.__getitem__, lines)))
-    with located(source):
+    with error_location(source):
         return reader.entry(stem(source), final_newline=rows[lines[-1]] is None)
 
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from charset_normalizer import from_bytes
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.game import Allocation, Game, checked_values
 from blotto_core.strategy import checked_weight
 
@@ -40,7 +40,7 @@ def read_file(path: str | Path) -> bytes:
 
 
 def decode(data: bytes | str, source: str) -> str:
-    with located(source):
+    with error_location(source):
         limits.FILE_BYTES.check(len(data))
         if isinstance(data, str):
             return data

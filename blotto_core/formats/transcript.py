@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from blotto_core import limits
-from blotto_core.errors import located
+from blotto_core.errors import error_location
 from blotto_core.formats.text import decode, split_lines, split_numbers
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.strategy import Row, Rows
@@ -152,7 +152,7 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
 
 def parse_transcript(data: bytes | str, source: str, battlefields: int) -> Transcript:
     lines = printed_lines(decode(data, source))
-    with located(source):
+    with error_location(source):
         blocks, others = _sort_lines(lines, battlefields)
     cut_line = _remove_cut_line(blocks, others, lines[-1])
     decimals = max((row.decimals for block in blocks for row in block.rows), default=_DECIMALS)

@@ -6,7 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ def format_name(kind: str) -> str:
 
 def decode_versioned(data: bytes | str, source: str, kind: str, version: int, shape: type[T]) -> T:
     """One of our JSON files, refused clearly if it is another kind, newer or damaged."""
-    with located(source):
+    with error_location(source):
         limits.FILE_BYTES.check(len(data))
         try:
             # json reads every encoding that JSON allows; msgspec then checks the types.

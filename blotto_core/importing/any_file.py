@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from blotto_core import limits
-from blotto_core.errors import AmbiguousError, BlottoError, listed, located, quoted
+from blotto_core.errors import AmbiguousError, BlottoError, error_location, listed, quoted
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
 from blotto_core.formats.cells import count_numbers
@@ -27,7 +27,7 @@ from blotto_core.formats.text import (
 from blotto_core.game import Game
 from blotto_core.importing.columns import find_columns
 from blotto_core.importing.contents import Candidate, Contents, refusal
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from blotto_core.importing.headings import is_weight
 from blotto_core.importing.layout import find_layout
 from blotto_core.importing.rows import mixed_entry
@@ -60,7 +60,7 @@ def _as_equilibrium_or_table(text: str, source: str, battlefields: int | None) -
         if battlefields is None:
             message = f"{source}: the last number could be a probability or a unit count"
             raise AmbiguousError(message, "values", [size, size + 1])
-    with located(source):
+    with error_location(source):
         if not (rows := json_rows(text) or text_rows(text)):
             raise BlottoError("no rows; expected strategies or allocations")
         return Contents(source, table=table_of(rows))
@@ -171,7 +171,7 @@ def _listed(names: list[str]) -> str:
 
 def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
     """The sheet that was chosen, or else the only visible one that holds entries."""
-    with located(source):
+    with error_location(source):
         if not (sheets := workbook.visible_sheets(data)):
             raise BlottoError("the workbook has no visible sheet")
         if chosen is not None and chosen not in sheets:
@@ -181,7 +181,7 @@ def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
     faults = []
     for name in tried if len(tried) <= _MOST_SHEETS_TRIED else ():
         try:
-            with located(f"{source}, sheet {quoted(name)}"):
+            with error_location(f"{source}, sheet {quoted(name)}"):
                 rows = workbook.sheet_rows(data, sheets[name])
                 if len(tried) == 1 or any(count_numbers([row.cells]) > 1 for row in rows):
                     tables[name] = table_of(rows)
@@ -202,7 +202,7 @@ def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
 
 
 def _zip_members(data: bytes, source: str) -> dict[str, bytes]:
-    with located(source):
+    with error_location(source):
         limits.FILE_BYTES.check(len(data))
         return unzip(data) if is_zip(data) else {}
 
@@ -233,13 +233,13 @@ def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:
     """A pasted .in file, equilibrium, printed output or single allocation."""
     text, shape = decode(text, source), (game.battlefields, game.units)
     if len(split_counts(text)) == game.battlefields:
-        with located(source):
+        with error_location(source):
             return Strategy.pure(parse_allocation(text, game))
     for reader in (parse_entry, parse_equilibrium):
         with suppress(BlottoError):
             return reader(text, source, *shape).strategy
     spaced = not set(text) & set(",;[{|")
-    intake = take_in([read_text(text, source, game.battlefields, spaced)], *shape)
+    intake = import_entries([read_text(text, source, game.battlefields, spaced)], *shape)
     if intake.set_aside:
         raise BlottoError(str(intake.set_aside[0]))
     strategies = [entry.strategy for entry in intake.entries]

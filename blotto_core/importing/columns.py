@@ -18,7 +18,7 @@ _MOST_COMPARED = 300
 _BEYOND_CHANCE = 3
 
 
-class Reading(NamedTuple):
+class ColumnChoice(NamedTuple):
     """One way to take allocations from a sheet, and the evidence for it."""
 
     columns: Columns
@@ -31,7 +31,7 @@ class Reading(NamedTuple):
     """Whether the sheet itself groups these counts, by like headings or in one cell."""
 
 
-class Finding(NamedTuple):
+class ColumnSearch(NamedTuple):
     columns: Columns
     doubt: str | None = None
     """Why the user must confirm them."""
@@ -53,15 +53,15 @@ def _count_or_nan(cell: str) -> float:
     return count if 0 <= count <= limits.UNITS.most else np.nan
 
 
-def _judged(columns: Columns, counts: Floats, marked: bool) -> Reading:
+def _judged(columns: Columns, counts: Floats, marked: bool) -> ColumnChoice:
     totals = counts.sum(axis=1)
     commonest = Counter(totals[totals > 0].tolist()).most_common(1)
     agreeing = counts[totals == commonest[0][0]] if commonest else counts[:0]
     uniform = bool((agreeing == agreeing[:1]).all())
-    return Reading(columns, counts.shape[1], len(agreeing), uniform, marked)
+    return ColumnChoice(columns, counts.shape[1], len(agreeing), uniform, marked)
 
 
-def _list_reading(table: Table, column: int) -> Iterator[Reading]:
+def _list_reading(table: Table, column: int) -> Iterator[ColumnChoice]:
     found = []
     for row in table.sample:
         try:
@@ -73,7 +73,7 @@ def _list_reading(table: Table, column: int) -> Iterator[Reading]:
         yield _judged((column,), counts, marked=True)
 
 
-def _readings(table: Table, usable: Columns, fewest: int) -> Iterator[Reading]:
+def _readings(table: Table, usable: Columns, fewest: int) -> Iterator[ColumnChoice]:
     """Lists in one cell, columns headed alike, and every run of neighbours, the longest first."""
     cells = {c: np.array([_count_or_nan(cell) for cell in table.cells(c)]) for c in usable}
     for column in filter(table.holds_lists, usable):
@@ -92,7 +92,7 @@ def _readings(table: Table, usable: Columns, fewest: int) -> Iterator[Reading]:
                 yield _judged(run, counts[:, start : start + size], marked=False)
 
 
-def _outweighs(one: Reading, other: Reading) -> bool:
+def _outweighs(one: ColumnChoice, other: ColumnChoice) -> bool:
     if other.marked:
         return False
     if one.marked:
@@ -101,7 +101,7 @@ def _outweighs(one: Reading, other: Reading) -> bool:
     return one.agreeing > other.agreeing and not set(one.columns) < set(other.columns)
 
 
-def _contenders(table: Table, readings: Sequence[Reading]) -> list[Reading]:
+def _contenders(table: Table, readings: Sequence[ColumnChoice]) -> list[ColumnChoice]:
     """The readings in which most rows share a total, less those with a plainly better rival."""
     likely = [
         each for each in readings if not each.uniform and 2 * each.agreeing >= len(table.sample)
@@ -117,13 +117,13 @@ def usable_columns(table: Table) -> Columns:
     return tuple(column for column in table.numeric if not is_bookkeeping(table.heading(column)))
 
 
-def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> Finding:
+def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> ColumnSearch:
     """The likeliest battlefield columns, with a doubt unless the evidence leaves no others."""
     usable = tuple(column for column in usable_columns(table) if column not in taken)
     if not (readings := list(_readings(table, usable, min(battlefields or 2, 2)))):
-        return Finding((), "no column seems to hold unit counts")
+        return ColumnSearch((), "no column seems to hold unit counts")
 
-    def is_chance(each: Reading) -> bool:
+    def is_chance(each: ColumnChoice) -> bool:
         """Two rows can share a total over some columns by accident."""
         return each.agreeing < _BEYOND_CHANCE and not each.marked and each.columns != usable
 
@@ -138,7 +138,7 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
             f"there seem to be {counted(best.battlefields, 'battlefield')}, in "
             f"{describe_columns(best.columns)}; expected {battlefields}, one for each value"
         )
-        return Finding(best.columns, doubt, bool(proven))
+        return ColumnSearch(best.columns, doubt, bool(proven))
     best, *rivals = fitting
     whole_sheet = not table.header and set(table.numeric) <= {*best.columns, *taken}
     if whole_sheet:
@@ -151,11 +151,11 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
     elif proven and is_chance(best) and not battlefields:
         doubt = f"too few rows share a total to be sure of columns {where}"
     elif proven or whole_sheet:
-        return Finding(best.columns, None, bool(proven))
+        return ColumnSearch(best.columns, None, bool(proven))
     elif best.uniform and best.agreeing > 1:
         doubt = f"every entry would be the same if the battlefields were columns {where}"
     elif not best.marked and 2 * best.agreeing <= len(table.sample) and not battlefields:
         doubt = f"most rows do not share one total in columns {where}"
     else:
-        return Finding(best.columns)
-    return Finding(best.columns, doubt, bool(proven))
+        return ColumnSearch(best.columns)
+    return ColumnSearch(best.columns, doubt, bool(proven))

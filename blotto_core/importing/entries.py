@@ -23,7 +23,7 @@ _SHEET_ROW = re.compile(", row [0-9]+$")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RowVerdict:
     """What became of a row, or of a file that is one strategy."""
 
     place: str
@@ -55,8 +55,8 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Intake:
-    verdicts: tuple[Verdict, ...]
+class ImportResult:
+    verdicts: tuple[RowVerdict, ...]
     notes: tuple[str, ...]
     repeats: tuple[Repeat, ...] = ()
     values: tuple[int, ...] | None = None
@@ -69,7 +69,7 @@ class Intake:
         return tuple(each.entry for each in self.verdicts if each.entry and not each.reason)
 
     @property
-    def set_aside(self) -> tuple[Verdict, ...]:
+    def set_aside(self) -> tuple[RowVerdict, ...]:
         return tuple(each for each in self.verdicts if each.reason)
 
     def describe(self, repeat: Repeat) -> str:
@@ -141,18 +141,22 @@ def _misfit(entry: Entry, battlefields: int | None, units: int | None) -> str | 
     return None
 
 
-def _judged(contents: Contents, each: Candidate, shape: tuple[int | None, int | None]) -> Verdict:
+def _judged(
+    contents: Contents, each: Candidate, shape: tuple[int | None, int | None]
+) -> RowVerdict:
     fault = _misfit(each.entry, *shape) if each.entry else each.fault
     entry = each.entry and replace(each.entry, file=contents.source)
     if not fault:
-        return Verdict(each.place, each.name, "", entry, fits=True)
+        return RowVerdict(each.place, each.name, "", entry, fits=True)
     unreadable = each.whole_file and not contents.zipped
     if contents.strategy_text is not None:
         try:
             parse_entry(contents.strategy_text, contents.source, *shape)
         except BlottoError as error:
             each = refusal(contents.source, error)
-    return Verdict(each.place, each.name, each.fault or fault, entry, False, unreadable, each.ask)
+    return RowVerdict(
+        each.place, each.name, each.fault or fault, entry, False, unreadable, each.ask
+    )
 
 
 def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[Candidate]:
@@ -193,14 +197,14 @@ def _superseded(
     return reasons
 
 
-def take_in(
+def import_entries(
     files: Sequence[Contents],
     battlefields: int | None = None,
     units: int | None = None,
     columns: Columns | Layout | None = None,
     keep: Keep = Keep.ALL,
     plays: Mapping[int, bool] | None = None,
-) -> Intake:
+) -> ImportResult:
     """The entries of one game. Raises AmbiguousError if they are evenly split between games.
 
     `plays` holds the user's own word on some rows, by their positions among the verdicts.
@@ -238,7 +242,7 @@ def take_in(
     verdicts = [
         replace(each, reason=each.reason or left_out.get(n, "")) for n, each in enumerate(verdicts)
     ]
-    intake = Intake(tuple(verdicts), tuple(notes), repeats, values, names)
+    intake = ImportResult(tuple(verdicts), tuple(notes), repeats, values, names)
     limits.STRATEGIES.check(len(intake.entries))
     limits.ALLOCATIONS.check(len(distinct_allocations(each.strategy for each in intake.entries)))
     return intake

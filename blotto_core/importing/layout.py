@@ -7,7 +7,12 @@ from dataclasses import dataclass
 from blotto_core.formats.cells import Columns, SheetRow, column_letters, is_date
 from blotto_core.formats.text import as_decimal, is_number, split_counts
 from blotto_core.importing import headings
-from blotto_core.importing.columns import Finding, describe_columns, find_columns, usable_columns
+from blotto_core.importing.columns import (
+    ColumnSearch,
+    describe_columns,
+    find_columns,
+    usable_columns,
+)
 from blotto_core.importing.headings import words
 from blotto_core.importing.table import Table
 
@@ -131,7 +136,7 @@ def _unexplained(table: Table, taken: Columns) -> int | None:
     return None
 
 
-def _found_columns(table: Table, battlefields: int | None, weights: Columns) -> Finding:
+def _found_columns(table: Table, battlefields: int | None, weights: Columns) -> ColumnSearch:
     found = find_columns(table, battlefields, weights)
     if not table.header:
         return found
@@ -145,7 +150,9 @@ def find_layout(table: Table, battlefields: int | None, chosen: Columns | None =
     if chosen and len(split_counts(table.body[0].cell(chosen[0]))) == len(chosen) > 2:
         # B-E also names a list of four counts that stands in B.
         chosen = chosen[:1] if table.holds_lists(chosen[0]) else chosen
-    columns, doubt, _ = Finding(chosen) if chosen else _found_columns(table, battlefields, weights)
+    columns, doubt, _ = (
+        ColumnSearch(chosen) if chosen else _found_columns(table, battlefields, weights)
+    )
     names = find_name_column(table, (*columns, *weights))
     # Rows with names of their own are entries, unless a heading says that they are one strategy.
     if weights and (names is None or headings.is_probability(table.heading(weights[0]))):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from blotto_core.errors import BlottoError, located, quoted
+from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.cells import SheetRow
 from blotto_core.formats.equilibrium_csv import check_probabilities
 from blotto_core.formats.strategy_file import RowReader
@@ -25,7 +25,7 @@ def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
     assert layout.weight_column is not None
     reader = RowReader()
     for row in table.body:
-        with located(f"{source}, row {row.number}"):
+        with error_location(f"{source}, row {row.number}"):
             cell = row.cell(layout.weight_column)
             if (weight := parse_share(cell)) is None:
                 raise BlottoError(f"the weight {quoted(cell)} is not a number; expected 0 or more")
@@ -34,7 +34,7 @@ def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
                 reader.add(list(map(str, counts)), checked_weight(weight))
             else:
                 checked_allocation(counts, reader.battlefields, reader.units)
-    with located(source):
+    with error_location(source):
         entry = reader.entry(stem(source))
         # Only fractions claim to be probabilities. Counts such as 9 and 1 need no sum.
         heading, heaviest = table.heading(layout.weight_column), max(w for _, w in entry.rows)

@@ -32,7 +32,7 @@ class Round:
     """The first side's expected wins, given what each side had decided before its dice fell."""
 
 
-def habits(moves: Sequence[Allocation]) -> Strategy:
+def past_moves_as_strategy(moves: Sequence[Allocation]) -> Strategy:
     """Moves as the mixed strategy that an observer would take them for."""
     return Strategy(Counter(moves).items())
 
@@ -44,7 +44,7 @@ def _commit(
     if isinstance(player, Strategy):
         return player, rng.choices(player.allocations, player.probabilities)[0]
     if seen:
-        studied = habits(seen[-1:] if player == Adaptive.CHASER else seen)
+        studied = past_moves_as_strategy(seen[-1:] if player == Adaptive.CHASER else seen)
         move = quick_response(game, studied, rng.getrandbits(32))
     else:
         move = random_allocation(game, rng)

@@ -23,7 +23,7 @@ class EvolveSetup:
     """Until it is, the objective follows the size of the game."""
 
 
-class Target(NamedTuple):
+class EntryAtPosition(NamedTuple):
     """An entry and where it was seen, so that a repeated change cannot hit its neighbour."""
 
     position: int
@@ -101,11 +101,11 @@ class Document:
         present = set(self.run.entries)
         return self.with_entries([*self.run.entries, *(e for e in entries if e not in present)])
 
-    def replacing(self, target: Target, *entries: Entry) -> "Document":
+    def replacing(self, target: EntryAtPosition, *entries: Entry) -> "Document":
         """With these entries, or none, in the place of one."""
         return self.with_entries(target.splice(self.run.entries, *entries))
 
-    def authoring(self, entry: Entry, target: Target | None = None) -> "Document":
+    def authoring(self, entry: Entry, target: EntryAtPosition | None = None) -> "Document":
         """With a typed strategy, new or in the place of one. It must not take another's file."""
         others = target.splice(self.run.entries) if target else self.run.entries
         old = target.entry if target else entry
@@ -115,11 +115,11 @@ class Document:
             raise BlottoError("another of your strategies has that name; choose a different one")
         return self.replacing(target, entry) if target else self.adding([entry])
 
-    def moving(self, target: Target, position: int) -> "Document":
+    def moving(self, target: EntryAtPosition, position: int) -> "Document":
         others = target.splice(self.run.entries)
         return self.with_entries([*others[:position], target.entry, *others[position:]])
 
-    def without_spare(self, target: Target) -> "Document":
+    def without_spare(self, target: EntryAtPosition) -> "Document":
         return replace(self, spare=target.splice(self.spare))
 
     def with_own_lesson(self, change: Callable[[Lesson], Lesson]) -> "Document":

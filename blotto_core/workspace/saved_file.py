@@ -13,7 +13,7 @@ import msgspec
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import format_operations, parse_operations
-from blotto_core.errors import BlottoError, located
+from blotto_core.errors import BlottoError, error_location
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.population import Population
@@ -74,7 +74,7 @@ def _stored_roster(roster: Roster) -> _StoredRoster:
 def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
     population, entries = Population(game) if game else None, []
     for position, each in enumerate(stored):
-        with located(f"strategy {position}"):
+        with error_location(f"strategy {position}"):
             strategy = Strategy(each.rows)
             if population is not None:
                 population.append(strategy)
@@ -138,14 +138,14 @@ def decode_workspace(data: bytes) -> Workspace:
 def format_workspace(workspace: Workspace) -> bytes:
     data = encode_workspace(workspace)
     # A file that could not be opened again must not be written.
-    with located("the workspace is too large to save"):
+    with error_location("the workspace is too large to save"):
         limits.FILE_BYTES.check(len(data))
     return data
 
 
 def parse_workspace(data: bytes | str, source: str) -> Workspace:
     stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
-    with located(source):
+    with error_location(source):
         return _restored(stored)
 
 
@@ -169,7 +169,7 @@ def format_link(address: str, workspace: Workspace) -> str:
 
 
 def parse_link(token: str) -> Workspace:
-    with located(_SOURCE):
+    with error_location(_SOURCE):
         limits.LINK_CHARACTERS.check(len(token))
         try:
             # Deflate cannot grow more than about 1,000 times, so this stays under the file limit.

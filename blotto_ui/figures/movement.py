@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 import plotly.graph_objects as go
 
 from blotto_core.course_ga.history import Individual, Step
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_ui.figures.drawings.canvas import LETTER, Canvas
 from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.style import (
     LOSS,
     WIN,
     axis,
+    escape_plotly,
     figure,
     named_axis,
-    plain,
     shortened,
 )
 
@@ -29,11 +29,13 @@ def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual
     old, new = before.members, after.members
     if max(len(old), len(new)) <= MOST_SHOWN:
         return list(old), list(new)
-    if after.kind == Kind.DROP:
+    if after.kind == OperationKind.DROP:
         start = max(0, len(new) - MOST_SHOWN // 2)
         return list(old[start : start + MOST_SHOWN]), list(new[start:])
-    right = new[len(old) :][:MOST_SHOWN] if after.kind == Kind.CROSS else new[:MOST_SHOWN]
-    sources = {p for each in right for p in (each.parents if after.kind == Kind.CROSS else [each])}
+    right = new[len(old) :][:MOST_SHOWN] if after.kind == OperationKind.CROSS else new[:MOST_SHOWN]
+    sources = {
+        p for each in right for p in (each.parents if after.kind == OperationKind.CROSS else [each])
+    }
     return [each for each in old if each in sources], list(right)
 
 
@@ -124,7 +126,9 @@ def standing(step: Step) -> go.Figure:
     return figure(
         [bars],
         xaxis=axis("win rate" + part, range=[0, 1.15], tickformat=".0%", tickvals=[0, 0.5, 1]),
-        yaxis=named_axis([plain(each) for each in _labels(step, members)], autorange="reversed"),
+        yaxis=named_axis(
+            [escape_plotly(each) for each in _labels(step, members)], autorange="reversed"
+        ),
     )
 
 

@@ -37,7 +37,7 @@ _LONGEST_SEARCHED = 60
 CSS_COLOURS = f":root {{ --win: {WIN}; --loss: {LOSS}; --a: {PARENTS[0]}; --b: {PARENTS[1]}; }}"
 
 
-def plain(text: str) -> str:
+def escape_plotly(text: str) -> str:
     """Users' text for Plotly, which reads HTML."""
     return html.escape(text, quote=False)
 
@@ -67,7 +67,7 @@ def shortened(names: Sequence[str], longest: int) -> list[str]:
 
 
 def short_labels(names: Sequence[str], longest: int = 16) -> list[str]:
-    return [plain(name) for name in shortened(names, longest)]
+    return [escape_plotly(name) for name in shortened(names, longest)]
 
 
 def battlefield_labels(game: Game, longest: int) -> list[str]:
@@ -83,12 +83,14 @@ def battlefield_ticks(game: Game, longest: int = 12) -> list[str]:
         return [str(value) for value in game.values]
     return [
         f"{n}<br>{v}"
-        for n, v in zip(map(plain, battlefield_labels(game, longest)), game.values, strict=True)
+        for n, v in zip(
+            map(escape_plotly, battlefield_labels(game, longest)), game.values, strict=True
+        )
     ]
 
 
 def short(name: str, longest: int = 16) -> str:
-    return plain(clipped(name, longest))
+    return escape_plotly(clipped(name, longest))
 
 
 def room_for(labels: Iterable[str]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from blotto_core.errors import BlottoError, counted, located
+from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.formats.text import parse_whole
 from blotto_core.game import Allocation, Game, checked_allocation
 from blotto_ui.room.rooms import Room
@@ -34,7 +34,7 @@ class Typed:
             raise BlottoError(f"{sent}; expected {game.battlefields}, one for each battlefield")
         counts: list[int] = []
         for label, text in zip(box_labels(game), self.units, strict=True):
-            with located(label):
+            with error_location(label):
                 counts += checked_allocation([parse_whole(text.strip() or "0")])
         if extra := sum(counts) - game.units:
             mend = f"take {extra:,} away" if extra > 0 else f"place {-extra:,} more"

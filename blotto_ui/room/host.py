@@ -9,7 +9,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.strategy import Strategy
 from blotto_ui.room.players import name_player, put_entry, round_result, seat_player
 from blotto_ui.room.rooms import NoRoom, Room, fresh_stamps, room_now
-from blotto_ui.room.rules import Kind, Stage, checked_name, practice_allocations
+from blotto_ui.room.rules import PlayerKind, RoundStage, checked_name, practice_allocations
 from blotto_ui.state.visitor import Visitor
 
 PRACTICE_PLAYERS = 12
@@ -44,13 +44,13 @@ class Host:
         """The statement's ?1 is the room's code."""
         self._act(lambda each, room: each.execute(statement, (room.code, *parameters)))
 
-    def move_to(self, stage: Stage) -> None:
+    def move_to(self, stage: RoundStage) -> None:
         def move(connection: sqlite3.Connection, room: Room) -> None:
             if room.round != self.room.round or not room.stage.can_become(stage):
                 return
             entered = "SELECT 1 FROM room_entries WHERE room = ? AND round = ?"
             is_empty = not connection.execute(entered, (room.code, room.round)).fetchone()
-            if stage == Stage.REVEALED and is_empty:
+            if stage == RoundStage.REVEALED and is_empty:
                 raise BlottoError("nobody has entered this round, so there is nothing to reveal")
             connection.execute("UPDATE rooms SET stage = ? WHERE code = ?", (stage, room.code))
 
@@ -67,7 +67,7 @@ class Host:
         winner = self._winner_of(self.room.round)
 
         def begin(connection: sqlite3.Connection, room: Room) -> None:
-            if (room.round, room.stage) != (self.room.round, Stage.REVEALED):
+            if (room.round, room.stage) != (self.room.round, RoundStage.REVEALED):
                 return
             room = replace(room, round=room.round + 1)
             limits.ROOM_ROUNDS.check(room.round)
@@ -85,7 +85,7 @@ class Host:
         self._act(begin)
 
     def _check_unrevealed(self, room: Room) -> None:
-        if room.round != self.room.round or room.stage == Stage.REVEALED:
+        if room.round != self.room.round or room.stage == RoundStage.REVEALED:
             raise BlottoError(f"round {self.room.round} is revealed; add players to the next")
 
     def add_practice_players(self) -> None:
@@ -98,7 +98,9 @@ class Host:
             ever = "SELECT count(*) FROM room_players WHERE room = ? AND kind = 'practice'"
             first = connection.execute(ever, (room.code,)).fetchone()[0] + 1
             names = (f"practice {n}" for n in range(first, first + PRACTICE_PLAYERS))
-            numbers = [seat_player(connection, room, name, Kind.PRACTICE, name) for name in names]
+            numbers = [
+                seat_player(connection, room, name, PlayerKind.PRACTICE, name) for name in names
+            ]
             _practise(connection, room, numbers, winner)
 
         self._act(add)
@@ -110,7 +112,7 @@ class Host:
 
         def put(connection: sqlite3.Connection, room: Room) -> None:
             self._check_unrevealed(room)
-            player = seat_player(connection, room, name, Kind.MARKED, name)
+            player = seat_player(connection, room, name, PlayerKind.MARKED, name)
             put_entry(connection, room, player, strategy)
 
         self._act(put)

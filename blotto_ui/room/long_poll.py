@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from blotto_ui.room.clerk import in_turn
 from blotto_ui.room.rooms import Room, find_room
-from blotto_ui.room.rules import Stage
+from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.store import Store
 
 _SECONDS_HELD = 25
@@ -21,7 +21,7 @@ def edition(room: Room | None) -> str:
     """Nothing but the close changes it in an open round, when a new page would lose typing."""
     if room is None:
         return "gone"
-    return f"{room.round}-{room.revision if room.stage == Stage.REVEALED else room.stage}"
+    return f"{room.round}-{room.revision if room.stage == RoundStage.REVEALED else room.stage}"
 
 
 class News:

@@ -16,7 +16,7 @@ from blotto_ui.room.long_poll import edition
 from blotto_ui.room.players import Seat, round_result
 from blotto_ui.room.results import Better
 from blotto_ui.room.rooms import Room
-from blotto_ui.room.rules import CODE_LENGTH, Stage
+from blotto_ui.room.rules import CODE_LENGTH, RoundStage
 from blotto_ui.state.store import Store
 
 _FOLDER = Path(__file__).with_name("templates")
@@ -113,8 +113,8 @@ def room_page(
         game=room.game,
         labels=box_labels(room.game),
         edition=edition(room),
-        is_open=room.stage == Stage.OPEN,
-        is_revealed=room.stage == Stage.REVEALED,
+        is_open=room.stage == RoundStage.OPEN,
+        is_revealed=room.stage == RoundStage.REVEALED,
         is_removed=is_removed,
         is_entered=bool(seat and seat.entered_in == room.round),
         is_kept=store.is_on_disk,

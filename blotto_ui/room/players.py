@@ -16,7 +16,15 @@ from blotto_core.game import Allocation
 from blotto_core.strategy import Strategy
 from blotto_ui.room.results import RoundResult
 from blotto_ui.room.rooms import Room, hashed, room_now, unpacked
-from blotto_ui.room.rules import Kind, Late, Player, Stage, checked_name, distinct_name, name_key
+from blotto_ui.room.rules import (
+    Late,
+    Player,
+    PlayerKind,
+    RoundStage,
+    checked_name,
+    distinct_name,
+    name_key,
+)
 from blotto_ui.state.packing import pack
 from blotto_ui.state.store import Store
 
@@ -58,7 +66,7 @@ def name_player(connection: sqlite3.Connection, code: str, number: int, typed: s
 
 
 def seat_player(
-    connection: sqlite3.Connection, room: Room, identity: str, kind: Kind, name: str
+    connection: sqlite3.Connection, room: Room, identity: str, kind: PlayerKind, name: str
 ) -> int:
     """The player's number, once they are in the room by this name, or by the host's for them."""
     row = connection.execute(
@@ -76,7 +84,7 @@ def seat_player(
             (room.code, row[0], identity, kind),
         )
     number, typed_name, is_renamed, removed_in = row
-    if kind == Kind.PHONE and removed_in == room.round:
+    if kind == PlayerKind.PHONE and removed_in == room.round:
         raise Removed
     if typed_name is None:
         present = "SELECT count(name_key) FROM room_players WHERE room = ?"
@@ -92,7 +100,7 @@ def put_entry(connection: sqlite3.Connection, room: Room, player: int, strategy:
 
 
 def check_open(room: Room, round_number: int) -> None:
-    if (room.round, room.stage) != (round_number, Stage.OPEN):
+    if (room.round, room.stage) != (round_number, RoundStage.OPEN):
         raise Late(f"it is too late, as round {round_number} has closed")
 
 
@@ -105,7 +113,7 @@ def enter(
         room = room_now(connection, code)
         check_open(room, round_number)
         player = seat_player(
-            connection, room, _identity(code, cookie), Kind.PHONE, checked_name(name)
+            connection, room, _identity(code, cookie), PlayerKind.PHONE, checked_name(name)
         )
         put_entry(connection, room, player, Strategy.pure(room.game.check(allocation)))
 
@@ -130,7 +138,9 @@ def players_in(store: Store, code: str) -> list[Player]:
     query = (
         "SELECT number, name, kind FROM room_players WHERE room = ? AND name NOT NULL ORDER BY 1"
     )
-    return [Player(number, name, Kind(kind)) for number, name, kind in store.read(query, code)]
+    return [
+        Player(number, name, PlayerKind(kind)) for number, name, kind in store.read(query, code)
+    ]
 
 
 def head_count(store: Store, room: Room) -> tuple[int, int]:
@@ -155,5 +165,5 @@ def round_result(store: Store, room: Room, number: int) -> RoundResult:
         room.code,
         number,
     )
-    players = tuple(Player(player, name, Kind(kind)) for player, name, kind, _ in rows)
+    players = tuple(Player(player, name, PlayerKind(kind)) for player, name, kind, _ in rows)
     return RoundResult(room.game, number, players, tuple(unpacked(r[3], Strategy) for r in rows))

@@ -19,7 +19,7 @@ from blotto_core.solve.local_search import search_response
 from blotto_core.solve.response import QUICKLY_LISTED_WORK, listing_work
 from blotto_core.strategy import Strategy, any_mixed, mixture
 from blotto_core.tournament.standings import Standings, round_robin
-from blotto_ui.room.rules import Kind, Player
+from blotto_ui.room.rules import Player, PlayerKind
 
 _SHORTLIST = 200
 _SEARCH_STARTS = 6
@@ -62,7 +62,7 @@ class RoundResult:
     @cached_property
     def class_only(self) -> "RoundResult":
         """As it would have been without the marked players."""
-        kept = [n for n, player in enumerate(self.players) if player.kind != Kind.MARKED]
+        kept = [n for n, player in enumerate(self.players) if player.kind != PlayerKind.MARKED]
         if len(kept) == len(self.players):
             return self
         players, strategies = (self.players[n] for n in kept), (self.strategies[n] for n in kept)

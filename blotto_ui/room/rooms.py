@@ -10,7 +10,7 @@ from typing import Any
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.limits import Limit
-from blotto_ui.room.rules import Stage, new_code
+from blotto_ui.room.rules import RoundStage, new_code
 from blotto_ui.state.packing import DAMAGE, pack, unpack
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor
@@ -27,7 +27,7 @@ class Room:
     code: str
     game: Game
     round: int
-    stage: Stage
+    stage: RoundStage
     hides_names: bool
     """On the phones. A projector goes by its own tab."""
     address: str
@@ -39,11 +39,11 @@ class Room:
 
     @property
     def revealed_rounds(self) -> range:
-        return range(1, self.round + (self.stage == Stage.REVEALED))
+        return range(1, self.round + (self.stage == RoundStage.REVEALED))
 
     @property
     def closed_rounds(self) -> range:
-        return range(1, self.round + (self.stage != Stage.OPEN))
+        return range(1, self.round + (self.stage != RoundStage.OPEN))
 
 
 class NoRoom(BlottoError):
@@ -76,7 +76,7 @@ def _room(row: tuple[Any, ...]) -> Room:
     code, data, number, stage, hides, address, is_typed, port, revision = row
     game = unpacked(data, Game)
     return Room(
-        code, game, number, Stage(stage), bool(hides), address, bool(is_typed), port, revision
+        code, game, number, RoundStage(stage), bool(hides), address, bool(is_typed), port, revision
     )
 
 

@@ -22,31 +22,35 @@ _JOINERS = "\u200c\u200d"
 _UNSEEN = ("Cc", "Cf", "Cs")
 
 
-class Stage(StrEnum):
+class RoundStage(StrEnum):
     OPEN = "open"
     CLOSED = "closed"
     REVEALED = "revealed"
 
-    def can_become(self, other: "Stage") -> bool:
+    def can_become(self, other: "RoundStage") -> bool:
         """A closed round can open again, but not once its entries have been seen."""
-        return other == Stage.CLOSED if self == Stage.OPEN else self == Stage.CLOSED != other
+        return (
+            other == RoundStage.CLOSED
+            if self == RoundStage.OPEN
+            else self == RoundStage.CLOSED != other
+        )
 
 
-class Kind(StrEnum):
+class PlayerKind(StrEnum):
     PHONE = "phone"
     PRACTICE = "practice"
     MARKED = "marked"
     """Entered by the host, and not part of the class."""
 
 
-_MARKS = {Kind.MARKED: "★", Kind.PRACTICE: "☆"}
+_MARKS = {PlayerKind.MARKED: "★", PlayerKind.PRACTICE: "☆"}
 
 
 @dataclass(frozen=True)
 class Player:
     number: int
     name: str
-    kind: Kind = Kind.PHONE
+    kind: PlayerKind = PlayerKind.PHONE
 
     def label(self, hide_names: bool = False) -> str:
         """A hidden name is a number, which stays the same from round to round."""

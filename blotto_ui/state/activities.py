@@ -14,7 +14,7 @@ from blotto_ui.state.cache import Cache
 from blotto_ui.state.packing import DAMAGE, digest, pack, unpack
 from blotto_ui.state.visitor import Visitor
 from blotto_ui.tasks.jobs import JOBS
-from blotto_ui.tasks.task import Progress, Result, Status, Task
+from blotto_ui.tasks.task import Progress, Result, Task, TaskStatus
 
 T = TypeVar("T")
 
@@ -26,19 +26,19 @@ _ROW = "visitor = ? AND name = ?"
 _LIVE = "status IN ('waiting', 'running')"
 
 
-class Listed(NamedTuple):
+class ListedActivity(NamedTuple):
     name: str
     title: str
-    status: Status
+    status: TaskStatus
 
 
 def task_name(task: Task[Any]) -> str:
     return f"{type(task).__name__}:{digest(task)}"
 
 
-def _status(stored: str, heartbeat: float) -> Status:
-    is_dead = Status(stored).is_live and time.time() - heartbeat > _SECONDS_TO_DEATH
-    return Status.INTERRUPTED if is_dead else Status(stored)
+def _status(stored: str, heartbeat: float) -> TaskStatus:
+    is_dead = TaskStatus(stored).is_live and time.time() - heartbeat > _SECONDS_TO_DEATH
+    return TaskStatus.INTERRUPTED if is_dead else TaskStatus(stored)
 
 
 class _Runner:
@@ -122,18 +122,20 @@ class Activities:
 
     def keep(self, name: str, title: str, value: object) -> None:
         """The title is shown while names are hidden too, so it must hold none."""
-        self._put(name, title, Progress(Status.DONE, value))
+        self._put(name, title, Progress(TaskStatus.DONE, value))
 
     def end(self, name: str) -> None:
         self._store.change(f"DELETE FROM activities WHERE {_ROW}", self._visitor.id, name)
 
-    def listed(self) -> list[Listed]:
+    def listed(self) -> list[ListedActivity]:
         rows = self._store.read(
             "SELECT name, title, status, heartbeat FROM activities "
             "WHERE visitor = ? AND title IS NOT NULL ORDER BY stamp DESC",
             self._visitor.id,
         )
-        return [Listed(name, title, _status(status, beat)) for name, title, status, beat in rows]
+        return [
+            ListedActivity(name, title, _status(status, beat)) for name, title, status, beat in rows
+        ]
 
     def start(
         self, name: str, task: Task[Result], so_far: Result | None = None, note: str = ""
@@ -152,12 +154,12 @@ class Activities:
             name,
             MOST_LIVE_OF_A_KIND - 1,
         )
-        progress = Progress(Status.RUNNING, so_far, note)
+        progress = Progress(TaskStatus.RUNNING, so_far, note)
         self._put(name, task.title, progress, runner.token)
         try:
             JOBS.listen(key, task, runner)
         except BlottoError as error:
-            self._put(name, task.title, progress := Progress(Status.FAILED, so_far, str(error)))
+            self._put(name, task.title, progress := Progress(TaskStatus.FAILED, so_far, str(error)))
         return progress
 
     def stop(self, name: str) -> None:
@@ -172,6 +174,6 @@ class Activities:
         progress = self.progress(name, task.result_type())
         if progress is None:
             return self.start(name, task)
-        if progress.status == Status.INTERRUPTED:
+        if progress.status == TaskStatus.INTERRUPTED:
             return self.start(name, task, note="The server stopped, so this began again.")
         return progress

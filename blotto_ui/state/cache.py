@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import BlottoError
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def _bytes(rows: int, births: int, places: int) -> int:
 
 def _most_bytes(run: Run) -> int:
     """A ceiling, from the operations alone."""
-    births = sum(each.count**2 for each in run.operations if each.kind == Kind.CROSS)
+    births = sum(each.count**2 for each in run.operations if each.kind == OperationKind.CROSS)
     places = len(run.operations) * (len(run.entries) + births)
     return _bytes((1 + births) * run.row_count, births, places)
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import plan_sizes
-from blotto_core.errors import BlottoError, counted, located
+from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.formats.command import Command
 from blotto_core.formats.exports import file_names
 from blotto_core.formats.text import base_name
@@ -104,7 +104,7 @@ def resolve(tab: Tab, command: Command) -> tuple[Run, str]:
     names = present.names if present.values == command.values else ()
     game = Game(command.values, found[files[0]].strategy.units, names)
     for path, entry in found.items():
-        with located(path):
+        with error_location(path):
             game.check(entry.rows[0][0])
     plan_sizes(len(files), command.operations)
     yours = [path for path in found if path not in samples]

@@ -31,7 +31,7 @@ class Tab:
         # Always a new one, so that a duplicated tab looks its own way.
         self.id = secrets.token_hex(4)
         self.view = visitor.view(earlier_id)
-        visitor.keep_view(self.id, self.view)
+        visitor.save_view(self.id, self.view)
         self.document, self.revision = Document(opening_sample()), 0
         self.can_undo = False
         self._latest: tuple[Run, History] | None = None
@@ -72,10 +72,10 @@ class Tab:
 
     def open(self, workspace: Workspace) -> None:
         # Opening must not put names back on a projector.
-        self.look(hide_names=self.view.hide_names or workspace.hide_names)
+        self.set_view(hide_names=self.view.hide_names or workspace.hide_names)
         self.edit(lambda document: document.opening(workspace.document), workspace.step)
         self.choose("showing own lesson", None)
-        self.look(slide=workspace.slide)
+        self.set_view(slide=workspace.slide)
 
     def erase(self) -> None:
         self.visitor.erase()
@@ -95,10 +95,10 @@ class Tab:
         slide = self.slide_number if self.lesson is self.document.lesson else 0
         return Workspace(self.document, self.step_number, slide, self.view.hide_names)
 
-    def look(self, **changes: Any) -> None:
+    def set_view(self, **changes: Any) -> None:
         if (view := replace(self.view, **changes)) != self.view:
             self.view = view
-            self.visitor.keep_view(self.id, view)
+            self.visitor.save_view(self.id, view)
 
     def chosen(self, name: str, default: T) -> T:
         choice: T = self.view.choices.get(name, default)
@@ -107,7 +107,7 @@ class Tab:
     def choose(self, name: str, choice: object) -> None:
         """None forgets the choice."""
         others = {key: value for key, value in self.view.choices.items() if key != name}
-        self.look(choices=others if choice is None else others | {name: choice})
+        self.set_view(choices=others if choice is None else others | {name: choice})
 
     @property
     def last_step(self) -> int:
@@ -118,7 +118,7 @@ class Tab:
         return min(self.view.step, self.last_step)
 
     def go_to(self, step: int) -> None:
-        self.look(step=min(max(step, 0), self.last_step))
+        self.set_view(step=min(max(step, 0), self.last_step))
 
     def move(self, steps: int) -> None:
         self.go_to(self.step_number + steps)
@@ -141,7 +141,7 @@ class Tab:
     def turn_slides(self, by: int) -> None:
         if lesson := self.lesson:
             slide = min(max(self.slide_number + by, 0), len(lesson.slides) - 1)
-            self.look(slide=slide)
+            self.set_view(slide=slide)
             if lesson.needs_run:
                 self.go_to(lesson.slides[slide].step)
 

@@ -11,7 +11,7 @@ from blotto_core.formats.text import base_name
 from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.contents import Contents
-from blotto_core.importing.entries import Intake, take_in
+from blotto_core.importing.entries import ImportResult, import_entries
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document
 from blotto_ui.samples import is_sample_game, is_sample_operations
@@ -94,17 +94,17 @@ def _entered_battlefields(document: Document) -> int | None:
 
 def _intake(
     document: Document, contents: Sequence[Contents], battlefields: int | None, units: int | None
-) -> Intake:
+) -> ImportResult:
     run = document.run
     if document.own_entries or not run.entries:
-        intake = take_in(contents, battlefields, run.game.units)
+        intake = import_entries(contents, battlefields, run.game.units)
         if intake.entries or document.own_entries:
             return intake
-    return take_in(contents, battlefields, units)
+    return import_entries(contents, battlefields, units)
 
 
 def _with_files(
-    document: Document, contents: Sequence[Contents], intake: Intake, receipt: Receipt
+    document: Document, contents: Sequence[Contents], intake: ImportResult, receipt: Receipt
 ) -> Document:
     run, own = document.run, document.own_entries
     holds_a_sample = len(own) < len(run.entries)
@@ -113,7 +113,7 @@ def _with_files(
         receipt.errors.append(f"{each}{advice}")
     if not intake.entries:
         with suppress(AmbiguousError):
-            if sound := take_in(contents).entries:
+            if sound := import_entries(contents).entries:
                 receipt.other_game = Run(_game_for(sound, run.game), _filed(sound))
         return document
     loaded, game = _filed(intake.entries, own), _game_for(intake.entries, run.game)

@@ -138,7 +138,7 @@ class Visitor:
                 return view
         return View()
 
-    def keep_view(self, tab: str, view: View) -> None:
+    def save_view(self, tab: str, view: View) -> None:
         def keep(connection: sqlite3.Connection) -> None:
             row = self.id, tab, time.time_ns(), pack(view)
             connection.execute("INSERT OR REPLACE INTO views VALUES (?, ?, ?, ?)", row)

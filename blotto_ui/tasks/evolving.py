@@ -7,8 +7,8 @@ from itertools import islice
 
 from blotto_core.evolve.loop import Evolution, Generation
 from blotto_core.evolve.recording import (
+    PresetRun,
     Recording,
-    Trial,
     begin_recording,
     compare_presets,
     record_onward,
@@ -92,7 +92,7 @@ class ReplayGeneration(Task[Generation]):
 
 
 @dataclass(frozen=True)
-class ComparePresets(Task[tuple[Trial, ...]]):
+class ComparePresets(Task[tuple[PresetRun, ...]]):
     game: Game
     presets: tuple[str, ...]
     objective: str
@@ -104,9 +104,9 @@ class ComparePresets(Task[tuple[Trial, ...]]):
     def title(self) -> str:
         return f"A comparison of {', '.join(self.presets)} for {self.objective}, {self.game}"
 
-    def results(self) -> Iterator[tuple[Trial, ...]]:
+    def results(self) -> Iterator[tuple[PresetRun, ...]]:
         base = Settings(objective=self.objective, seed=self.seed)
-        trials: tuple[Trial, ...] = ()
+        trials: tuple[PresetRun, ...] = ()
         for trial in compare_presets(
             self.game, base, self.presets, SEEDS, _COMPARED_GENERATIONS, self.start, self.field
         ):

@@ -20,7 +20,7 @@ from cachetools import LRUCache
 from blotto_core.errors import BlottoError
 from blotto_ui.paths import PACKAGE
 from blotto_ui.tasks import worker
-from blotto_ui.tasks.task import Progress, Result, Status, Task
+from blotto_ui.tasks.task import Progress, Result, Task, TaskStatus
 
 MOST_AT_ONCE = 4
 MOST_WAITING = 100
@@ -35,7 +35,7 @@ Listener = Callable[[Progress[Any]], bool]
 @dataclass
 class _Job:
     task: Task[Any]
-    progress: Progress[Any] = field(default_factory=lambda: Progress(Status.WAITING))
+    progress: Progress[Any] = field(default_factory=lambda: Progress(TaskStatus.WAITING))
     listeners: list[Listener] = field(default_factory=list)
 
 
@@ -69,7 +69,7 @@ class Jobs:
             self._live[key].listeners.append(listener)
 
     def _remember(self, key: Hashable, task: Task[Any], progress: Progress[Any]) -> None:
-        if task.is_reusable and progress.status == Status.DONE:
+        if task.is_reusable and progress.status == TaskStatus.DONE:
             with self._lock, contextlib.suppress(ValueError):  # Larger than the whole cache.
                 self._answers[key] = progress
 
@@ -104,10 +104,12 @@ class Jobs:
         try:
             child = _start_worker()
         except OSError as error:
-            job.progress = Progress(Status.FAILED, note=f"no process could be started ({error})")
+            job.progress = Progress(
+                TaskStatus.FAILED, note=f"no process could be started ({error})"
+            )
             self._goes_on(key, job)
             return
-        job.progress = Progress(Status.RUNNING)
+        job.progress = Progress(TaskStatus.RUNNING)
         # Closing the pipe to a child that was killed before it had read its task fails.
         with contextlib.suppress(BrokenPipeError), child:
             pipes = child.stdin, child.stdout
@@ -139,7 +141,7 @@ def _converse(job: _Job, to_child: IO[bytes], from_child: IO[bytes]) -> None:
         while job.progress.status.is_live:
             job.progress = pickle.load(from_child)
     except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-        job.progress = replace(job.progress, status=Status.FAILED, note=_DIED)
+        job.progress = replace(job.progress, status=TaskStatus.FAILED, note=_DIED)
 
 
 JOBS = Jobs()

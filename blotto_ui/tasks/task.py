@@ -11,7 +11,7 @@ from blotto_core.errors import BlottoError
 Result = TypeVar("Result")
 
 
-class Status(StrEnum):
+class TaskStatus(StrEnum):
     WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
@@ -22,12 +22,12 @@ class Status(StrEnum):
 
     @property
     def is_live(self) -> bool:
-        return self in (Status.WAITING, Status.RUNNING)
+        return self in (TaskStatus.WAITING, TaskStatus.RUNNING)
 
 
 @dataclass(frozen=True)
 class Progress(Generic[Result]):
-    status: Status
+    status: TaskStatus
     result: Result | None = None
     """The latest that the task gave. It is final only once the task is done."""
     note: str = ""
@@ -64,8 +64,8 @@ class Task(ABC, Generic[Result]):
         result = None
         try:
             for result in self.results():
-                yield Progress(Status.RUNNING, result)
+                yield Progress(TaskStatus.RUNNING, result)
         except BlottoError as error:
-            yield Progress(Status.FAILED, result, str(error))
+            yield Progress(TaskStatus.FAILED, result, str(error))
         else:
-            yield Progress(Status.DONE, result)
+            yield Progress(TaskStatus.DONE, result)

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.components.v2 import component
 
 from blotto_ui.paths import STATIC
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.session import Session, widget_value
 
 _SCRIPT = "".join(
@@ -27,12 +27,12 @@ def listen_to_browser(session: Session) -> None:
         if presses and presses["session"] == session.token and session.move:
             moves = presses["total"] - session.presses.get(presses["listener"], 0)
             session.presses[presses["listener"]] = presses["total"]
-            intent(session.move)(moves)
+            guarded_callback(session.move)(moves)
 
     def click() -> None:
         clicked = widget_value(_KEY).get("clicked")
         if clicked and clicked["session"] == session.token and clicked["key"] in session.clicks:
-            intent(session.clicks[clicked["key"]])(
+            guarded_callback(session.clicks[clicked["key"]])(
                 *(min(max(each, 0), 0.9999) for each in clicked["at"])
             )
 

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from blotto_core.errors import BlottoError
-from blotto_ui.widgets.display import literal
-from blotto_ui.widgets.notices import intent
-from blotto_ui.widgets.session import current, current_tab, widget_value
+from blotto_ui.widgets.display import escape_markdown
+from blotto_ui.widgets.notices import guarded_callback
+from blotto_ui.widgets.session import current_session, current_tab, widget_value
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ _LONGEST_DRAFT = 100_000
 
 
 def key_for(name: str, shown: object = None) -> str:
-    widgets = current().widgets
+    widgets = current_session().widgets
     if name not in widgets or widgets[name][1] != shown:
         widgets[name] = f"{name}-{secrets.token_hex(4)}", shown
     return widgets[name][0]
@@ -30,14 +30,14 @@ def key_for(name: str, shown: object = None) -> str:
 
 def retire_key(name: str) -> None:
     """The only way to empty some widgets, uploaders above all."""
-    current().widgets.pop(name, None)
+    current_session().widgets.pop(name, None)
 
 
-def bound(
+def controlled(
     name: str, value: T, change: Callable[[T], object], options: object = None
 ) -> dict[str, Any]:
     """The keywords for a widget that shows `value`, and sends any other to `change`."""
-    session, key = current(), key_for(name, (value, options))
+    session, key = current_session(), key_for(name, (value, options))
 
     def send() -> None:
         nonlocal value
@@ -45,14 +45,14 @@ def bound(
         # Streamlit, having forgotten the widget, takes that for a change.
         if (new := widget_value(key)) != value:
             session.widgets[name], value = (key, (new, options)), new
-            intent(change)(new)
+            guarded_callback(change)(new)
 
     return {"key": key, "on_change": send}
 
 
-def bound_to_view(name: str, value: T, options: object = None) -> dict[str, Any]:
+def controlled_by_view(name: str, value: T, options: object = None) -> dict[str, Any]:
     tab = current_tab()
-    return bound(name, value, lambda new: tab.choose(name, new), options)
+    return controlled(name, value, lambda new: tab.choose(name, new), options)
 
 
 def chosen_among(name: str, options: Sequence[T], default: T | None = None) -> T:
@@ -72,7 +72,7 @@ def choice(label: str, options: Sequence[str], name: str, default: str | None = 
         required=True,
         wrap=True,
         label_visibility="collapsed",
-        **bound_to_view(name, chosen, tuple(options)),
+        **controlled_by_view(name, chosen, tuple(options)),
     )
     return chosen
 
@@ -83,20 +83,20 @@ def select(
     """The keys of `labels` are numbers or text that say what was chosen, not where it stood."""
     options = list(labels)
     chosen = chosen_among(name, options, default)
-    binding = bound_to_view(name, chosen, dict(labels))
+    binding = controlled_by_view(name, chosen, dict(labels))
     st.selectbox(label, options, options.index(chosen), labels.__getitem__, **look, **binding)
     return chosen
 
 
 def whole_number(label: str, name: str, default: int, **settings: Any) -> int:
     value = current_tab().chosen(name, default)
-    st.number_input(label, value=value, **settings, **bound_to_view(name, value))
+    st.number_input(label, value=value, **settings, **controlled_by_view(name, value))
     return value
 
 
 def switch(label: str, name: str) -> bool:
     is_on = current_tab().chosen(name, False)
-    st.toggle(label, is_on, **bound_to_view(name, is_on))
+    st.toggle(label, is_on, **controlled_by_view(name, is_on))
     return is_on
 
 
@@ -117,10 +117,10 @@ def document_text(
 
     shown = typed if is_refused else in_force
     with st.container(gap="xxsmall"):
-        st.text_input(label, shown, **look, **bound(name, shown, send))
+        st.text_input(label, shown, **look, **controlled(name, shown, send))
         if is_refused:
             still = in_force[:80] + ("..." if in_force[80:] else "")
-            st.error(literal(f"Not applied: {reason}. Still in force: {still or 'none'}"))
+            st.error(escape_markdown(f"Not applied: {reason}. Still in force: {still or 'none'}"))
 
 
 def kept_text(name: str, default: str = "") -> str:
@@ -138,7 +138,7 @@ def text_box(
 ) -> str:
     """`widget` is st.text_input or st.text_area. `title` lists the text among the activities."""
     text = kept_text(name, default)
-    widget(label, text, **look, **bound(name, text, lambda new: keep_text(name, title, new)))
+    widget(label, text, **look, **controlled(name, text, lambda new: keep_text(name, title, new)))
     return text
 
 
@@ -147,5 +147,5 @@ def page_of(count: int, size: int, name: str) -> slice:
     pages = -(-count // size)
     page = max(1, min(current_tab().chosen(name, 1), pages))
     if pages > 1:
-        st.pagination(pages, default=page, width="stretch", **bound_to_view(name, page, pages))
+        st.pagination(pages, default=page, width="stretch", **controlled_by_view(name, page, pages))
     return slice((page - 1) * size, page * size)

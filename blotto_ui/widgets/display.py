@@ -11,7 +11,7 @@ import streamlit as st
 from blotto_core.formats.exports import for_spreadsheets
 from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import STATIC
-from blotto_ui.widgets.session import current, current_tab
+from blotto_ui.widgets.session import current_session, current_tab
 
 _STYLE = "".join(
     (STATIC / name).read_text(encoding="utf-8") for name in ("style.css", "drawing.css")
@@ -28,7 +28,7 @@ def style_page() -> None:
     st.html(f"<style>{CSS_COLOURS}{_STYLE}{_PRESENT if presenting() else ''}</style>")
 
 
-def literal(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Users' text for anything that reads Markdown: a code span that the text cannot close."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {' '.join(text.split())} {fence}"
@@ -36,7 +36,7 @@ def literal(text: str) -> str:
 
 def headline(title: str, sentence: str) -> None:
     """A page has one. Give it before the pictures, as it is their sentence when presenting."""
-    current().stage.title, current().stage.sentence = title, sentence
+    current_session().stage.title, current_session().stage.sentence = title, sentence
     if not presenting():
         show_headline(title, sentence)
 

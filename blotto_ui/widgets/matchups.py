@@ -13,9 +13,9 @@ from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_picture
 from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture, present_too
-from blotto_ui.widgets.session import current, current_tab
+from blotto_ui.widgets.session import current_session, current_tab
 
 _MOST_WITH_FIGURES = 10
 _MOST_PRESENTED_TERMS = 25
@@ -70,7 +70,7 @@ def clickable_heatmap(
         tab.choose(f"{name}-0", members[across.start].id)
         tab.choose(f"{name}-1", members[down.start].id)
         if step is not None:
-            current().destination = "matchups.py"
+            current_session().destination = "matchups.py"
 
     chosen = (row - rows.start, column - columns.start) if is_marked else None
     figure = heatmap(grid, labels, _MOST_WITH_FIGURES, chosen)
@@ -80,7 +80,7 @@ def clickable_heatmap(
         meaning, hint = "Mean expected wins, in blocks.", " Click one to zoom in."
     picture(figure, f"{name}-chart", height, meaning, on_click=(click, hint))
     if zoomed_at == size:
-        st.button("Zoom out", on_click=intent(tab.choose), args=(zoom_name, None))
+        st.button("Zoom out", on_click=guarded_callback(tab.choose), args=(zoom_name, None))
 
 
 def _battle(term: Term, names: Sequence[str]) -> tuple[str, str]:

@@ -7,8 +7,8 @@ from typing import ParamSpec
 import streamlit as st
 
 from blotto_core.errors import BlottoError, counted
-from blotto_ui.widgets.display import literal
-from blotto_ui.widgets.session import Notice, current
+from blotto_ui.widgets.display import escape_markdown
+from blotto_ui.widgets.session import Notice, current_session
 
 P = ParamSpec("P")
 
@@ -16,24 +16,24 @@ _MOST_ERRORS_SHOWN = 8
 
 
 def notify(message: str, may_name: bool = False) -> None:
-    current().notices.append(Notice(message, may_name=may_name))
+    current_session().notices.append(Notice(message, may_name=may_name))
 
 
 def notify_error(message: str, may_name: bool = False) -> None:
-    current().notices.append(Notice(message, is_error=True, may_name=may_name))
+    current_session().notices.append(Notice(message, is_error=True, may_name=may_name))
 
 
 def offer(label: str, action: Callable[[], object], may_name: bool = False) -> None:
     """A button under the messages, for the way out of an error."""
-    current().notices.append(Notice("", may_name=may_name, offer=(label, action)))
+    current_session().notices.append(Notice("", may_name=may_name, offer=(label, action)))
 
 
-def intent(callback: Callable[P, object], may_name: bool = False) -> Callable[P, None]:
+def guarded_callback(callback: Callable[P, object], may_name: bool = False) -> Callable[P, None]:
     """A callback whose refusal becomes a message. Messages already seen make way for its own."""
 
     @wraps(callback)
     def call(*args: P.args, **kwargs: P.kwargs) -> None:
-        session = current()
+        session = current_session()
         session.notices = [each for each in session.notices if each.shown_on is None]
         try:
             callback(*args, **kwargs)
@@ -44,12 +44,12 @@ def intent(callback: Callable[P, object], may_name: bool = False) -> Callable[P,
 
 
 def show_error(error: BlottoError | str) -> None:
-    st.error(literal(str(error)))
+    st.error(escape_markdown(str(error)))
 
 
 def show_notices(page: str) -> None:
     """They stay until the visitor does something else, or leaves the page."""
-    session = current()
+    session = current_session()
     session.notices = [each for each in session.notices if each.shown_on in (None, page)]
     for notice in session.notices:
         notice.shown_on = page
@@ -64,8 +64,8 @@ def show_notices(page: str) -> None:
     if rest := errors[_MOST_ERRORS_SHOWN:]:
         st.expander(f"{len(rest):,} more").text("\n".join(rest))
     if messages := [each.text for each in shown if each.text and not each.is_error]:
-        st.success(literal(" ".join(messages)))
+        st.success(escape_markdown(" ".join(messages)))
     if offers := [each.offer for each in shown if each.offer]:
         row = st.container(horizontal=True)
         for label, action in offers:
-            row.button(label, on_click=intent(action, may_name=True), type="primary")
+            row.button(label, on_click=guarded_callback(action, may_name=True), type="primary")

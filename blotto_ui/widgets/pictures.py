@@ -14,8 +14,8 @@ from blotto_ui.figures.snapshots import take_snapshot
 from blotto_ui.figures.style import FONT_SIZE, enlarged
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
-from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.session import Click, current
+from blotto_ui.widgets.notices import guarded_callback, notify
+from blotto_ui.widgets.session import Click, current_session
 
 _SMALLEST_SCALE = 0.47
 # pictures.js does the work, in the visitor's browser.
@@ -34,7 +34,7 @@ def _add_to_lesson(tab: Tab, scene: Scene, is_impersonal: bool) -> None:
 
 
 def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
-    session = current()
+    session = current_session()
     tab = session.tab
     is_impersonal = tab.view.hide_names or not (session.stage.may_name or tab.document.own_entries)
     with st.container(horizontal=True, vertical_alignment="center", key=f"tools-{key}", gap=None):
@@ -43,7 +43,7 @@ def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
             "Add to lesson",
             key=f"lesson-{key}",
             type="tertiary",
-            on_click=intent(_add_to_lesson),
+            on_click=guarded_callback(_add_to_lesson),
             args=(tab, scene, is_impersonal),
         )
 
@@ -70,7 +70,7 @@ def draw(picture: Picture, key: str, height: int | None) -> None:
 
 
 def _scene(picture: Picture, sentence: str) -> Scene:
-    stage = current().stage
+    stage = current_session().stage
     return Scene(stage.title, sentence or stage.sentence, picture)
 
 
@@ -87,10 +87,10 @@ def picture(
     """
     scene = _scene(shown, sentence)
     if presenting():
-        current().stage.scenes.append(scene)
+        current_session().stage.scenes.append(scene)
         return
     if on_click:
-        current().clicks[key] = on_click[0]
+        current_session().clicks[key] = on_click[0]
     with st.container(key=f"picture-{'click-' if on_click else ''}{key}", gap=None):
         draw(shown, key, height)
         picture_tools(scene, key, sentence + (on_click[1] if on_click else ""))
@@ -99,4 +99,4 @@ def picture(
 def present_too(scenes: Iterable[tuple[Picture, str]]) -> None:
     """Pictures with their sentences, for the clicker alone. They are made only when presenting."""
     if presenting():
-        current().stage.scenes += [_scene(*each) for each in scenes]
+        current_session().stage.scenes += [_scene(*each) for each in scenes]

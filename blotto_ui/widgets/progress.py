@@ -7,8 +7,8 @@ import streamlit as st
 
 from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.jobs import MOST_AT_ONCE
-from blotto_ui.tasks.task import Progress, Result, Status, Task
-from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.tasks.task import Progress, Result, Task, TaskStatus
+from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import refresh_stage
 
@@ -16,7 +16,7 @@ REFRESH_SECONDS = 0.5
 
 
 def working_caption(progress: Progress[Any]) -> None:
-    is_waiting = progress.status == Status.WAITING
+    is_waiting = progress.status == TaskStatus.WAITING
     state = f"Waiting: {MOST_AT_ONCE} tasks are running." if is_waiting else "Working..."
     st.caption(f"{state} {progress.note}")
 
@@ -46,18 +46,21 @@ def result_of(task: Task[Result], draw: Callable[[Result], None] | None = None) 
     """
     activities = current_tab().activities
     progress = activities.follow(task)
-    if progress.status == Status.DONE:
+    if progress.status == TaskStatus.DONE:
         return progress.result
     if progress.status.is_live:
         _watch(task, draw)
         return None
     name = task_name(task)
-    if progress.status == Status.FAILED:
+    if progress.status == TaskStatus.FAILED:
         show_failure(progress)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            "Retry", key=f"retry-{name}", on_click=intent(activities.start), args=(name, task)
+            "Retry",
+            key=f"retry-{name}",
+            on_click=guarded_callback(activities.start),
+            args=(name, task),
         )
-        if progress.status == Status.STOPPED:
+        if progress.status == TaskStatus.STOPPED:
             st.caption(progress.note or "Cancelled.")
     return None

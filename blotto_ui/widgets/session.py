@@ -37,7 +37,7 @@ class Notice:
 
 
 @dataclass
-class Stage:
+class Presentation:
     """What one run of a page has for Present."""
 
     title: str = ""
@@ -67,7 +67,7 @@ class Session:
     destination: str | None = None
     """The page that a callback has asked for."""
     next_step_due: float | None = None
-    stage: Stage = field(default_factory=Stage)
+    stage: Presentation = field(default_factory=Presentation)
     is_new: bool = True
 
 
@@ -76,13 +76,13 @@ def widget_value(key: str) -> Any:
     return st.session_state.to_dict().get(key)
 
 
-def current() -> Session:
+def current_session() -> Session:
     session: Session = widget_value("session")
     return session
 
 
 def current_tab() -> Tab:
-    return current().tab
+    return current_session().tab
 
 
 def _close_unless_back(session_id: str) -> None:
@@ -113,7 +113,7 @@ def connect() -> Session:
         st.session_state.session = Session(Tab(visitor, st.query_params.get(TAB_PARAMETER, "")))
     if context := get_script_run_ctx():
         _close_after_disconnecting(context.session_id)
-    session = current()
+    session = current_session()
     session.tab.catch_up()
     if st.query_params.get(TAB_PARAMETER) != session.tab.id:
         st.query_params[TAB_PARAMETER] = session.tab.id

@@ -11,9 +11,9 @@ from blotto_core.solve.response import format_gain
 from blotto_core.solve.solution import Solution
 from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.solving import FindEquilibrium, Solving
-from blotto_ui.tasks.task import Status
+from blotto_ui.tasks.task import TaskStatus
 from blotto_ui.widgets.controls import choice
-from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 
@@ -69,7 +69,7 @@ def solved_equilibrium(
     reached: list[Solution] = []
     for task, longer in zip_longest(tasks, tasks[1:]):
         progress = activities.follow(task)
-        has_ended = progress.status in (Status.DONE, Status.STOPPED)
+        has_ended = progress.status in (TaskStatus.DONE, TaskStatus.STOPPED)
         if has_ended and progress.result:
             reached += filter(None, [progress.result.solution(game.even_result(objective))])
         if reached and reached[-1].exact:
@@ -85,7 +85,7 @@ def solved_equilibrium(
                 f"Get nearer: search for {SEARCHES[longer.search_seconds]}",
                 type="tertiary",
                 icon=":material/more_time:",
-                on_click=intent(activities.follow),
+                on_click=guarded_callback(activities.follow),
                 args=(longer,),
             )
         break

@@ -16,7 +16,7 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import presenting, show_headline
 from blotto_ui.widgets.pictures import draw, picture_tools
-from blotto_ui.widgets.session import Session, Stage, current
+from blotto_ui.widgets.session import Presentation, Session, current_session
 from blotto_ui.widgets.stepping import step_buttons
 
 _SCENE_STYLE = (STATIC / "scene.css").read_text(encoding="utf-8")
@@ -25,12 +25,12 @@ _SCENE_STYLE = (STATIC / "scene.css").read_text(encoding="utf-8")
 def on_stage(**layout: object) -> DeltaGenerator:
     """A row for a page's main input, which stays in sight while presenting."""
     options = {"horizontal": True, "vertical_alignment": "center"} | layout
-    return (current().stage.inputs or st).container(**options)  # type: ignore[arg-type]
+    return (current_session().stage.inputs or st).container(**options)  # type: ignore[arg-type]
 
 
 def views(label: str, options: Sequence[str], name: str, skipped: Sequence[str] = ()) -> str:
     """A page's choice of views. The clicker goes on through them, but for the `skipped`."""
-    session, chosen = current(), choice(label, options, name)
+    session, chosen = current_session(), choice(label, options, name)
 
     def onward(by: int) -> bool:
         beyond = options[options.index(chosen) :: by][1:]
@@ -49,12 +49,12 @@ def refresh_stage() -> None:
         st.rerun()
 
 
-def _scene_number(tab: Tab, stage: Stage, page: str) -> int:
+def _scene_number(tab: Tab, stage: Presentation, page: str) -> int:
     place, number = tab.chosen("scene", ("", 0))
     return min(number, len(stage.scenes) - 1) if place == f"{page}/{stage.view}" else 0
 
 
-def _through_scenes(tab: Tab, stage: Stage, page: str) -> Callable[[int], None]:
+def _through_scenes(tab: Tab, stage: Presentation, page: str) -> Callable[[int], None]:
     def move(by: int) -> None:
         number = _scene_number(tab, stage, page) + by
         if 0 <= number < len(stage.scenes) or not stage.onward(1 if by > 0 else -1):
@@ -68,7 +68,7 @@ def _through_scenes(tab: Tab, stage: Stage, page: str) -> Callable[[int], None]:
 @contextmanager
 def staged(session: Session, page: str) -> Iterator[None]:
     """Around a page."""
-    session.stage = stage = Stage()
+    session.stage = stage = Presentation()
     if not presenting():
         yield
         return

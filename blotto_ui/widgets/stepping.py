@@ -4,31 +4,37 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from blotto_core.course_ga.operations import label
+from blotto_core.course_ga.operations import operation_label
 from blotto_core.errors import counted
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.display import literal, presenting
-from blotto_ui.widgets.notices import intent
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.display import escape_markdown, presenting
+from blotto_ui.widgets.notices import guarded_callback
+from blotto_ui.widgets.session import current_session
 
 
 def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
     """The arrow keys and a presenter's PageUp and PageDown do the same as these."""
     if presenting():
-        current().stage.move = move
+        current_session().stage.move = move
     else:
         step_buttons(move, forward)
 
 
 def step_buttons(move: Callable[[int], None], forward: str = "Next") -> None:
-    current().move = move
-    st.button("Back", icon=":material/arrow_back:", key="back", on_click=intent(move), args=(-1,))
+    current_session().move = move
+    st.button(
+        "Back",
+        icon=":material/arrow_back:",
+        key="back",
+        on_click=guarded_callback(move),
+        args=(-1,),
+    )
     st.button(
         forward,
         icon=":material/arrow_forward:",
         icon_position="right",
         key="next",
-        on_click=intent(move),
+        on_click=guarded_callback(move),
         args=(1,),
         type="primary",
     )
@@ -47,10 +53,12 @@ def operation_remarks(tab: Tab) -> None:
     if skipped := tab.history.skipped:
         first = steps[skipped[0]]
         assert first.operation is not None
-        text = f"Kept but skipped: {label(skipped[0], first.operation)}, as {first.refusal}."
+        text = (
+            f"Kept but skipped: {operation_label(skipped[0], first.operation)}, as {first.refusal}."
+        )
         if later := len(skipped) - 1:
             text += f" {counted(later, 'later one is', 'later ones are')} skipped too."
-        st.warning(literal(text))
+        st.warning(escape_markdown(text))
     operation = steps[now].operation
     if operation and steps[now].kind and (note := operation.note(len(steps[now - 1].members))):
-        st.caption(literal(f"Note: {note}."))
+        st.caption(escape_markdown(f"Note: {note}."))

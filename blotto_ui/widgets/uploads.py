@@ -16,8 +16,8 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import take_files
 from blotto_ui.widgets.browser import files_picked
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
-from blotto_ui.widgets.display import literal
-from blotto_ui.widgets.notices import intent, notify, notify_error, offer
+from blotto_ui.widgets.display import escape_markdown
+from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, offer
 from blotto_ui.widgets.session import widget_value
 
 Files = list[tuple[str, bytes]]
@@ -46,7 +46,7 @@ def uploader(
     def receive_once() -> None:
         # Until the browser has drawn the empty uploader, it sends the old one's files again.
         if key == key_for(f"upload-{name}"):
-            intent(receive, may_name=True)()
+            guarded_callback(receive, may_name=True)()
 
     st.file_uploader(
         label,
@@ -86,7 +86,7 @@ def strategy_uploader(tab: Tab) -> None:
         notify_error(f"Nothing is loaded yet, as {question}. Which is right?", may_name=True)
         for each in question.choices[:_MOST_CHOICES]:
             label = _ANSWERS[question.about].format(
-                literal(each) if isinstance(each, str) else each
+                escape_markdown(each) if isinstance(each, str) else each
             )
             offer(
                 label,
@@ -124,7 +124,7 @@ def command_input(tab: Tab) -> None:
         st.text_input(
             "Paste a command", text, placeholder="./BlottoGA 4 3 2 1 a.in b.in -o", key=key
         )
-        st.form_submit_button("Load command", on_click=intent(load, may_name=True))
+        st.form_submit_button("Load command", on_click=guarded_callback(load, may_name=True))
 
 
 def new_game(tab: Tab) -> None:
@@ -135,4 +135,4 @@ def new_game(tab: Tab) -> None:
     with st.popover("New game"), st.form("new-game", border=False):
         st.text_input("Values", "1 2 3 4", key="new-values")
         st.number_input("Units", 1, limits.UNITS.most, 10, key="new-units")
-        st.form_submit_button("Start", on_click=intent(start), type="primary")
+        st.form_submit_button("Start", on_click=guarded_callback(start), type="primary")

@@ -6,10 +6,10 @@ from blotto_core.workspace import saved_file
 from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state import opening
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound
-from blotto_ui.widgets.display import literal
-from blotto_ui.widgets.notices import intent, notify
-from blotto_ui.widgets.session import Session, current
+from blotto_ui.widgets.controls import controlled
+from blotto_ui.widgets.display import escape_markdown
+from blotto_ui.widgets.notices import guarded_callback, notify
+from blotto_ui.widgets.session import Session, current_session
 
 
 def _open(tab: Tab, workspace: Workspace, what: str) -> None:
@@ -26,9 +26,11 @@ def open_what_was_asked(session: Session) -> str | None:
     """
     tab, is_asked = session.tab, session.is_new and opening.run is not None
     if (run := opening.run) and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
-        intent(_open)(tab, Workspace(Document(run), 1), "the run that the server was started with")
+        guarded_callback(_open)(
+            tab, Workspace(Document(run), 1), "the run that the server was started with"
+        )
     if (token := st.query_params.get(saved_file.PARAMETER)) is not None:
-        intent(
+        guarded_callback(
             lambda: _open(tab, saved_file.parse_link(token), "your own copy of the link's work")
         )()
         del st.query_params[saved_file.PARAMETER]
@@ -40,12 +42,12 @@ def open_what_was_asked(session: Session) -> str | None:
 
 
 def header_controls(tab: Tab) -> None:
-    notices = current().notices
+    notices = current_session().notices
 
     def hide_names(is_on: bool) -> None:
-        tab.look(hide_names=is_on)
+        tab.set_view(hide_names=is_on)
         # Messages that were withheld are what the names may have been shown for.
-        current().notices = notices
+        current_session().notices = notices
 
     with st.container(key="header", horizontal=True, vertical_alignment="center", wrap=False):
         st.button(
@@ -53,23 +55,23 @@ def header_controls(tab: Tab) -> None:
             icon=":material/undo:",
             key=f"undo-{tab.revision}",
             type="tertiary",
-            on_click=intent(tab.undo),
+            on_click=guarded_callback(tab.undo),
             args=(tab.revision,),
             disabled=not tab.can_undo,
         )
         hidden, presenting = tab.view.hide_names, tab.view.presenting
-        st.toggle("Hide names", hidden, **bound("hide-names", hidden, hide_names))
+        st.toggle("Hide names", hidden, **controlled("hide-names", hidden, hide_names))
         st.toggle(
             "Present",
             presenting,
-            **bound("presenting", presenting, lambda is_on: tab.look(presenting=is_on)),
+            **controlled("presenting", presenting, lambda is_on: tab.set_view(presenting=is_on)),
         )
 
 
 def store_notice(tab: Tab) -> None:
     if problem := tab.visitor.store.problem:
         st.warning(
-            literal(
+            escape_markdown(
                 f"Your work is kept only until the server stops, so save it as a file. The store "
                 f"cannot be used ({problem}), and has been left as it is."
             )

@@ -23,7 +23,7 @@ from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.importing.any_file import parse_one_strategy, read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from blotto_core.workspace.saved_file import format_workspace, parse_link, parse_workspace
 from tests.sheets import TABLE, joined, xls, xlsx, zipped
 from tests.support import CASES, GAME, ROOT, case_run
@@ -61,7 +61,11 @@ def text(data):
 
 
 def imported(data, battlefields, name="file"):
-    return take_in(read_any(data, name, battlefields), battlefields).roster([4, 3, 2, 1]).population
+    return (
+        import_entries(read_any(data, name, battlefields), battlefields)
+        .roster([4, 3, 2, 1])
+        .population
+    )
 
 
 def resumed(data):

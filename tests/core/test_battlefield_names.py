@@ -1,7 +1,7 @@
 import pytest
 
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from blotto_core.importing.headings import names_in
 from tests.support import CASES
 
@@ -32,5 +32,5 @@ def test_an_imported_class_has_its_sheets_names():
         .read_bytes()
         .replace(b"Battlefield", b"Tower")
     )
-    game = take_in(read_any(data, "class.csv")).roster([4, 3, 2, 1]).game
+    game = import_entries(read_any(data, "class.csv")).roster([4, 3, 2, 1]).game
     assert game.names == tuple(f"Tower {letter}" for letter in "ABCD")

@@ -12,7 +12,7 @@ from blotto_check.program.shrinking import is_strictly_valid, shrink
 from blotto_check.report.output_wording import lineage, summary
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run
-from blotto_core.course_ga.operations import Kind, Operation, parse_operations
+from blotto_core.course_ga.operations import Operation, OperationKind, parse_operations
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.game import random_allocation
 from blotto_core.roster import Entry
@@ -35,10 +35,10 @@ def random_run(rng):
     )
     size, operations = len(entries), []
     for _ in range(rng.randint(1, 5)):
-        options = [Operation(Kind.ORDER)]
+        options = [Operation(OperationKind.ORDER)]
         if size > 2:
-            options.append(Operation(Kind.CROSS, rng.randint(2, min(size - 1, 4))))
-            options.append(Operation(Kind.DROP, rng.randint(1, size - 2)))
+            options.append(Operation(OperationKind.CROSS, rng.randint(2, min(size - 1, 4))))
+            options.append(Operation(OperationKind.DROP, rng.randint(1, size - 2)))
         operations.append(rng.choice(options))
         size = operations[-1].size_after(size)
     return Run(game, entries, tuple(operations))

@@ -9,7 +9,7 @@ import pytest
 from blotto_cli.blotto_lab import main
 from blotto_core.errors import AmbiguousError
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from blotto_core.importing.repeats import Keep
 from tests.sheets import FOUR, NAMES, TABLE, joined, workbook
 from tests.support import CASES, in_process
@@ -36,7 +36,7 @@ def load(rows, battlefields=None, keep=Keep.LATEST, **options):
     out = io.StringIO()
     csv.writer(out).writerows(rows)
     files = read_any(out.getvalue(), "class.csv", battlefields)
-    return take_in(files, battlefields, keep=keep, **options)
+    return import_entries(files, battlefields, keep=keep, **options)
 
 
 def played(intake):
@@ -46,7 +46,7 @@ def played(intake):
 @pytest.mark.parametrize("path", sorted(EXPORTS.iterdir()), ids=lambda path: path.stem)
 def test_each_export_gives_the_known_result(path, rank):
     assert rank("--repeats", "latest", path)[:2] == (0, RESULT)
-    unaided = take_in(read_any(path.read_bytes(), path.name), keep=Keep.LATEST)
+    unaided = import_entries(read_any(path.read_bytes(), path.name), keep=Keep.LATEST)
     assert sorted(played(unaided)) == list(zip([f"team {c}" for c in "abcd"], FOUR, strict=True))
 
 
@@ -305,7 +305,7 @@ def test_a_summary_and_a_hidden_sheet_are_passed_over():
     sheets = {"sums": [["mean", 3.75, 2.25], ["most", 5, 5]], "old": TABLE[:3], "now": TABLE}
     (contents,) = read_any(workbook(sheets, hidden=["old"]), "c.xlsx")
     assert contents.sheet == "now"
-    assert [entry.name for entry in take_in([contents]).entries] == NAMES
+    assert [entry.name for entry in import_entries([contents]).entries] == NAMES
 
 
 @pytest.mark.parametrize("top", ["Wer,4,3,2,1\n", "Nom,1,2,3,4\n", "Name,A,B,C,D\nWert,4,3,2,1\n"])

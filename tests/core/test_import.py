@@ -6,14 +6,14 @@ import pytest
 
 from blotto_core import BlottoError
 from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from tests import naive
 from tests.sheets import FOUR, NAMES, TABLE, joined, xls, xlsx, zipped
 from tests.support import CASES, RIDDLER, A, B, case_output, command
 
 
 def load(data, name="class.csv", battlefields=None, units=None):
-    return take_in(read_any(data, name, battlefields), battlefields, units)
+    return import_entries(read_any(data, name, battlefields), battlefields, units)
 
 
 def allocations(intake):

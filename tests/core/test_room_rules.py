@@ -9,8 +9,8 @@ from blotto_core import BlottoError, Game, Strategy
 from blotto_core.game import random_allocation
 from blotto_ui.room.results import RoundResult, changed_entries, overall_standings, rounds_csv
 from blotto_ui.room.rules import (
-    Kind,
     Player,
+    PlayerKind,
     checked_name,
     distinct_name,
     name_key,
@@ -108,7 +108,7 @@ def test_a_missed_round_counts_as_lost():
 
 
 def test_the_csv_holds_every_round_and_no_formula():
-    marked = RoundResult(GAME, 2, (Player(9, "best", Kind.MARKED),), (A,))
+    marked = RoundResult(GAME, 2, (Player(9, "best", PlayerKind.MARKED),), (A,))
     rounds = [played(TEAMS, name="={}+1"), marked, played({}, 3)]
     rows = list(csv.reader(io.StringIO(rounds_csv(rounds, hide_names=False))))
     assert rows[1][:9] == ["1", "3", "phone", "1", "'=3+1", "5 5 0 0", "2", "0", "1"]

@@ -10,7 +10,7 @@ from blotto_core.formats.command import shell_line
 from blotto_core.formats.exports import for_spreadsheets
 from blotto_core.formats.text import parse_allocation, parse_values
 from blotto_core.importing.any_file import parse_one_strategy, read_any
-from blotto_core.importing.entries import take_in
+from blotto_core.importing.entries import import_entries
 from tests.sheets import FOUR, TABLE, joined, xlsx, zipped
 from tests.support import CASES, A, B, case_output, in_process
 
@@ -29,7 +29,7 @@ SLIPS = {
 
 
 def load(files, *shape):
-    return take_in([each for name in files for each in read_any(files[name], name)], *shape)
+    return import_entries([each for name in files for each in read_any(files[name], name)], *shape)
 
 
 @pytest.mark.parametrize("slip", [*REFUSED, *SLIPS], ids=lambda each: getattr(each, "name", each))
@@ -144,15 +144,15 @@ def test_what_was_entered_decides_else_the_majority_else_the_user(short, about, 
 def test_a_first_number_that_could_be_a_weight_or_a_count_is_not_guessed():
     with pytest.raises(BlottoError, match="a weight or a unit count"):
         read_any("1 4 3 3\n1 5 5 0\n", "x.txt")
-    assert len(take_in(read_any("1 4 3 3\n1 5 5 0\n", "x.txt", 3)).entries) == 1
-    assert len(take_in(read_any("1 4 3 3\n1 5 5 0\n", "x.txt", 4)).entries) == 2
+    assert len(import_entries(read_any("1 4 3 3\n1 5 5 0\n", "x.txt", 3)).entries) == 1
+    assert len(import_entries(read_any("1 4 3 3\n1 5 5 0\n", "x.txt", 4)).entries) == 2
 
 
 @pytest.mark.parametrize("name", ["x.csv", "x.in"])
 def test_a_last_number_that_could_be_a_probability_is_not_guessed(name):
     with pytest.raises(AmbiguousError, match="a probability or a unit count"):
         read_any("0,0,10,1\n", name)
-    assert take_in(read_any("0,0,10,1\n", name, 3)).entries[0].rows == (((0, 0, 10), 1.0),)
+    assert import_entries(read_any("0,0,10,1\n", name, 3)).entries[0].rows == (((0, 0, 10), 1.0),)
 
 
 def test_typed_values_and_allocations():

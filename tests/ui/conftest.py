@@ -52,7 +52,7 @@ def app(tab):
     def start(page, run=None, step=0, choices=None):
         if run:
             tab.open(Workspace(Document(run), step))
-        tab.look(choices=tab.view.choices | (choices or {}))
+        tab.set_view(choices=tab.view.choices | (choices or {}))
         test = AppTest.from_file(str(ROOT / "pages" / "_router.py"), default_timeout=120)
         test.session_state.session = Session(tab)
         test.switch_page(f"{page}.py").run()

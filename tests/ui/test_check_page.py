@@ -29,7 +29,7 @@ def test_the_first_wrong_birth_is_drawn_and_obeys_hide_names(app, tab):
     test = app("check", RUN)
     assert "the first birth that differs is grace × alan, at operation 1" in test.error[0].value
     assert wrong_rows(test) == ["[7 1 1 1] 5"]
-    tab.look(hide_names=True)
+    tab.set_view(hide_names=True)
     drawn = everything_drawn(test.run().main)
     assert ("Parent A: entry 1" in drawn, "grace" in drawn) == (True, False)
 

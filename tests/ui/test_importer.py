@@ -94,7 +94,7 @@ def test_files_that_disagree_are_settled_by_the_values(imported, tab):
     ],
 )
 def test_hide_names_hides_them_all(files, imported, tab):
-    tab.look(hide_names=True)
+    tab.set_view(hide_names=True)
     test = imported(**files)
     assert "entry 1" in [row[1] for row in shown(test)]
     assert not re.search("Zed|team [c-é]", everything_drawn(test.main))

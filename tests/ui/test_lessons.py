@@ -200,12 +200,12 @@ def test_a_slide_made_with_names_is_withheld_while_they_are_hidden(app, tab):
         run, entries=tuple(replace(each, name=f"Zoe {each.name}") for each in run.entries)
     )
     click(app("matchups", run), "Add to lesson")
-    tab.look(hide_names=True)
+    tab.set_view(hide_names=True)
     editor = click(app("lessons"), "Edit my lesson")
     assert "Zoe" not in everything_drawn(editor.main)
     assert "Zoe" not in everything_drawn(click(editor, "Show it").main)
     assert labelled(editor.get("download_button"), "As one HTML file").proto.disabled
-    tab.look(hide_names=False)
+    tab.set_view(hide_names=False)
     assert "Zoe a" in everything_drawn(editor.run().main)
     assert not labelled(editor.get("download_button"), "As one HTML file").proto.disabled
 

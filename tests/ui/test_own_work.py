@@ -10,7 +10,7 @@ from blotto_core import BlottoError, Game
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.exports import command_of, run_files, zipped
 from blotto_core.roster import Entry, Roster
-from blotto_core.workspace.document import Document, Target, Workspace
+from blotto_core.workspace.document import Document, EntryAtPosition, Workspace
 from blotto_core.workspace.saved_file import format_workspace
 from blotto_ui.samples import samples
 from blotto_ui.state.tab import Tab
@@ -60,7 +60,7 @@ def test_exports_own_command_names_the_strategies_on_screen(app, tab, hidden):
         Entry("team one", B.rows),
         Entry("x", B.rows, file="x.txt"),
     )
-    tab.look(hide_names=hidden)
+    tab.set_view(hide_names=hidden)
     test = app("set_up", Run(GAME, entries))
     paste(test, f"{command_of(tab.run)} -o")
     assert (tab.document.run.entries, tab.last_step) == (entries, 1)
@@ -226,7 +226,7 @@ def test_hidden_names_reach_no_page(app, tab):
 @pytest.mark.parametrize("command", ["4 3 2 1 a.in b.in", "4 3 2 1 a.in"])
 def test_a_new_name_cannot_take_another_strategys_file(app, tab, command):
     paste(send_files(app("set_up"), MINE), command)
-    document, target = tab.document, Target(0, tab.document.run.entries[0])
+    document, target = tab.document, EntryAtPosition(0, tab.document.run.entries[0])
     for place in (target, None):
         with pytest.raises(BlottoError, match="has that name"):
             document.authoring(Entry("b", A.rows, file="b.in"), place)

@@ -16,7 +16,7 @@ from blotto_core import BlottoError, Strategy
 from blotto_ui.room import addresses
 from blotto_ui.room.players import round_result, seat_of
 from blotto_ui.room.rooms import admit_host, hosted_rooms
-from blotto_ui.room.rules import Stage
+from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.visitor import Visitor
 from tests import driver
@@ -134,7 +134,7 @@ def test_a_stored_room_opens_whole(tmp_path):
     shutil.copy(ROOT / "tests" / "fixtures" / "store_v2.sqlite3", tmp_path / FILE_NAME)
     store = Store(tmp_path)
     (room,) = hosted_rooms(Visitor(store, "cookie"))
-    assert (room.code, room.round, room.stage, room.port) == ("CDF347", 2, Stage.OPEN, 8601)
+    assert (room.code, room.round, room.stage, room.port) == ("CDF347", 2, RoundStage.OPEN, 8601)
     assert (room.game.values, room.game.names[0], room.hides_names) == ((4, 3, 2, 1), "Ohio", True)
     first = round_result(store, room, 1)
     assert first.roster().names == ["Sam", "Sam (2)", "★ best"]

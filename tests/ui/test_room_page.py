@@ -8,7 +8,7 @@ from blotto_ui.room import addresses
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import enter, round_result
 from blotto_ui.room.rooms import hosted_rooms, open_room
-from blotto_ui.room.rules import Kind, Stage
+from blotto_ui.room.rules import PlayerKind, RoundStage
 from pages.views.room.results import result_views
 from tests import naive
 from tests.support import GAME, case_run, labelled, page_text
@@ -34,8 +34,8 @@ def play(tab, *rounds):
     for allocations in rounds:
         host_of(tab).open_next_round()
         fill(tab, allocations)
-        host_of(tab).move_to(Stage.CLOSED)
-        host_of(tab).move_to(Stage.REVEALED)
+        host_of(tab).move_to(RoundStage.CLOSED)
+        host_of(tab).move_to(RoundStage.REVEALED)
 
 
 def look_at(test, tab, view):
@@ -73,7 +73,7 @@ def test_the_clicker_goes_through_a_round_and_shows_no_entry_early(app, tab):
     stages = [
         click(test, button) and host_of(tab).room.stage for button in ("Next", "Back", "Next")
     ]
-    assert stages == [Stage.CLOSED, Stage.OPEN, Stage.CLOSED]
+    assert stages == [RoundStage.CLOSED, RoundStage.OPEN, RoundStage.CLOSED]
     assert "Place 3 goes to Telltale, with 33.3%" in page_text(click(test, "Next"))
     assert "Place 2 goes to =1+1, with 66.7%" in page_text(click(test, "Next"))
     assert "**c**" not in everything_drawn(test.main)
@@ -81,7 +81,7 @@ def test_the_clicker_goes_through_a_round_and_shows_no_entry_early(app, tab):
     look_at(test, tab, result_views(1)[-1])
     assert "Round 2" in page_text(click(test, "Next"))
     assert "**c** leads" in page_text(click(test, "Back"))
-    assert (host_of(tab).room.round, host_of(tab).room.stage) == (2, Stage.OPEN)
+    assert (host_of(tab).room.round, host_of(tab).room.stage) == (2, RoundStage.OPEN)
 
 
 @pytest.mark.slow
@@ -145,7 +145,9 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
         )
 
     practice = [
-        s for p, s in zip(result.players, result.strategies, strict=True) if p.kind != Kind.MARKED
+        s
+        for p, s in zip(result.players, result.strategies, strict=True)
+        if p.kind != PlayerKind.MARKED
     ]
     assert "11 strategies" in page_text(click(test, "Step through"))
     assert list(tab.run.strategies) == practice

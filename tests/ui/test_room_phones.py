@@ -17,7 +17,7 @@ from blotto_ui.room.listener import listening
 from blotto_ui.room.players import enter, head_count, players_in, round_result
 from blotto_ui.room.rooms import admit_host, find_room, hosted_rooms, launch_room, open_room
 from blotto_ui.room.routes import Door
-from blotto_ui.room.rules import Stage
+from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor
 from tests.phones import FORM, Phone
@@ -53,8 +53,8 @@ class Classroom:
         return phones
 
     def reveal(self):
-        self.host.move_to(Stage.CLOSED)
-        self.host.move_to(Stage.REVEALED)
+        self.host.move_to(RoundStage.CLOSED)
+        self.host.move_to(RoundStage.REVEALED)
 
 
 @pytest.fixture(scope="module")
@@ -129,10 +129,10 @@ def test_results_come_only_with_the_reveal(live):
     a, b, c, _ = live.join([(f"team {name}", units) for name, units in TEAMS.items()])
     with pytest.raises(BlottoError, match="before it closes"):
         round_result(live.store, live.room, 1)
-    live.host.move_to(Stage.CLOSED)
+    live.host.move_to(RoundStage.CLOSED)
     assert not re.search("team [bcd]|Place|5 5 0 0", a.get().text)
-    live.host.move_to(Stage.REVEALED)
-    live.host.move_to(Stage.OPEN)
+    live.host.move_to(RoundStage.REVEALED)
+    live.host.move_to(RoundStage.OPEN)
     assert "Place 1 of 4 2 wins, 0 losses and 1 tie: a win rate of 83.3%." in c.get().text
     assert "Place 3 of 4 1 win, 2 losses and 0 ties" in a.get().text
     assert "You beat team b." in a.get().text
@@ -149,7 +149,7 @@ def test_a_form_from_an_earlier_round_is_late(live):
     seen = live.host
     seen.open_next_round()
     seen.open_next_round()
-    seen.move_to(Stage.CLOSED)
+    seen.move_to(RoundStage.CLOSED)
     answer = phone.send("Ana", TEAMS["c"], round=1)
     assert (answer.status, "round 1 has closed" in answer.text) == (409, True)
     assert (answer.boxes("round"), answer.boxes("units")) == (["2"], ["5", "5", "0", "0"])
@@ -159,7 +159,7 @@ def test_a_form_from_an_earlier_round_is_late(live):
 def test_an_entry_that_races_the_close_is_in_or_told(live):
     def send(number):
         if number == 30:
-            live.host.move_to(Stage.CLOSED)
+            live.host.move_to(RoundStage.CLOSED)
         return live.phone().send(f"n{number}", TEAMS["a"]).status
 
     with ThreadPoolExecutor(8) as pool:
@@ -177,7 +177,7 @@ def test_a_waiting_phone_hears_of_the_close_but_not_of_a_rename(live):
         live.host.rename(1, "Anna")
         time.sleep(0.5)
         assert not news.done()
-        live.host.move_to(Stage.CLOSED)
+        live.host.move_to(RoundStage.CLOSED)
         assert "Round 1 is closed Anna" in news.result(5).text
 
 
@@ -330,12 +330,12 @@ def test_only_the_opener_and_the_host_link_control_a_room(live):
     stranger = Visitor(live.store, "stranger")
     assert admit_host(stranger, live.code) is None
     with pytest.raises(BlottoError):
-        Host(stranger, live.room).move_to(Stage.CLOSED)
-    assert (hosted_rooms(stranger), live.room.stage) == ([], Stage.OPEN)
+        Host(stranger, live.room).move_to(RoundStage.CLOSED)
+    assert (hosted_rooms(stranger), live.room.stage) == ([], RoundStage.OPEN)
     assert admit_host(stranger, launch_room(live.store, live.room, 1)[1]) == live.code
-    Host(stranger, live.room).move_to(Stage.CLOSED)
+    Host(stranger, live.room).move_to(RoundStage.CLOSED)
     stranger.erase()
-    assert (hosted_rooms(stranger), live.room.stage) == ([], Stage.CLOSED)
+    assert (hosted_rooms(stranger), live.room.stage) == ([], RoundStage.CLOSED)
 
 
 def expire(live):

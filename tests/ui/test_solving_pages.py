@@ -105,7 +105,7 @@ def test_dynamics_of_a_class_hides_names_and_finds_a_cycle(app, tab, model):
     run = case_run("tied_cycle")
     entries = [replace(each, name=f"Ada {n}") for n, each in enumerate(run.entries * 3)]
     tab.edit(lambda document: document.with_tournament(replace(run, entries=tuple(entries))))
-    tab.look(hide_names=True)
+    tab.set_view(hide_names=True)
     choices = {"equilibrium-task": "Dynamics", "dynamics-source": "class", "dynamics-model": model}
     test = app("equilibrium", choices=choices)
     (lines,) = figures(test)

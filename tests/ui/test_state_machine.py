@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from blotto_core import BlottoError
 from blotto_core.course_ga.operations import format_operations, parse_operations
 from blotto_core.formats.command import parse_typed_command
-from blotto_core.workspace.document import Target
+from blotto_core.workspace.document import EntryAtPosition
 from blotto_ui.samples import samples
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.store import Store
@@ -122,7 +122,7 @@ class Student(RuleBasedStateMachine):
     def edit_or_remove_with_a_double_click(self, rows, place):
         run, spare, values, operations = self.states[-1]
         place %= len(run)
-        target = Target(place, self.tab.document.run.entries[place])
+        target = EntryAtPosition(place, self.tab.document.run.entries[place])
         new = [replace(target.entry, rows=rows)] if rows else []
         self.tab.edit(lambda document: document.replacing(target, *new))
         if new != [target.entry]:

@@ -16,7 +16,7 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
 from blotto_ui.tasks import jobs
 from blotto_ui.tasks.solving import FindEquilibrium
-from blotto_ui.tasks.task import Status
+from blotto_ui.tasks.task import TaskStatus
 from tests import naive
 from tests.support import GAME
 from tests.ui.screen import eventually
@@ -37,13 +37,13 @@ def other_visitor(tab, cookie="other"):
 def test_an_answer_comes_from_a_child_and_is_in_the_store_for_another_tab(tab):
     task = solve(13, 1, 2, 3, 4)
     assert not task.is_quick
-    found = reached(tab, task, Status.DONE).result.found
+    found = reached(tab, task, TaskStatus.DONE).result.found
     chances = dict(zip(found.strategy.allocations, found.strategy.probabilities, strict=True))
     for rival in naive.all_allocations(4, 13)[::7]:
         assert naive.expected([1, 2, 3, 4], {rival: 1}, chances) <= 0.5 + 1e-6
     assert Tab(tab.visitor).activities.follow(task).result.found == found
     too_large = solve(10**6, 1, 2, 3, objective=Objective.LOTTERY)
-    assert "out of reach" in reached(tab, too_large, Status.FAILED).note
+    assert "out of reach" in reached(tab, too_large, TaskStatus.FAILED).note
 
 
 @pytest.mark.slow
@@ -58,12 +58,12 @@ def test_jobs_are_limited_shared_and_end_with_their_last_visitor(tab, monkeypatc
     eventually(
         lambda: tab.activities.follow(first).result and other.activities.follow(first).result
     )
-    reached(tab, second, Status.WAITING)
+    reached(tab, second, TaskStatus.WAITING)
     (worker,) = workers()
 
-    reached(tab, third, Status.WAITING)
-    assert "made way" in reached(tab, first, Status.STOPPED).note
-    assert (workers(), other.activities.follow(first).status) == ([worker], Status.RUNNING)
+    reached(tab, third, TaskStatus.WAITING)
+    assert "made way" in reached(tab, first, TaskStatus.STOPPED).note
+    assert (workers(), other.activities.follow(first).status) == ([worker], TaskStatus.RUNNING)
     tab.erase()
     other.activities.stop(task_name(first))
     eventually(lambda: not workers())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blotto_check.mistakes.parts import Part
 from blotto_check.program.examination import Example, PartResult, Probe, Status, Trial
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import counted
 
 _GOOD = "1 1 3\n2 3 1\n"
@@ -37,7 +37,7 @@ BAD_INPUTS = (
     _probe("an unknown operation", f"{_RUN} -q"),
     *(
         _probe(f"{kind} with {about}", f"{_RUN} {kind} {count}")
-        for kind in (Kind.DROP, Kind.CROSS)
+        for kind in (OperationKind.DROP, OperationKind.CROSS)
         for about, count in (
             ("no count", ""),
             ("a letter for its count", "n"),
@@ -50,7 +50,7 @@ BAD_INPUTS = (
 
 
 def _kinds(trial: Trial) -> set[str]:
-    return set(trial.probe.arguments) & set(Kind)
+    return set(trial.probe.arguments) & set(OperationKind)
 
 
 def assess_bad_input(trials: Sequence[Trial], valid: Sequence[Trial]) -> PartResult:

@@ -11,7 +11,7 @@ from blotto_check.mistakes import MISTAKES, Mistake
 from blotto_check.mistakes.hypothesis import Guess
 from blotto_check.mistakes.parts import Part
 from blotto_check.program.ga.observation import Fit, Observation
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 
 _STAGES = (
     (Part.READING, Part.PRINTING),
@@ -140,7 +140,7 @@ def rivals(guess: Guess, observations: Sequence[Observation]) -> list[Guess]:
     found: dict[tuple[Mistake, ...], Guess] = {}
     for mistake in guess.mistakes:
         hardest_first = [*witnesses(guess, mistake, observations), *observations]
-        for rival in guess.without(mistake).extensions(others, frozenset(Kind)):
+        for rival in guess.without(mistake).extensions(others, frozenset(OperationKind)):
             if all(
                 each.fit(rival) in (Fit.YES, each.fit(guess))
                 for each in hardest_first

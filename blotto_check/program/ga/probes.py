@@ -10,7 +10,7 @@ from blotto_check.program.examination import REMARK, Probe
 from blotto_check.program.ga import runs
 from blotto_check.program.ga.bad_input import BAD_INPUTS
 from blotto_core.course_ga.engine import Run
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_core.formats.exports import command_of
 from blotto_core.formats.text import format_number
 from blotto_core.game import Game
@@ -54,9 +54,9 @@ _REMARKS = (
 _LENGTHS = ((2, 2), (4, 4), (3, 3), (3, 2), (4, 2), (2, 5), (1, 4), (6, 3))
 _PARTS = {
     frozenset(): Part.READING,
-    frozenset({Kind.DROP}): Part.DROP,
-    frozenset({Kind.CROSS}): Part.CROSSOVER,
-    frozenset({Kind.ORDER}): Part.ORDER,
+    frozenset({OperationKind.DROP}): Part.DROP,
+    frozenset({OperationKind.CROSS}): Part.CROSSOVER,
+    frozenset({OperationKind.ORDER}): Part.ORDER,
 }
 
 

@@ -13,7 +13,7 @@ from blotto_check.mistakes.parts import Part
 from blotto_check.output.diagnosis import allowance_for
 from blotto_check.output.replay import PreparedRun, Replay
 from blotto_core.course_ga.engine import Run
-from blotto_core.course_ga.operations import Kind, parse_operations
+from blotto_core.course_ga.operations import OperationKind, parse_operations
 from blotto_core.game import Allocation, Game, random_allocation
 from blotto_core.roster import Entry
 from blotto_core.strategy import Rows
@@ -94,7 +94,7 @@ def _has_ties(run: Run) -> bool:
     replay = Replay(prepared, CORRECT, allowance_for(prepared))
     members = replay.start()
     for operation in run.operations:
-        groups = replay.ties(members) if operation.kind == Kind.ORDER else []
+        groups = replay.ties(members) if operation.kind == OperationKind.ORDER else []
         if any(len({members[position] for position in group}) > 1 for group in groups):
             return True
         members = replay.apply([operation], members)

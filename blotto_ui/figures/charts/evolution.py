@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from blotto_core.evolve.fitness import EXPLOITABILITY
-from blotto_core.evolve.recording import Record, Recording
+from blotto_core.evolve.recording import GenerationStatistics, Recording
 from blotto_core.scoring import Floats
 from blotto_ui.figures.style import (
     DASHES,
@@ -29,7 +29,7 @@ _MOST_POINTS = 200
 _MOST_BATTLEFIELD_TICKS = 10
 
 
-def _sampled(recording: Recording) -> tuple[list[int], list[Record]]:
+def _sampled(recording: Recording) -> tuple[list[int], list[GenerationStatistics]]:
     last = len(recording.records) - 1
     numbers = [*range(0, last, last // _MOST_POINTS + 1), last]
     return numbers, [recording.records[number] for number in numbers]

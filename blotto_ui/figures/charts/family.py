@@ -12,10 +12,10 @@ from blotto_ui.figures.style import (
     PARENTS,
     WIN,
     axis,
+    escape_plotly,
     figure,
     named_axis,
     paths,
-    plain,
     scatter,
     short_labels,
 )
@@ -31,7 +31,7 @@ def _curve(x0: float, y0: float, x1: float, y1: float) -> list[tuple[float, floa
 
 def _hover(individual: Individual) -> str:
     parents = " × ".join(parent.name for parent in individual.parents)
-    return plain(f"{individual.name} = {parents}" if parents else individual.name)
+    return escape_plotly(f"{individual.name} = {parents}" if parents else individual.name)
 
 
 def family_tree(

@@ -16,9 +16,9 @@ from blotto_ui.figures.style import (
     SERIES,
     WIN,
     axis,
+    escape_plotly,
     figure,
     named_axis,
-    plain,
     scatter,
     short,
     short_labels,
@@ -66,7 +66,7 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
             if is_used
             else {"color": GREY, "size": 11}
         )
-        hover = [plain(names[n]) for n in entries]
+        hover = [escape_plotly(names[n]) for n in entries]
         points = win_rates[entries].tolist(), rating.results[entries].tolist()
         traces.append(
             scatter(*points, "markers", marker=marker, opacity=0.75, name=name, hovertext=hover)

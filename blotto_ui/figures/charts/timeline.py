@@ -16,9 +16,9 @@ from blotto_ui.figures.style import (
     Trace,
     axis,
     band,
+    escape_plotly,
     figure,
     fixed_margins,
-    plain,
     scatter,
     short,
     whole_axis,
@@ -81,7 +81,9 @@ def fitness_lines(
         step = history.steps[number]
         for member, rate in zip(step.members, step.win_rates.tolist(), strict=True):
             if member in lives:
-                lives[member].append((number, round(rate, 5), f"{plain(member.name)}: {rate:.1%}"))
+                lives[member].append(
+                    (number, round(rate, 5), f"{escape_plotly(member.name)}: {rate:.1%}")
+                )
     rates = [history.steps[number].win_rates for number in steps]
     best, worst = [float(r.max()) for r in rates], [float(r.min()) for r in rates]
     leader = history.steps[now].leader

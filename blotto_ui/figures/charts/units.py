@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from blotto_core.distribution import highest_count, unit_spread
+from blotto_core.distribution import highest_count, unit_distribution
 from blotto_core.game import Allocation, Game, Objective, format_allocation
 from blotto_core.scoring import advantages, as_allocation, as_array
 from blotto_core.solve.listing import lattice
@@ -34,7 +34,7 @@ _OUTLIERS = 0.02
 
 
 def _bars(name: str, strategy: Strategy, highest: int, side: int, colour: str) -> Trace:
-    width, chances = unit_spread(strategy, highest)
+    width, chances = unit_distribution(strategy, highest)
     battlefields, bins = np.nonzero(chances > 1e-6)
     shares = chances[battlefields, bins]
     lengths = shares / chances.max(axis=1)[battlefields] * _HALF_WIDTH

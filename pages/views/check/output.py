@@ -19,11 +19,11 @@ from blotto_ui.figures.charts.family import MOST_RELATIVES, family_tree
 from blotto_ui.figures.differences import difference_table
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.checking import DiagnoseOutput
-from blotto_ui.widgets.display import command_line, literal, title
+from blotto_ui.widgets.display import command_line, escape_markdown, title
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import show_birth, show_diagnosis
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.uploads import command_input, paste_or_upload, strategy_uploader
 
 _MOST_SET_ASIDE = 300
@@ -44,9 +44,9 @@ def _show_difference(difference: Difference) -> None:
 def _show_report(report: Report, lead: str) -> None:
     alerts = {Verdict.MATCH: st.success, Verdict.MISMATCH: st.error}
     alert = st.info if lead else alerts.get(report.verdict, st.warning)
-    alert(lead + literal(output_wording.summary(report)))
+    alert(lead + escape_markdown(output_wording.summary(report)))
     # What the picture means, when it is presented or made a slide.
-    current().stage.sentence = lead.replace("*", "") + output_wording.summary(report)
+    current_session().stage.sentence = lead.replace("*", "") + output_wording.summary(report)
     if wrong := report.birth:
         names = [parent.name for parent in wrong.children[0].parents]
         show_birth(wrong.birth, names, len(wrong.birth.order) + 1, wrong.marked)

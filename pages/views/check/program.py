@@ -14,7 +14,7 @@ from blotto_core.formats.text import decode
 from blotto_ui.figures.differences import example_table, parts_table
 from blotto_ui.tasks.checking import ExamineResults
 from blotto_ui.widgets.controls import choice, keep_text, kept_text
-from blotto_ui.widgets.display import download, literal, title
+from blotto_ui.widgets.display import download, escape_markdown, title
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.uploads import Files, uploader
 
@@ -83,7 +83,7 @@ def _show_part(part: PartResult, executable: str) -> None:
 def _show_examination(examination: Examination) -> None:
     executable = next(key for key, name in _ASSIGNMENTS.items() if name == examination.assignment)
     faults = examination.having(Status.FAIL) + examination.having(Status.BLOCKED)
-    (st.error if faults else st.success)(literal(program_wording.summary(examination)))
+    (st.error if faults else st.success)(escape_markdown(program_wording.summary(examination)))
     st.html(parts_table(examination))
     st.text(
         "\n".join(

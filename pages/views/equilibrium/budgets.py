@@ -14,7 +14,7 @@ from blotto_core.solve.solution import BudgetValue, Solution
 from blotto_ui.figures.charts.solutions import given_up_figure, value_figure
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.tasks.solving import ValueByBudget
-from blotto_ui.tasks.task import Status
+from blotto_ui.tasks.task import TaskStatus
 from blotto_ui.widgets.controls import whole_number
 from blotto_ui.widgets.display import download
 from blotto_ui.widgets.pictures import picture, present_too
@@ -85,7 +85,7 @@ def show_budgets(game: Game, objective: Objective, units: int) -> None:
         task = ValueByBudget(game.unnamed, objective)
         progress = current_tab().activities.follow(task)
         # The values that were found before a Cancel still hold.
-        is_stopped = progress.status == Status.STOPPED
+        is_stopped = progress.status == TaskStatus.STOPPED
         if (points := result_of(task, draw)) or is_stopped:
             draw(points or progress.result or ())
     sides = [("first side", found.strategy), ("opponent", found.opponent)]

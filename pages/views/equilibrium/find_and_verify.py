@@ -16,7 +16,7 @@ from blotto_ui.figures.charts.units import SPREAD_SENTENCE, TRIANGLE_STEPS, spre
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.tasks.solving import Solving, Verify
 from blotto_ui.widgets.display import download, presenting, title
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import add_to_population, kind_of, nearness, solved_equilibrium
@@ -26,7 +26,9 @@ _PICTURE_HEIGHT = 460
 
 def _add_button(label: str, name: str, strategy: Strategy) -> None:
     entries = [Entry(name, strategy.rows)]
-    st.button(label, icon=":material/add:", on_click=intent(add_to_population), args=(entries,))
+    st.button(
+        label, icon=":material/add:", on_click=guarded_callback(add_to_population), args=(entries,)
+    )
 
 
 def draw_gaps(solving: Solving) -> None:

@@ -11,7 +11,7 @@ from blotto_ui.figures.drawings.mating import STAGES, mating_scene
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.stepping import back_and_next
@@ -55,7 +55,7 @@ def one_birth(
     with controls:
         back_and_next(lambda by: go_to(position() + by))
         skip = "Skip to a mutation" if later else "Skip to the next generation"
-        st.button(skip, on_click=intent(go_to), args=(min(later, default=count),))
+        st.button(skip, on_click=guarded_callback(go_to), args=(min(later, default=count),))
         birth = f"birth {now // len(STAGES) + 1} of {len(breeding.matings)}"
         st.text(f"From generation {last.number:,}, {birth}")
     with top:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from blotto_core.evolve.recording import Trial, exact_exploitability
+from blotto_core.evolve.recording import PresetRun, exact_exploitability
 from blotto_core.evolve.settings import PRESETS
 from blotto_core.game import Objective
 from blotto_core.workspace.document import EvolveSetup
 from blotto_ui.figures.charts.evolution import comparison_figure
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import SEEDS, ComparePresets
-from blotto_ui.widgets.controls import bound_to_view, choice
+from blotto_ui.widgets.controls import choice, controlled_by_view
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages.views.evolve.setup import chosen_field, chosen_start
@@ -35,11 +35,11 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
         measures["Exploitability"] = "exploitability", f"least exploitability ({exact.objective})"
     with st.container(horizontal=True, vertical_alignment="center"):
         presets = [name for name in tab.chosen("presets", _USUAL) if name in usable]
-        binding = bound_to_view("presets", presets, usable)
+        binding = controlled_by_view("presets", presets, usable)
         st.multiselect("Presets", usable, presets, label_visibility="collapsed", **binding)
         measure, label = measures[choice("Measure", list(measures), "measure")]
 
-    def draw(trials: Sequence[Trial]) -> None:
+    def draw(trials: Sequence[PresetRun]) -> None:
         curves = {
             name: [getattr(each, measure) for each in trials if each.preset == name]
             for name in presets

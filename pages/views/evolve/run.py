@@ -17,10 +17,10 @@ from blotto_ui.figures.charts import evolution as figures
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
-from blotto_ui.tasks.task import Progress, Status
-from blotto_ui.widgets.controls import bound, choice
+from blotto_ui.tasks.task import Progress, TaskStatus
+from blotto_ui.widgets.controls import choice, controlled
 from blotto_ui.widgets.display import download, presenting, title
-from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of, show_failure, working_caption
 from blotto_ui.widgets.session import current_tab
@@ -65,7 +65,7 @@ def live_charts(tab: Tab, name: str) -> None:
         st.rerun()
     if progress.result:
         charts(replace(progress.result, game=tab.game))
-    if not progress.result or progress.status == Status.WAITING:
+    if not progress.result or progress.status == TaskStatus.WAITING:
         working_caption(progress)
 
 
@@ -117,20 +117,22 @@ def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
     is_live, recording = progress.status.is_live, progress.result
     is_stuck = recording is None or recording.is_full
     if is_live:
-        pause = intent(evolution.tab.activities.stop)
+        pause = guarded_callback(evolution.tab.activities.stop)
         st.button("Pause", type="primary", on_click=pause, args=(evolution.name,), width=90)
     else:
-        run = intent(evolution.go_on)
+        run = guarded_callback(evolution.go_on)
         st.button("Run", type="primary", on_click=run, args=(None,), disabled=is_stuck, width=90)
     st.button(
         "One generation",
         key="repeat-generation",
-        on_click=intent(evolution.go_on),
+        on_click=guarded_callback(evolution.go_on),
         args=(1,),
         disabled=is_live or is_stuck,
     )
     label = "Start again" if recording or is_live else "Retry"
-    st.button(label, on_click=intent(evolution.start_again), help="Discards this evolution")
+    st.button(
+        label, on_click=guarded_callback(evolution.start_again), help="Discards this evolution"
+    )
 
 
 def _take_away(tab: Tab, generation: Generation) -> None:
@@ -144,7 +146,7 @@ def _take_away(tab: Tab, generation: Generation) -> None:
 
     with st.popover("Send or export"):
         st.text(f"Generation {number:,}")
-        if st.button("Send to the stepper", type="primary", on_click=intent(send)):
+        if st.button("Send to the stepper", type="primary", on_click=guarded_callback(send)):
             st.switch_page("step_through.py")
         text = f"generation-{number}.txt"
         download("Population (text)", lambda: format_population(generation.members), text)
@@ -158,7 +160,7 @@ def _replayed(recording: Recording, number: int) -> Generation | None:
 
 def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> None:
     if last and not presenting():
-        binding = bound(name, number, go_to, last)
+        binding = controlled(name, number, go_to, last)
         st.slider(
             "Generation",
             0,
@@ -214,7 +216,7 @@ def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None)
     if progress.status.is_live:
         live_charts(tab, evolution.name)
         return
-    if progress.status == Status.FAILED:
+    if progress.status == TaskStatus.FAILED:
         show_failure(progress)
     if progress.result:
         _paused(evolution, progress.result, controls)

@@ -20,7 +20,7 @@ from blotto_core.game import Objective
 from blotto_core.strategy import Strategy, mixture
 from blotto_core.workspace.document import Document, EvolveSetup
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound
+from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 
 _SHARED_BY_PRESETS = ("start", "field", "objective", "seed")
@@ -72,25 +72,30 @@ class _Controls:
     def __init__(self, tab: Tab, comparing: bool) -> None:
         self.tab, self.setup, self.comparing = tab, current_setup(tab), comparing
 
-    def bound(self, name: str) -> dict[str, Any]:
+    def controlled(self, name: str) -> dict[str, Any]:
         holder = self.setup if name in ("start", "field") else self.setup.settings
         shown: Any = preset_of(self.setup.settings) if name == "preset" else getattr(holder, name)
 
         def change(value: Any) -> None:
             self.tab.edit(lambda old: replace(old, evolve=_changed(_setup_in(old), name, value)))
 
-        binding = bound(f"evolve-{name}", list(shown) if name == "mutations" else shown, change)
+        binding = controlled(
+            f"evolve-{name}", list(shown) if name == "mutations" else shown, change
+        )
         return binding | {"disabled": self.comparing and name not in _SHARED_BY_PRESETS}
 
     def pick(self, label: str, name: str, options: list[str]) -> None:
         st.selectbox(
-            label, options, options.index(getattr(self.setup.settings, name)), **self.bound(name)
+            label,
+            options,
+            options.index(getattr(self.setup.settings, name)),
+            **self.controlled(name),
         )
 
     def number(self, label: str, name: str, least: float, most: float) -> None:
         step = 0.05 if isinstance(most, float) else 1
         value = type(most)(getattr(self.setup.settings, name))
-        st.number_input(label, least, most, value, step, **self.bound(name))
+        st.number_input(label, least, most, value, step, **self.controlled(name))
 
 
 def _parts(controls: _Controls) -> None:
@@ -102,7 +107,7 @@ def _parts(controls: _Controls) -> None:
             list(_FIELDS),
             list(_FIELDS).index(controls.setup.field),
             _FIELDS.__getitem__,
-            **controls.bound("field"),
+            **controls.controlled("field"),
         )
         controls.pick("Objective", "objective", [each.value for each in Objective])
         controls.number("Seed", "seed", 0, MOST_SEED)
@@ -121,10 +126,10 @@ def _parts(controls: _Controls) -> None:
             list(MUTATIONS),
             settings.mutations,
             wrap=True,
-            **controls.bound("mutations"),
+            **controls.controlled("mutations"),
         )
         controls.number("Mutation rate", "mutation_rate", 0.0, 1.0)
-        st.toggle("Shake the winner", settings.shake, **controls.bound("shake"))
+        st.toggle("Shake the winner", settings.shake, **controls.controlled("shake"))
 
 
 def setup_controls(tab: Tab, comparing: bool) -> None:
@@ -139,7 +144,7 @@ def setup_controls(tab: Tab, comparing: bool) -> None:
             placeholder="your own",
             label_visibility="collapsed",
             width=190,
-            **controls.bound("preset"),
+            **controls.controlled("preset"),
         )
     start = list(_STARTS).index(controls.setup.start)
     st.selectbox(
@@ -149,7 +154,7 @@ def setup_controls(tab: Tab, comparing: bool) -> None:
         _STARTS.__getitem__,
         label_visibility="collapsed",
         width=240,
-        **controls.bound("start"),
+        **controls.controlled("start"),
     )
     with st.popover("Settings"), st.container(width=900):
         if comparing:

@@ -16,10 +16,10 @@ from blotto_ui.figures.slides import slide_picture
 from blotto_ui.offline import offline_lesson
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound, document_text, page_of
-from blotto_ui.widgets.display import download, headline, literal
+from blotto_ui.widgets.controls import controlled, document_text, page_of
+from blotto_ui.widgets.display import download, escape_markdown, headline
 from blotto_ui.widgets.links import show_link
-from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.pictures import draw
 
 WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
@@ -51,7 +51,7 @@ def share_lesson(tab: Tab, lesson: Lesson) -> None:
             download("As a file to open here later", lambda: data, "blotto-lesson.json")
             show_link(workspace)
         except BlottoError as error:
-            st.info(literal(str(error)))
+            st.info(escape_markdown(str(error)))
 
 
 _SLIDES_A_PAGE = 5
@@ -85,7 +85,7 @@ def _slide_row(tab: Tab, lesson: Lesson, number: int) -> None:
         if is_withheld(tab, slide):
             st.text(WITHHELD)
         else:
-            binding = bound(
+            binding = controlled(
                 f"sentence-{number}", slide.sentence, lambda text: change(sentence=text)
             )
             st.text_area(f"Slide {number + 1}", slide.sentence, height=100, **binding)
@@ -97,7 +97,7 @@ def _slide_row(tab: Tab, lesson: Lesson, number: int) -> None:
                 ("Delete", lambda: change(is_kept=False), True),
             ):
                 key = f"{label}-slide-{number}-{hash(slide.picture)}"
-                st.button(label, key=key, on_click=intent(action), disabled=not is_usable)
+                st.button(label, key=key, on_click=guarded_callback(action), disabled=not is_usable)
     if not is_withheld(tab, slide):
         with drawn, st.container(key=f"cover-{number}"):
             try:
@@ -113,9 +113,13 @@ def lesson_editor(tab: Tab, lesson: Lesson) -> None:
     headline("Your lesson", f"{counted(len(lesson.slides), 'slide')}. Add more from any picture.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         document_text("Title", "lesson-title", lesson.title, retitle)
-        st.button("Show it", on_click=intent(tab.show_lesson), args=(True,), type="primary")
+        st.button(
+            "Show it", on_click=guarded_callback(tab.show_lesson), args=(True,), type="primary"
+        )
         share_lesson(tab, lesson)
-        st.button("All lessons", on_click=intent(tab.choose), args=("editing the lesson", None))
+        st.button(
+            "All lessons", on_click=guarded_callback(tab.choose), args=("editing the lesson", None)
+        )
     count = len(lesson.slides)
     for number in range(count)[page_of(count, _SLIDES_A_PAGE, "slides")]:
         with st.container(border=True):

@@ -14,7 +14,7 @@ from blotto_ui.samples import lessons
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import draw, picture
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.stepping import back_and_next
@@ -70,7 +70,7 @@ def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
     assert ready.lesson is not None
     st.button(
         ready.lesson.title,
-        on_click=intent(_begin),
+        on_click=guarded_callback(_begin),
         args=(tab, ready),
         type="primary",
         width="stretch",
@@ -93,9 +93,12 @@ def lesson_list(tab: Tab) -> None:
         if own := tab.document.own_lesson:
             st.text(f"{own.title}: {counted(len(own.slides), 'slide')}")
             st.button(
-                "Show my lesson", on_click=intent(tab.show_lesson), args=(True,), type="primary"
+                "Show my lesson",
+                on_click=guarded_callback(tab.show_lesson),
+                args=(True,),
+                type="primary",
             )
-            st.button("Edit my lesson", on_click=intent(_edit), args=(tab,))
+            st.button("Edit my lesson", on_click=guarded_callback(_edit), args=(tab,))
         else:
             st.markdown(
                 "**Your own**\n\nPress *Add to lesson* under any picture, on "
@@ -112,10 +115,14 @@ def slide_show(tab: Tab, lesson: Lesson) -> None:
         if not tab.view.presenting:
             share_lesson(tab, lesson)
             if is_own:
-                st.button("Edit", on_click=intent(_edit), args=(tab,))
+                st.button("Edit", on_click=guarded_callback(_edit), args=(tab,))
             else:
-                st.button("Copy into my lesson", on_click=intent(_copy_to_own), args=(tab, lesson))
-        st.button("All lessons", on_click=intent(_leave), args=(tab,))
+                st.button(
+                    "Copy into my lesson",
+                    on_click=guarded_callback(_copy_to_own),
+                    args=(tab, lesson),
+                )
+        st.button("All lessons", on_click=guarded_callback(_leave), args=(tab,))
     if is_withheld(tab, slide):
         headline(lesson.title, WITHHELD)
         return

@@ -17,7 +17,7 @@ from blotto_core.solve.response import format_gain
 from blotto_core.solve.solution import describe_nearness
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.archetypes import archetypes
-from blotto_core.tournament.match import Adaptive, Match, Player, Round, habits
+from blotto_core.tournament.match import Adaptive, Match, Player, Round, past_moves_as_strategy
 from blotto_ui.figures.charts.ratings import running_average
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
@@ -26,8 +26,8 @@ from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Duel, Respond, Solving
 from blotto_ui.widgets.controls import choice, kept_text, page_of, select, text_box, whole_number
-from blotto_ui.widgets.display import literal, presenting, title
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.display import escape_markdown, presenting, title
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import solved_equilibrium
@@ -82,8 +82,8 @@ def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
                 f"The equilibrium is being worked out: exploitability at least "
                 f"{format_gain(solving.gaps[-1], 2)} so far. Press Cancel to play against this."
             )
-            habits = spread_figure(both.opponent, [("its habits", so_far.opponent)])
-            picture(habits, "habits-so-far", 400, sentence)
+            past_moves_as_strategy = spread_figure(both.opponent, [("its habits", so_far.opponent)])
+            picture(past_moves_as_strategy, "habits-so-far", 400, sentence)
 
     found = solved_equilibrium(both.game, objective, draw, both.opponent_units)
     found = found or st.stop()
@@ -114,7 +114,7 @@ def _typed_move(tab: Tab) -> Callable[[], str]:
     for battlefield, (value, count) in enumerate(zip(game.values, opening, strict=True)):
         # Unbounded, as a box that refuses a number goes on showing it while the old one is played.
         label, width = (
-            literal(f"{clipped(game.labels[battlefield], 10)} ({value:,})"),
+            escape_markdown(f"{clipped(game.labels[battlefield], 10)} ({value:,})"),
             86 if game.battlefields > 5 else 140,
         )
         whole_number(label, f"{name}-{battlefield}", count, width=width)
@@ -124,7 +124,7 @@ def _typed_move(tab: Tab) -> Callable[[], str]:
 
 
 def _review(game: Game, match: Match) -> None:
-    play = habits(match.moves)
+    play = past_moves_as_strategy(match.moves)
     if response := result_of(
         Respond(TwoSidedGame(game.unnamed, match.opponent_units).opponent, play)
     ):
@@ -186,7 +186,7 @@ def room_match(
             "Play the round",
             key=f"play-{match.number}-{len(match.rounds)}",
             type="primary",
-            on_click=intent(follow_with),
+            on_click=guarded_callback(follow_with),
             args=(lambda: match.after(parse_allocation(move(), game), opponent),),
         )
         with suppress(BlottoError):  # Playing it will say what is wrong.
@@ -216,7 +216,7 @@ def room_match(
     with beside:
         with st.container(horizontal=True, vertical_alignment="center"):
             view = choice("View", ["Score", "Rounds", "Review"], "match-view")
-            st.button("New match", on_click=intent(follow_with), args=(match.next_match,))
+            st.button("New match", on_click=guarded_callback(follow_with), args=(match.next_match,))
         if view == "Score" or presenting():
             _score(match)
         if view == "Review" or presenting():

@@ -10,7 +10,7 @@ from blotto_ui.room.host import Host
 from blotto_ui.room.pictures import entry_count, join_picture
 from blotto_ui.room.players import head_count
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound, document_text
+from blotto_ui.widgets.controls import controlled, document_text
 from blotto_ui.widgets.display import command_line
 from blotto_ui.widgets.pictures import picture
 
@@ -23,7 +23,9 @@ def address_controls(host: Host) -> None:
     room, offered = host.room, _on_offer()
     if offered and not room.is_address_typed:
         chosen = room.address if room.address in offered else offered[0]
-        binding = bound("room-address", chosen, lambda new: host.set_address(new, False), offered)
+        binding = controlled(
+            "room-address", chosen, lambda new: host.set_address(new, False), offered
+        )
         st.selectbox("This computer's address", offered, offered.index(chosen), **binding)
 
     def take(text: str) -> None:

@@ -14,12 +14,12 @@ from blotto_ui.room.host import Host
 from blotto_ui.room.players import players_in, round_result
 from blotto_ui.room.results import rounds_csv
 from blotto_ui.room.rooms import ROOM_DAYS, hosted_rooms, open_room
-from blotto_ui.room.rules import Stage
+from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution
-from blotto_ui.widgets.controls import bound, key_for, retire_key, select
+from blotto_ui.widgets.controls import controlled, key_for, retire_key, select
 from blotto_ui.widgets.display import download, title
-from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import kind_of, solved_equilibrium
 from pages.views.room.join import address_controls
@@ -35,7 +35,7 @@ def open_button(tab: Tab, label: str, **look: Any) -> None:
         if len(hosted_rooms(tab.visitor)) == seen:
             tab.choose(CHOSEN_ROOM, open_room(tab.visitor, tab.game, join_port()))
 
-    st.button(label, on_click=intent(open_one), **look)
+    st.button(label, on_click=guarded_callback(open_one), **look)
 
 
 def _equilibrium(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
@@ -73,7 +73,7 @@ def enter_when_ready(tab: Tab, host: Host) -> None:
             found := find(tab, host.room.game)
         ):
             tab.choose(f"entering {who}", None)
-            intent(_enter)(host, *found)
+            guarded_callback(_enter)(host, *found)
             st.rerun()
 
 
@@ -91,17 +91,22 @@ def _players(tab: Tab, host: Host) -> None:
     number = select("Player", labels, f"player in {host.room.code}", label_visibility="collapsed")
     if number:
         shown = "" if hidden else players[number].name
-        binding = bound("room-rename", shown, lambda new: host.rename(number, new), number)
+        binding = controlled("room-rename", shown, lambda new: host.rename(number, new), number)
         st.text_input("New name", shown, **binding)
         with st.popover("Remove", key=f"removing-{number}"):
             st.text("This erases their entries for good.")
-            remove, label = intent(host.remove), "Remove from every round"
+            remove, label = guarded_callback(host.remove), "Remove from every round"
             st.button(label, key=f"out-{number}", on_click=remove, args=(number,), type="primary")
-    is_revealed = host.room.stage == Stage.REVEALED
+    is_revealed = host.room.stage == RoundStage.REVEALED
     with st.container(horizontal=True):
         for who in _MARKED:
             wish = f"entering {who}", _wish(host)
-            st.button(f"Enter {who}", on_click=intent(tab.choose), args=wish, disabled=is_revealed)
+            st.button(
+                f"Enter {who}",
+                on_click=guarded_callback(tab.choose),
+                args=wish,
+                disabled=is_revealed,
+            )
     if is_revealed:
         st.caption("Open the next round to enter these.")
 
@@ -124,7 +129,9 @@ def _room(tab: Tab, host: Host) -> None:
         )
         with st.popover("Delete", icon=":material/delete:", key=key_for("delete-room")):
             st.text("This erases its names and entries for good.")
-            st.button("Delete this room", on_click=intent(_delete), args=(host,), type="primary")
+            st.button(
+                "Delete this room", on_click=guarded_callback(_delete), args=(host,), type="primary"
+            )
     st.caption(f"It is deleted {ROOM_DAYS} days after you last use it.")
     rooms = {each.code: f"{each.code}: {each.game}" for each in hosted_rooms(tab.visitor)}
     if len(rooms) > 1:

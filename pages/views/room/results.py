@@ -23,7 +23,7 @@ from blotto_ui.room.rooms import Room
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Respond
-from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages.views.evolve.setup import current_setup
@@ -157,5 +157,7 @@ def send_buttons(tab: Tab, room: Room, number: int) -> None:
 
     with st.popover("Send to"):
         for label, page in (("Step through", "step_through.py"), ("Evolve", "evolve.py")):
-            if st.button(label, on_click=intent(send), args=(label == "Evolve",), width="stretch"):
+            if st.button(
+                label, on_click=guarded_callback(send), args=(label == "Evolve",), width="stretch"
+            ):
                 st.switch_page(page)

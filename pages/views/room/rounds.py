@@ -11,13 +11,13 @@ from blotto_ui.room.command import addresses_here
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import head_count, round_result
 from blotto_ui.room.rooms import Room, find_room
-from blotto_ui.room.rules import Stage
+from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
 from blotto_ui.widgets.display import headline, presenting
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.stage import on_stage, views
 from blotto_ui.widgets.stepping import back_and_next
 from pages.views.room.join import join_view
@@ -64,38 +64,44 @@ def _watch(tab: Tab, drawn: Room, counts: object, drawn_at: float) -> None:
 
 def _next_act(host: Host) -> tuple[str, Callable[[], None]]:
     room = host.room
-    if room.stage == Stage.OPEN:
-        return f"Close round {room.round}", lambda: host.move_to(Stage.CLOSED)
-    if room.stage == Stage.CLOSED:
-        return f"Reveal round {room.round}", lambda: host.move_to(Stage.REVEALED)
+    if room.stage == RoundStage.OPEN:
+        return f"Close round {room.round}", lambda: host.move_to(RoundStage.CLOSED)
+    if room.stage == RoundStage.CLOSED:
+        return f"Reveal round {room.round}", lambda: host.move_to(RoundStage.REVEALED)
     return f"Open round {room.round + 1}", host.open_next_round
 
 
 def _buttons(host: Host) -> None:
     room, (label, act) = host.room, _next_act(host)
-    if room.stage == Stage.OPEN and not presenting():
-        st.button("Add practice players", on_click=intent(host.add_practice_players))
-    if room.stage == Stage.CLOSED:
-        st.button(f"Reopen round {room.round}", on_click=intent(host.move_to), args=(Stage.OPEN,))
-    st.button(label, on_click=intent(act), type="secondary" if presenting() else "primary")
+    if room.stage == RoundStage.OPEN and not presenting():
+        st.button("Add practice players", on_click=guarded_callback(host.add_practice_players))
+    if room.stage == RoundStage.CLOSED:
+        st.button(
+            f"Reopen round {room.round}",
+            on_click=guarded_callback(host.move_to),
+            args=(RoundStage.OPEN,),
+        )
+    st.button(
+        label, on_click=guarded_callback(act), type="secondary" if presenting() else "primary"
+    )
 
 
 def _play_on(tab: Tab, host: Host, by: int) -> None:
     """The clicker before the reveal: the close, third place, second place, and then everything."""
     room, announced = host.room, tab.chosen(_ANNOUNCED, 0)
     runners_up = min(head_count(tab.visitor.store, room)[0], 3) - 1
-    if room.stage == Stage.CLOSED and 0 <= announced + by <= runners_up:
+    if room.stage == RoundStage.CLOSED and 0 <= announced + by <= runners_up:
         tab.choose(_ANNOUNCED, announced + by)
     elif by > 0:
         _next_act(host)[1]()
-    elif room.stage == Stage.CLOSED:
-        host.move_to(Stage.OPEN)
+    elif room.stage == RoundStage.CLOSED:
+        host.move_to(RoundStage.OPEN)
     elif room.round > 1:
         _show_round(tab, room.round - 1)
 
 
 def _connect_clicker(tab: Tab, host: Host, number: int, view: str) -> None:
-    stage, room = current().stage, host.room
+    stage, room = current_session().stage, host.room
     next_view = stage.onward
 
     def onward(by: int) -> bool:
@@ -135,7 +141,7 @@ def _countdown(tab: Tab, room: Room, say: Callable[[str], None]) -> None:
 
 def hosting(tab: Tab, host: Host) -> None:
     room = host.room
-    current().stage.may_name = True
+    current_session().stage.may_name = True
     _tell_phones_of_hiding(tab, host)
     if _is_new(tab, "room-at", f"{room.code} {room.round} {room.stage}"):
         _show_round(tab, None)
@@ -152,7 +158,7 @@ def hosting(tab: Tab, host: Host) -> None:
         with on_stage(width="content"):
             _buttons(host)
     with st.container(horizontal=True, vertical_alignment="center"):
-        live = "Join" if room.stage == Stage.OPEN else "Podium"
+        live = "Join" if room.stage == RoundStage.OPEN else "Podium"
         options = result_views(number) if is_revealed else [live]
         view = views("View", [*options, _MANAGE], _VIEW, [_MANAGE])
         _connect_clicker(tab, host, number, view)
@@ -171,7 +177,7 @@ def hosting(tab: Tab, host: Host) -> None:
             manage_view(tab, host)
         elif is_revealed:
             result_view(tab, room, number, view, say)
-        elif room.stage == Stage.OPEN:
+        elif room.stage == RoundStage.OPEN:
             join_view(tab, host, say)
         else:
             _countdown(tab, room, say)

@@ -6,9 +6,9 @@ from blotto_core.errors import counted
 from blotto_ui.figures.style import clipped
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import MOST_DAYS
-from blotto_ui.tasks.task import Status
+from blotto_ui.tasks.task import TaskStatus
 from blotto_ui.widgets.controls import key_for, page_of, retire_key
-from blotto_ui.widgets.notices import intent, notify
+from blotto_ui.widgets.notices import guarded_callback, notify
 
 _ACTIVITIES_A_PAGE = 6
 
@@ -41,9 +41,14 @@ def stored_work(tab: Tab) -> None:
         with st.container(
             horizontal=True, vertical_alignment="center", wrap=False, key=f"kept-{name}"
         ):
-            state = "" if status == Status.DONE else f" ({status})"
+            state = "" if status == TaskStatus.DONE else f" ({status})"
             st.text(clipped(about, 110) + state, width="stretch")
-            st.button("End", key=f"end-{name}", on_click=intent(tab.activities.end), args=(name,))
+            st.button(
+                "End",
+                key=f"end-{name}",
+                on_click=guarded_callback(tab.activities.end),
+                args=(name,),
+            )
     with st.popover("Erase my work", icon=":material/delete:", key=key_for("erase")):
         st.text("This erases the workspace, its undo list, your rooms and all the above, for good.")
-        st.button("Erase it all", on_click=intent(_erase), args=(tab,), type="primary")
+        st.button("Erase it all", on_click=guarded_callback(_erase), args=(tab,), type="primary")

@@ -7,7 +7,7 @@ from blotto_core.tournament.archetypes import archetypes, scarce_to_plentiful
 from blotto_ui.figures.charts.ratings import ranking_by_units
 from blotto_ui.figures.tables import archetype_table
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.solving import add_to_population
 
@@ -16,7 +16,7 @@ def archetype_adder(tab: Tab) -> None:
     plans = archetypes(tab.game)
     entries, add = (
         [Entry(plan.name, plan.strategy.rows) for plan in plans],
-        intent(add_to_population),
+        guarded_callback(add_to_population),
     )
     with st.popover("Add an archetype"):
         for plan, entry in zip(plans, entries, strict=True):

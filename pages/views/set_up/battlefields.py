@@ -7,7 +7,7 @@ import streamlit as st
 from blotto_core.formats.text import parse_values, parse_whole
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import document_text, key_for
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.session import widget_value
 
 
@@ -39,7 +39,7 @@ def _table(tab: Tab) -> None:
                     label_visibility=shown,
                     width=90,
                 )
-        st.form_submit_button("Apply", on_click=intent(apply), type="primary")
+        st.form_submit_button("Apply", on_click=guarded_callback(apply), type="primary")
 
 
 def battlefield_controls(tab: Tab) -> None:

@@ -8,18 +8,18 @@ from itertools import chain, count
 import pandas as pd
 import streamlit as st
 
-from blotto_core.errors import BlottoError, counted, located
+from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.formats.exports import file_names
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import format_number, parse_weight
 from blotto_core.game import Game
 from blotto_core.roster import Entry
-from blotto_core.workspace.document import Document, Target
+from blotto_core.workspace.document import Document, EntryAtPosition
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import key_for, page_of, retire_key
 from blotto_ui.widgets.display import title
-from blotto_ui.widgets.notices import intent, show_error
+from blotto_ui.widgets.notices import guarded_callback, show_error
 
 
 def _entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
@@ -29,14 +29,14 @@ def _entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
     for number, row in enumerate(table.fillna("").itertuples(index=False), 1):
         weight, *counts = cells = [str(cell).strip() for cell in row]
         if any(cells):
-            with located(f"row {number}"):
+            with error_location(f"row {number}"):
                 if not all(cells):
                     raise BlottoError("a cell is empty; expected a number in each (0 is allowed)")
                 reader.add(counts, parse_weight(weight))
     return replace(reader.entry(name.strip()), file=file_names([name.strip()])[0])
 
 
-def _save(tab: Tab, target: Target | None, typed: Entry) -> None:
+def _save(tab: Tab, target: EntryAtPosition | None, typed: Entry) -> None:
     if target is None:
         tab.edit(lambda document: document.authoring(typed))
     elif (typed.name, typed.rows) != (target.entry.name, target.entry.rows):
@@ -46,7 +46,7 @@ def _save(tab: Tab, target: Target | None, typed: Entry) -> None:
         tab.edit(lambda document: document.authoring(edited, target))
 
 
-def open_editor(tab: Tab, target: Target | None) -> None:
+def open_editor(tab: Tab, target: EntryAtPosition | None) -> None:
     """Edit a strategy or, with no target, type a new one."""
     # New keys each time, or an abandoned edit would come back.
     retire_key("editor")
@@ -54,7 +54,7 @@ def open_editor(tab: Tab, target: Target | None) -> None:
 
 
 @st.dialog("Strategy", width="large")
-def _editor(tab: Tab, target: Target | None, key: str) -> None:
+def _editor(tab: Tab, target: EntryAtPosition | None, key: str) -> None:
     game = tab.game
     taken = {each.name for each in (*tab.document.run.entries, *tab.document.spare)}
     free = next(
@@ -79,7 +79,7 @@ def _editor(tab: Tab, target: Target | None, key: str) -> None:
         hide_index=True,
         column_config=headings,
     )
-    if st.button("Save", type="primary", on_click=intent(lambda: None)):
+    if st.button("Save", type="primary", on_click=guarded_callback(lambda: None)):
         try:
             _save(tab, target, _entry_from_table(name, table, game))
         except BlottoError as error:
@@ -100,7 +100,7 @@ def _change_button(
         label,
         key=f"{label}-{place}-{tab.revision}",
         type="tertiary",
-        on_click=intent(tab.edit),
+        on_click=guarded_callback(tab.edit),
         args=(change,),
         disabled=not usable,
     )
@@ -108,7 +108,7 @@ def _change_button(
 
 def _card(tab: Tab, position: int) -> None:
     entries = tab.document.run.entries
-    target = Target(position, entries[position])
+    target = EntryAtPosition(position, entries[position])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         title(f"{position} · {tab.history.steps[0].members[position].name}")
         for label, place in (("Up", position - 1), ("Down", position + 1)):
@@ -130,7 +130,7 @@ def strategy_cards(tab: Tab) -> None:
                 _card(tab, position)
 
 
-def _spare_file(tab: Tab, target: Target) -> None:
+def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
     entry, game = target.entry, tab.game
     name = f"file {target.position + 1}" if tab.view.hide_names else entry.file
     strategy, place = entry.strategy, f"spare-{target.position}"
@@ -148,4 +148,4 @@ def spare_files(tab: Tab) -> None:
         shown = range(len(spare))[page_of(len(spare), _CARDS_A_PAGE, "spare")]
         with st.container(horizontal=True):
             for position in shown:
-                _spare_file(tab, Target(position, spare[position]))
+                _spare_file(tab, EntryAtPosition(position, spare[position]))

@@ -14,7 +14,7 @@ from blotto_core.strategy import Strategy, any_mixed, mixture
 from blotto_core.tournament.standings import Standings, round_robin
 from blotto_ui.figures.drawings.leaders import Place, leaders_picture, podium_picture
 from blotto_ui.state.cache import Cache
-from blotto_ui.widgets.controls import bound_to_view
+from blotto_ui.widgets.controls import controlled_by_view
 from blotto_ui.widgets.display import download
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.session import current_tab
@@ -96,7 +96,7 @@ def _table(ranking: Ranking) -> None:
             placeholder="Search names and allocations",
             label_visibility="collapsed",
             live=True,
-            **bound_to_view(search, query),
+            **controlled_by_view(search, query),
         )
         download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
     found = [row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()]

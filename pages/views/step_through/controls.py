@@ -4,13 +4,18 @@ import time
 
 import streamlit as st
 
-from blotto_core.course_ga.operations import Kind, Operation, format_operations, parse_operations
-from blotto_core.errors import located
+from blotto_core.course_ga.operations import (
+    Operation,
+    OperationKind,
+    format_operations,
+    parse_operations,
+)
+from blotto_core.errors import error_location
 from blotto_core.formats.command import typed_words
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound, document_text, whole_number
-from blotto_ui.widgets.notices import intent
-from blotto_ui.widgets.session import Session, current
+from blotto_ui.widgets.controls import controlled, document_text, whole_number
+from blotto_ui.widgets.notices import guarded_callback
+from blotto_ui.widgets.session import Session, current_session
 from blotto_ui.widgets.stepping import back_and_next
 
 _SECONDS_A_STEP = 1.6
@@ -43,23 +48,27 @@ def _timeline(tab: Tab) -> None:
         format="step %d",
         disabled=not tab.last_step,
         label_visibility="collapsed",
-        **bound("timeline", tab.step_number, tab.go_to, tab.last_step),
+        **controlled("timeline", tab.step_number, tab.go_to, tab.last_step),
     )
 
 
 def transport(tab: Tab) -> None:
     """For a horizontal container."""
-    session = current()
+    session = current_session()
     if tab.step_number == tab.last_step:
         _pause(session)
     is_playing = session.next_step_due is not None
-    st.button("First", on_click=intent(tab.go_to), args=(0,))
+    st.button("First", on_click=guarded_callback(tab.go_to), args=(0,))
     back_and_next(tab.move)
-    st.button("Last", on_click=intent(tab.go_to), args=(tab.last_step,))
+    st.button("Last", on_click=guarded_callback(tab.go_to), args=(tab.last_step,))
     if is_playing:
-        st.button("Pause", icon=":material/pause:", on_click=intent(_pause), args=(session,))
+        st.button(
+            "Pause", icon=":material/pause:", on_click=guarded_callback(_pause), args=(session,)
+        )
     else:
-        st.button("Play", icon=":material/play_arrow:", on_click=intent(_play), args=(session,))
+        st.button(
+            "Play", icon=":material/play_arrow:", on_click=guarded_callback(_play), args=(session,)
+        )
     _timeline(tab)
     if is_playing:
         with st.container(width=1):
@@ -69,12 +78,14 @@ def transport(tab: Tab) -> None:
 _USUAL_COUNT = 2
 
 
-def _append(tab: Tab, kind: Kind, after: int) -> None:
+def _append(tab: Tab, kind: OperationKind, after: int) -> None:
     """Make it the operation after the first `after`, unless that has happened since."""
-    operation = Operation(kind, 0 if kind == Kind.ORDER else tab.chosen("count", _USUAL_COUNT))
+    operation = Operation(
+        kind, 0 if kind == OperationKind.ORDER else tab.chosen("count", _USUAL_COUNT)
+    )
     tab.catch_up()
     if tab.last_step == after:
-        with located(str(operation)):
+        with error_location(str(operation)):
             operation.size_after(len(tab.history.steps[-1].members))
         tab.set_operations(lambda run: [*run.operations, operation])
 
@@ -85,15 +96,15 @@ def operation_controls(tab: Tab) -> None:
 
     with st.container(horizontal=True, vertical_alignment="top", key="operations"):
         for text, kind in (
-            ("Order by fitness (-o)", Kind.ORDER),
-            ("Drop last N (-d)", Kind.DROP),
-            ("Cross first N (-x)", Kind.CROSS),
+            ("Order by fitness (-o)", OperationKind.ORDER),
+            ("Drop last N (-d)", OperationKind.DROP),
+            ("Cross first N (-x)", OperationKind.CROSS),
         ):
             st.button(
                 text,
                 icon=":material/add:",
                 key=f"append{kind}-{tab.last_step}",
-                on_click=intent(_append),
+                on_click=guarded_callback(_append),
                 args=(tab, kind, tab.last_step),
             )
         whole_number("N", "count", _USUAL_COUNT, min_value=1, width=125)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from blotto_core.course_ga.history import Individual, ancestry
-from blotto_core.course_ga.operations import Kind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import counted
 from blotto_ui.figures.charts.family import MOST_RELATIVES, family_tree
 from blotto_ui.figures.charts.timeline import exploitability_lines, fitness_lines, variety
@@ -14,10 +14,10 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Track, TrackExploitability
 from blotto_ui.widgets.controls import switch
 from blotto_ui.widgets.matchups import clickable_heatmap
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.session import current
+from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.strategies import strategy_pages
 
@@ -30,12 +30,12 @@ def _show_birth(tab: Tab, child: Individual | None) -> None:
     if child and child.born == tab.step_number:
         tab.choose("parents", "A birth")
         tab.choose("birth", child.id - child.sibling)
-        current().destination = "crossover.py"
+        current_session().destination = "crossover.py"
 
 
 def what_happened(tab: Tab) -> None:
     before, step = tab.history.steps[max(tab.step_number - 1, 0)], tab.step
-    if step.kind != Kind.CROSS:
+    if step.kind != OperationKind.CROSS:
         picture(step_picture(before, step), "movement", _HEIGHT)
         return
     movement = Movement(before, step)
@@ -54,7 +54,7 @@ def what_happened(tab: Tab) -> None:
         "See the first crossover",
         type="tertiary",
         icon=":material/call_split:",
-        on_click=intent(_show_birth),
+        on_click=guarded_callback(_show_birth),
         args=(tab, first),
     )
 

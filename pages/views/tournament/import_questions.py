@@ -7,15 +7,15 @@ import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_core.formats.cells import column_letters
-from blotto_core.importing.entries import Intake
+from blotto_core.importing.entries import ImportResult
 from blotto_core.importing.headings import is_surely_header
 from blotto_core.importing.layout import Layout, find_layout
 from blotto_core.importing.table import Table
 from blotto_ui.figures.tables import ReadRow, read_table
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import bound, bound_to_view, page_of, select
-from blotto_ui.widgets.display import literal, title
-from blotto_ui.widgets.notices import intent
+from blotto_ui.widgets.controls import controlled, controlled_by_view, page_of, select
+from blotto_ui.widgets.display import escape_markdown, title
+from blotto_ui.widgets.notices import guarded_callback
 
 SHEET_CHOICES = ("import-columns", "import-names", "import-weights", "import-plays")
 _NONE = -1
@@ -37,7 +37,7 @@ def pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
         position,
         labels.__getitem__,
         placeholder="Pick a sheet",
-        **bound("import-sheet", position, pick, labels),
+        **controlled("import-sheet", position, pick, labels),
     )
 
 
@@ -61,9 +61,9 @@ def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
     columns = list(found.columns if chosen is None else given)
     if found.doubt and chosen is None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(literal(f"Which columns hold the units? Here {found.doubt}."))
+            st.warning(escape_markdown(f"Which columns hold the units? Here {found.doubt}."))
             if columns:
-                confirm = intent(lambda: tab.choose("import-columns", columns))
+                confirm = guarded_callback(lambda: tab.choose("import-columns", columns))
                 st.button("These are right", on_click=confirm)
     wide, narrow = st.columns([4, 1])
     wide.multiselect(
@@ -73,7 +73,7 @@ def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
         labels.__getitem__,
         select_all=False,
         wrap=True,
-        **bound_to_view("import-columns", columns, labels),
+        **controlled_by_view("import-columns", columns, labels),
     )
 
     def one_column(label: str, name: str, guess: int | None) -> int | None:
@@ -98,7 +98,7 @@ def own_choices(tab: Tab) -> dict[int, bool]:
     return dict(pairs)
 
 
-def _rows(intake: Intake, one_file: bool, hidden: bool) -> list[ReadRow]:
+def _rows(intake: ImportResult, one_file: bool, hidden: bool) -> list[ReadRow]:
     places = [
         each.place.rpartition(", ")[2] if one_file else each.place for each in intake.verdicts
     ]
@@ -142,11 +142,11 @@ def _leave_out(tab: Tab, rows: list[ReadRow]) -> None:
         placeholder="None",
         wrap=True,
         select_all=False,
-        **bound("import-plays", out, change, labels),
+        **controlled("import-plays", out, change, labels),
     )
 
 
-def show_rows(tab: Tab, intake: Intake, headings: list[str], one_file: bool) -> None:
+def show_rows(tab: Tab, intake: ImportResult, headings: list[str], one_file: bool) -> None:
     """`headings` are those of the names and then of the battlefields."""
     hidden = tab.view.hide_names
     rows = _rows(intake, one_file, hidden)
@@ -157,7 +157,7 @@ def show_rows(tab: Tab, intake: Intake, headings: list[str], one_file: bool) -> 
     with chooser:
         _leave_out(tab, rows)
     for note in () if hidden else intake.notes:
-        st.caption(literal(note))
+        st.caption(escape_markdown(note))
     if hidden and intake.notes:
         st.caption("Switch off Hide names for the notes, which can quote the files.")
     # A few rows to check the columns by, and then those that need a look.

@@ -13,15 +13,15 @@ from blotto_core.errors import AmbiguousError, BlottoError, counted
 from blotto_core.formats.text import parse_values
 from blotto_core.importing.any_file import read_any, sheet_names
 from blotto_core.importing.contents import Contents
-from blotto_core.importing.entries import Intake, take_in
+from blotto_core.importing.entries import ImportResult, import_entries
 from blotto_core.importing.layout import Layout, name_columns
 from blotto_core.importing.repeats import Keep
 from blotto_ui.figures.tables import table as table_markup
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import read_files
-from blotto_ui.widgets.controls import bound_to_view, key_for, retire_key
-from blotto_ui.widgets.display import literal, title
-from blotto_ui.widgets.notices import intent, notify, notify_error, show_error
+from blotto_ui.widgets.controls import controlled_by_view, key_for, retire_key
+from blotto_ui.widgets.display import escape_markdown, title
+from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, show_error
 from blotto_ui.widgets.session import widget_value
 from blotto_ui.widgets.uploads import Files, uploader
 from pages.views.tournament.import_questions import (
@@ -73,7 +73,7 @@ def sources_of_entries(tab: Tab) -> None:
 
     with st.form("cells", border=False):
         st.text_area("Or paste cells", key=key, placeholder="team a,3,5,2\nteam b,4,4,2")
-        st.form_submit_button("Read the cells", on_click=intent(read, may_name=True))
+        st.form_submit_button("Read the cells", on_click=guarded_callback(read, may_name=True))
 
 
 _EXAMPLE = (
@@ -119,7 +119,7 @@ def _contents(tab: Tab, uploaded: Files, battlefields: int | None) -> list[Conte
     return files
 
 
-def _values_input(tab: Tab, intake: Intake) -> str:
+def _values_input(tab: Tab, intake: ImportResult) -> str:
     size = intake.entries[0].strategy.battlefields if intake.entries else 0
     fitting = [game.values for game in (tab.tournament.game, tab.game) if game.battlefields == size]
     offered = " ".join(map(str, intake.values or [*fitting, range(1, size + 1)][0]))
@@ -129,11 +129,11 @@ def _values_input(tab: Tab, intake: Intake) -> str:
     else:
         origin = " These are a guess." if size and not tab.chosen("import-values", "") else ""
     label = f"Battlefield values, in the columns' order.{origin}"
-    st.text_input(label, values, **bound_to_view("import-values", values))
+    st.text_input(label, values, **controlled_by_view("import-values", values))
     return offered
 
 
-def _game_controls(tab: Tab, intake: Intake, ready: bool, done: Callable[[], None]) -> None:
+def _game_controls(tab: Tab, intake: ImportResult, ready: bool, done: Callable[[], None]) -> None:
     def start(offered: str) -> None:
         roster = intake.roster(parse_values(tab.chosen("import-values", offered)))
         tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
@@ -150,14 +150,14 @@ def _game_controls(tab: Tab, intake: Intake, ready: bool, done: Callable[[], Non
             units,
             placeholder="commonest",
             width=170,
-            **bound_to_view("import-units", units),
+            **controlled_by_view("import-units", units),
         )
-        on_click = intent(partial(start, offered := _values_input(tab, intake)))
+        on_click = guarded_callback(partial(start, offered := _values_input(tab, intake)))
         st.button("Start the tournament", type="primary", on_click=on_click, disabled=not ready)
     with suppress(BlottoError):  # Starting will say what is wrong with the values.
         if doubt := intake.possible_heading(parse_values(tab.chosen("import-values", offered))):
             doubt = "The first row plays, but may be a heading" if tab.view.hide_names else doubt
-            st.warning(literal(f"{doubt}. If it is one, add it to the rows to leave out."))
+            st.warning(escape_markdown(f"{doubt}. If it is one, add it to the rows to leave out."))
 
 
 def _headings(tab: Tab, files: list[Contents], layout: Layout | None) -> list[str]:
@@ -185,16 +185,16 @@ def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
         Keep.LATEST,
         own_choices(tab),
     )
-    intake = Intake((), ())
+    intake = ImportResult((), ())
     try:
-        intake = tab.cache.get("intake", asked, lambda: take_in(*asked))
+        intake = tab.cache.get("intake", asked, lambda: import_entries(*asked))
     except AmbiguousError as error:
-        st.warning(literal(f"Enter the {error.about} below, as {error}."))
+        st.warning(escape_markdown(f"Enter the {error.about} below, as {error}."))
     except BlottoError as error:
         show_error(error)
     _game_controls(tab, intake, bool(intake.entries) and not (layout and layout.doubt), done)
     if intake.names and not tab.view.hide_names:
-        st.caption(literal(f"The battlefields will be called {', '.join(intake.names)}."))
+        st.caption(escape_markdown(f"The battlefields will be called {', '.join(intake.names)}."))
     if intake.verdicts:
         show_rows(tab, intake, _headings(tab, files, layout), len(files) == 1)
 
@@ -204,7 +204,9 @@ def importer(tab: Tab, done: Callable[[], None]) -> None:
     with sources:
         sources_of_entries(tab)
         if uploaded := tab.activities.get(UPLOAD, Files):
-            st.button("Forget the upload", on_click=intent(tab.activities.end), args=(UPLOAD,))
+            st.button(
+                "Forget the upload", on_click=guarded_callback(tab.activities.end), args=(UPLOAD,)
+            )
     with review:
         if uploaded:
             _review(tab, uploaded, done)
