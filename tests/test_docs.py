@@ -32,9 +32,8 @@ def test_the_api_examples_run(monkeypatch):
 
 @pytest.mark.parametrize("module", PUBLIC)
 def test_every_public_name_is_documented(module):
-    assert [
-        name for name in importlib.import_module(module).__all__ if name not in text("api.md")
-    ] == []
+    described = re.findall(r"`(?:\w+\.)*(\w+)[`(]", re.sub(r"(?s)```.*?```", "", text("api.md")))
+    assert set(importlib.import_module(module).__all__) - set(described) == set()
 
 
 @pytest.mark.parametrize("module", PUBLIC)
@@ -60,10 +59,19 @@ def test_the_example_workspace_opens():
     assert parse_workspace(example, "formats.md").document.run.strategies == (A,)
 
 
+def anchors(page):
+    """As GitHub makes them of a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\(([\w/.]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+        for file, anchor in links:
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or anchor in anchors(target), (page.name, file, anchor)
 
 
 def test_the_tutorials_command_prints_what_it_shows():

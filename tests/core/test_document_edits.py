@@ -1,0 +1,77 @@
+"""Every document that edits can reach is read back as it was written."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blotto_core import BlottoError
+from blotto_core.course_ga.engine import Run
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.evolve.settings import PRESETS
+from blotto_core.roster import Entry, Roster
+from blotto_core.workspace.document import Document, EntryAtPosition, EvolveSetup, Workspace
+from blotto_core.workspace.lesson import Slide, Snapshot
+from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
+from blotto_ui.samples import lessons, opening_sample
+from tests import generators
+from tests.support import HOSTILE_NAMES
+
+NAMES = st.sampled_from(["a", "b", "Zoë", *HOSTILE_NAMES])
+SNAPSHOTS = st.builds(Snapshot, st.just("drawing"), st.just("<svg></svg>"), st.booleans())
+SLIDES = st.builds(Slide, st.text(max_size=5), SNAPSHOTS)
+
+
+def entries(game):
+    rows = generators.rows(game, 3).map(tuple)
+    return st.builds(Entry, NAMES, rows, st.booleans(), st.none() | NAMES, st.booleans())
+
+
+@st.composite
+def rosters(draw, kind=Run, least=0):
+    game = draw(generators.small_games)
+    return kind(game, tuple(draw(st.lists(entries(game), min_size=least, max_size=3))))
+
+
+def places(listed):
+    return st.sampled_from([EntryAtPosition(*each) for each in enumerate(listed)])
+
+
+def edits(document):
+    """Each is a method's name and its arguments."""
+    game, run = document.run.game, document.run
+    operations = generators.operations(3).map(generators.spelled).map(str.split)
+    values = st.lists(st.integers(1, 9), min_size=game.battlefields, max_size=game.battlefields + 1)
+    slides = st.lists(SLIDES, max_size=2).map(lambda new: lambda lesson: lesson.adding(new))
+    setups = st.builds(EvolveSetup, st.sampled_from(list(PRESETS.values())))
+    ready = st.sampled_from(lessons())
+    arguments = {
+        Document.with_run: st.tuples(rosters()),
+        Document.with_lesson: ready.map(lambda each: (each.run, each.lesson)),
+        Document.with_values: st.tuples(values, st.none() | st.lists(NAMES, max_size=4)),
+        Document.with_operations: st.tuples(operations.map(parse_operations)),
+        Document.adding: st.tuples(st.lists(entries(game), max_size=2)),
+        Document.authoring: st.tuples(entries(game)),
+        Document.with_own_lesson: st.tuples(slides),
+        Document.with_tournament: st.tuples(rosters(Roster, 1), st.lists(NAMES, max_size=2)),
+        Document.opening: st.tuples(rosters().map(Document)),
+        lambda document, setup: replace(document, evolve=setup): st.tuples(setups),
+    }
+    if run.entries:
+        arguments[Document.replacing] = st.tuples(places(run.entries))
+        arguments[Document.moving] = st.tuples(places(run.entries), st.integers(0, 3))
+    if document.spare:
+        arguments[Document.without_spare] = st.tuples(places(document.spare))
+    return st.one_of(st.tuples(st.just(edit), given) for edit, given in arguments.items())
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_every_document_that_edits_reach_survives_encoding(data):
+    document = Document(opening_sample())
+    for _ in range(8):
+        edit, arguments = data.draw(edits(document))
+        with suppress(BlottoError):
+            document = edit(document, *arguments)
+        assert decode_workspace(encode_workspace(Workspace(document))).document == document
