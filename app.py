@@ -7,9 +7,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from blotto_ui.cookie import with_visitor_cookie
-from blotto_ui.opening_browser import open_browser
 from blotto_ui.room.command import serving_rooms
 from blotto_ui.room.routes import DOOR
+from blotto_ui.streamlit_compat import open_browser
 
 
 @asynccontextmanager

@@ -38,19 +38,14 @@ def _serve(options: argparse.Namespace) -> int:
     if options.no_browser:
         flags["server.headless"] = "true"
     # Slow to import, and the other subcommands do without them.
-    from click import Abort
-    from streamlit.web import cli
-
     from blotto_ui.state.store import FOLDER_VARIABLE
+    from blotto_ui.streamlit_compat import run_server
 
     if options.data:
         os.environ[FOLDER_VARIABLE] = options.data
 
-    words = [f"--{name}={value}" for name, value in flags.items()]
     try:
-        cli.main(["run", str(SITE / "app.py"), *words], standalone_mode=False)
-    except Abort:
-        pass  # Ctrl-C, which is the usual way to stop.
+        run_server(SITE / "app.py", flags)
     except SystemExit as error:
         if error.code != _NO_PORT:
             raise

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
+from blotto_core.stored_ids import stored
 
 Allocation = tuple[int, ...]
 
@@ -76,6 +77,7 @@ def format_allocation(allocation: Allocation) -> str:
     return str(list(allocation))
 
 
+@stored("values units names")
 @dataclass(frozen=True, init=False)
 class Game:
     """Battlefields with positive whole values, and the units that each player must spend."""
@@ -153,6 +155,7 @@ Sides = tuple[Game, ...]
 """The game as each side sees it. A symmetric game has one side, which plays against itself."""
 
 
+@stored("game opponent_units")
 @dataclass(frozen=True, init=False)
 class TwoSidedGame:
     """The first side has the units of `game`. Its opponent has `opponent_units`, or as many."""

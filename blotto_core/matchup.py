@@ -5,12 +5,14 @@ from fractions import Fraction
 
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.scoring import expected_wins
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 _LARGEST_READABLE_DENOMINATOR = 10_000
 _MOST_EXACT_TERMS = 2_500
 
 
+@stored("game own other")
 @dataclass(frozen=True)
 class Battle:
     """One allocation against another."""

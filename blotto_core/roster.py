@@ -6,9 +6,11 @@ from typing import Self
 
 from blotto_core.game import Game
 from blotto_core.population import Population
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Rows, Strategy, from_legal_rows
 
 
+@stored("name rows final_newline file is_sample")
 @dataclass(frozen=True)
 class Entry:
     """A named strategy, as its author wrote it.

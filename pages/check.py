@@ -9,11 +9,11 @@ from blotto_ui.widgets.session import current_tab
 from pages.views.check.output import check_one_output
 from pages.views.check.program import check_whole_program
 
-ONE_OUTPUT, WHOLE_PROGRAM = "One output", "Whole program"
+MODES = {"one-output": "One output", "whole-program": "Whole program"}
 
 with st.container(horizontal=True, vertical_alignment="center"):
     top = st.container()
-    is_one_output = choice("What to check", [ONE_OUTPUT, WHOLE_PROGRAM], "check") == ONE_OUTPUT
+    is_one_output = choice("What to check", MODES, "check") == "one-output"
 with top:
     headline(
         "Check",

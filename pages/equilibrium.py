@@ -14,6 +14,7 @@ from pages.views.equilibrium.dynamics import dynamics_task, show_dynamics
 from pages.views.equilibrium.find_and_verify import show_equilibrium, show_verification
 
 POPULATION, OWN = -2, -1
+TASKS = {"find": "Find", "verify": "Verify", "budgets": "Budgets", "dynamics": "Dynamics"}
 GOALS = {Objective.WIN: "games won", Objective.SCORE: "points", Objective.LOTTERY: "lottery points"}
 
 tab = current_tab()
@@ -21,7 +22,7 @@ game, members = tab.game, {member.id: member for member in tab.members}
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = views("Task", ["Find", "Verify", "Budgets", "Dynamics"], "equilibrium-task")
+    view = views("Task", TASKS, "equilibrium-task")
     controls = st.container(horizontal=True, vertical_alignment="center")
     new_game(tab)
 
@@ -35,7 +36,7 @@ def find_or_verify(objective: Objective) -> None:
     names = {POPULATION: "the population"} if members else {}
     names |= {OWN: "my own strategy"} | {each.id: each.name for each in members.values()}
     with controls:
-        st.text("Beside" if view == "Find" else "Strategy")
+        st.text("Beside" if view == "find" else "Strategy")
         chosen = select("Strategy", names, "equilibrium-strategy", label_visibility="collapsed")
         if chosen == OWN:
             with st.popover("Paste or upload it"):
@@ -45,7 +46,7 @@ def find_or_verify(objective: Objective) -> None:
                     "The strategy pasted on Equilibrium",
                     "5,5,0,0,0.25\n4,2,2,2,0.75",
                 )
-    if view == "Find":
+    if view == "find":
         announce(f"A mixture that no allocation can beat on {GOALS[objective]}, even knowing it.")
     else:
         announce(f"Can one allocation beat {names[chosen]} on {GOALS[objective]}?")
@@ -56,7 +57,7 @@ def find_or_verify(objective: Objective) -> None:
         strategy = mixture(tab.step.strategies)
     else:
         strategy = members[chosen].strategy
-    if view == "Find":
+    if view == "find":
         show_equilibrium(game, objective, [(names[chosen], strategy)] if strategy else [])
     elif strategy:
         show_verification(game, objective, names[chosen], strategy)
@@ -64,7 +65,7 @@ def find_or_verify(objective: Objective) -> None:
         st.info("Paste or upload a strategy for this game.")
 
 
-if view == "Dynamics":
+if view == "dynamics":
     announce("If winners spread, does a population find it?")
     with controls:
         asked = dynamics_task(tab)
@@ -75,7 +76,7 @@ if view == "Dynamics":
 else:
     with controls:
         objective = objective_choice()
-    if view == "Budgets":
+    if view == "budgets":
         announce(f"What if one side has more units? Best play on {GOALS[objective]}.")
         with controls:
             units = opponent_budget(game)

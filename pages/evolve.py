@@ -9,19 +9,21 @@ from pages.views.evolve.compare import comparison
 from pages.views.evolve.run import one_run
 from pages.views.evolve.setup import current_setup, preset_of, setup_controls
 
+VIEWS = {"one-run": "One run", "one-birth": "One birth", "compare-presets": "Compare presets"}
+
 tab = current_tab()
 setup = current_setup(tab)
 
 top = st.empty()
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = choice("View", ["One run", "One birth", "Compare presets"], "evolve-view")
-    setup_controls(tab, view == "Compare presets")
+    view = choice("View", VIEWS, "evolve-view")
+    setup_controls(tab, view == "compare-presets")
     new_game(tab)
 
 if not setup.objective_chosen and setup.settings.objective != "win":
     st.caption("This game is too large to select for exploitability on wins, so points count.")
 
-if view == "Compare presets":
+if view == "compare-presets":
     with top:
         headline("Evolve", "What each part of a genetic algorithm adds.")
     comparison(tab, setup)
@@ -30,4 +32,4 @@ else:
         headline(
             "Evolve", POINTS.get(preset_of(setup.settings) or "", "A run with your own settings.")
         )
-    one_run(tab, setup, top if view == "One birth" else None)
+    one_run(tab, setup, top if view == "one-birth" else None)

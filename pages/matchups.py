@@ -18,7 +18,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 matrix, workings = st.columns([2, 3], gap="medium")
 with matrix:
-    is_ranked = choice("Order", ["Population order", "Best first"], "matchup-order") == "Best first"
+    orders = {"population-order": "Population order", "best-first": "Best first"}
+    is_ranked = choice("Order", orders, "matchup-order") == "best-first"
     order, labels = step.ranking if is_ranked else range(len(step.members)), step.labels
     members = [step.members[position] for position in order]
     clickable_heatmap(step.pool, members, [labels[position] for position in order], "matchup", 440)

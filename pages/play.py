@@ -15,12 +15,15 @@ from pages.views.play.matches import (
     seated,
 )
 
+FIRST, OPPONENT = "player First player", "player Opponent"  # Stored ids.
+
 tab = current_tab()
 game = tab.game
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
-    room = choice("Who plays", ["The room", "Two players"], "play-view") == "The room"
+    modes = {"the-room": "The room", "two-players": "Two players"}
+    room = choice("Who plays", modes, "play-view") == "the-room"
     seats = st.container(horizontal=True, vertical_alignment="center")
     with st.popover("Handicap"):
         name, most = f"handicap against {game.units}", limits.UNITS.most
@@ -34,9 +37,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 both = TwoSidedGame(game, units)
 with seats:
     options = player_options(tab, game)
-    chosen = [] if room else [choose_player("First player", options, list(options)[3])]
+    chosen = [] if room else [choose_player("First player", FIRST, options, list(options)[3])]
     st.text("against")
-    chosen.append(choose_player("Opponent", player_options(tab, both.opponent)))
+    chosen.append(choose_player("Opponent", OPPONENT, player_options(tab, both.opponent)))
 with top:
     against = "" if units == game.units else f" against {units:,}"
     if room:

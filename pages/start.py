@@ -5,7 +5,7 @@ from blotto_core.game import Game
 from blotto_core.matchup import Battle
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.widgets.controls import whole_number
-from blotto_ui.widgets.display import headline, presenting
+from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.pictures import picture, present_too
 
 GAME = Game([4, 3, 2, 1], 10, ["Castle", "Harbour", "Bridge", "Mill"])
@@ -44,7 +44,7 @@ with battle_place:
         sentence = f"{facing}: {outcome} its {counted(GAME.values[number], 'point')}."
         present_too([(battle_picture(battle, NAMES, number + 1), sentence)])
     drawn = battle_picture(battle, NAMES, GAME.battlefields if left else None)
-    picture(drawn, "battle", 380, result if presenting() else "")
+    picture(drawn, "battle", 380, result, caption="")
 
 for column, (page, label, about) in zip(st.columns(3), WAYS_IN, strict=True):
     with column.container(border=True, gap="xsmall", height="stretch"):

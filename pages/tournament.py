@@ -9,7 +9,7 @@ from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import current_session, current_tab
-from blotto_ui.widgets.stage import views
+from blotto_ui.widgets.stage import labels_of, views
 from blotto_ui.widgets.uploads import load_run
 from pages.views.set_up.archetypes import archetype_ranks
 from pages.views.standings.analysis import VIEWS
@@ -21,7 +21,7 @@ roster = tab.document.tournament
 
 
 def show_leaderboard() -> None:
-    tab.choose("tournament-view", "Leaderboard")
+    tab.choose("tournament-view", "leaderboard")
 
 
 def try_generated_class() -> None:
@@ -41,10 +41,10 @@ def breed() -> None:
 
 top = st.container(horizontal=True, vertical_alignment="center")
 with (choices := st.container(horizontal=True, vertical_alignment="center", gap="medium")):
-    options = [*(VIEWS if roster else ()), "Import", "Archetypes"]
-    view = views("View", options, "tournament-view", ["Import"])
+    options = labels_of(VIEWS if roster else {}) | {"import": "Import", "archetypes": "Archetypes"}
+    view = views("View", options, "tournament-view", ["import"])
 
-if view == "Archetypes":
+if view == "archetypes":
     with top:
         headline(
             "Archetypes", "Familiar plans. Which one wins depends on how scarce the units are."
@@ -57,7 +57,8 @@ elif roster is None:
     importer(tab, show_leaderboard)
 else:
     with choices:
-        by_score = choice("Rank by", ["By wins", "By points"], "rank-by") == "By points"
+        orders = {"by-wins": "By wins", "by-points": "By points"}
+        by_score = choice("Rank by", orders, "rank-by") == "by-points"
     ranking = ranking_of(tab.cache, tab.tournament, by_score)
     current_session().stage.may_name = not roster.entries[0].is_sample
     with top:
@@ -66,7 +67,7 @@ else:
             ranking.sentence,
         )
         st.button("Make this the population to breed", on_click=guarded_callback(breed))
-    if view == "Import":
+    if view == "import":
         importer(tab, show_leaderboard)
     else:
-        VIEWS[view](ranking)
+        VIEWS[view].draw(ranking)

@@ -9,11 +9,13 @@ from enum import StrEnum
 
 from blotto_check.program.running.outcome import Outcome
 from blotto_check.report.output import Verdict
+from blotto_core.stored_ids import stored
 
 REMARK = "remark"
 """In place of a part, for an input that a program may fail on at no cost."""
 
 
+@stored("part about arguments files stdin")
 @dataclass(frozen=True)
 class Probe:
     """One input. The right answer is worked out from this text, wherever it was run."""
@@ -25,6 +27,7 @@ class Probe:
     stdin: str = ""
 
 
+@stored("probe outcome")
 @dataclass(frozen=True)
 class Trial:
     probe: Probe
@@ -41,6 +44,7 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+@stored("trial note expected")
 @dataclass(frozen=True)
 class Example:
     trial: Trial
@@ -48,6 +52,7 @@ class Example:
     expected: str | None = None
 
 
+@stored("id explanation where example")
 @dataclass(frozen=True)
 class Named:
     id: str
@@ -56,6 +61,7 @@ class Named:
     example: Example
 
 
+@stored("name status detail mistakes facts example optional")
 @dataclass(frozen=True)
 class PartResult:
     name: str
@@ -68,6 +74,7 @@ class PartResult:
     optional: bool = False
 
 
+@stored("assignment verdict parts outputs wrong unexplained explanations idle remarks")
 @dataclass(frozen=True)
 class Examination:
     assignment: str

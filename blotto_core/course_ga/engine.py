@@ -18,9 +18,11 @@ from blotto_core.errors import error_location
 from blotto_core.pool import Pool
 from blotto_core.population import Population, best_first
 from blotto_core.roster import Roster
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 
+@stored("game entries operations")
 @dataclass(frozen=True)
 class Run(Roster):
     operations: tuple[Operation, ...] = ()

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted, error_location, quoted
+from blotto_core.stored_ids import stored
 
 _LONGEST_COUNT = 18
 
@@ -16,6 +17,7 @@ class OperationKind(StrEnum):
     CROSS = "-x"
 
 
+@stored("kind count")
 @dataclass(frozen=True)
 class Operation:
     kind: OperationKind

@@ -9,12 +9,14 @@ from blotto_core.dynamics.moran_process import moran
 from blotto_core.dynamics.replicator_dynamics import replicator
 from blotto_core.population import Population
 from blotto_core.scoring import Floats
+from blotto_core.stored_ids import stored
 
 HEAD_START = 3
 _INDIVIDUALS = 600
 _MOST_SHOWN, _MOMENTS = 6, 400
 
 
+@stored("times members shares")
 @dataclass(frozen=True)
 class LeadingShares:
     times: Floats

@@ -26,6 +26,7 @@ from blotto_core.evolve.operators import (
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game
 from blotto_core.population import Population
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, from_legal_rows, mixture
 
 
@@ -65,6 +66,7 @@ class Breeding:
 _ANOTHER_MUTATION = 0.4
 
 
+@stored("number members fitness best best_result measure _ladder _peak _stalled")
 @dataclass(frozen=True)
 class Generation:
     """One generation of an evolution, and the best strategy up to it."""

@@ -14,11 +14,13 @@ from blotto_core.evolve.settings import PRESETS, Settings
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.pool import distinct_allocations
 from blotto_core.scoring import Floats
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, mixture
 
 _LANDMARK_EVERY = 300
 
 
+@stored("fitness exploitability allocations strategies units best_result")
 @dataclass(frozen=True)
 class GenerationStatistics:
     fitness: tuple[float, float, float]
@@ -37,6 +39,7 @@ def exact_exploitability(game: Game, objective: Objective) -> Exploitability | N
     return next((measure for measure in measures if measure.is_quick), None)
 
 
+@stored("game settings field measured records landmarks latest")
 @dataclass(frozen=True)
 class Recording:
     """An evolution so far, with all that is needed to go on or to replay part of it."""
@@ -103,6 +106,7 @@ def record_onward(recording: Recording) -> Iterator[Recording]:
         yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
 
 
+@stored("preset allocations_tried exploitability against_field")
 @dataclass(frozen=True)
 class PresetRun:
     """One preset and seed: running records over each generation's leader and best so far."""

@@ -7,11 +7,16 @@ from types import MappingProxyType
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.operators import CROSSOVERS, MUTATIONS, SELECTIONS
 from blotto_core.game import Objective
+from blotto_core.stored_ids import stored
 
 FITNESSES = ("round-robin", "field", "ladder", "exploitability")
 MOST_SIZE, MOST_ROWS, MOST_SEED = 200, 100, 2**53 - 1
 
 
+@stored(
+    "fitness objective size rows selection elite crossover crossover_rate mutations "
+    "mutation_rate shake newcomers restart_after seed"
+)
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The defaults are the classic preset. docs/evolution.md explains each."""

@@ -19,6 +19,7 @@ from blotto_core.solve.verification import (
     verify,
 )
 from blotto_core.solve.win_equilibrium import win_estimates
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, from_legal_rows
 
 _MOST_TRIES = 8
@@ -70,6 +71,7 @@ MOST_SECONDS = 600
 _PRINTINGS = ((1e-7, 12), (1e-9, 12), (0.0, 12), (0.0, 17))
 
 
+@stored("strategy exploitability")
 @dataclass(frozen=True)
 class Equilibrium:
     """A strategy whose weights are probabilities, and its exact exploitability."""

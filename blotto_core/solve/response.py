@@ -9,6 +9,7 @@ from blotto_core.solve import milp
 from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.local_search import search_response
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, mixture
 
 _MOST_LISTED_WORK = 3 * 10**10
@@ -17,6 +18,7 @@ _PROOF_SECONDS, _PROOF_SLACK = 10.0, 1e-9
 _ROUNDING = 1e-13
 
 
+@stored("allocation payoff exploitability ceiling exact method")
 @dataclass(frozen=True)
 class Response:
     """An allocation and what it gains. Unless `exact`, a better one may exist."""

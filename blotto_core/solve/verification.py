@@ -11,6 +11,7 @@ from blotto_core.matchup import Battle, exact_probabilities
 from blotto_core.scoring import advantages, as_allocation
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.response import Response, best_response, format_gain, listing_work
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 _SECONDS = 60
@@ -37,6 +38,7 @@ def format_excess(gain: Fraction | float, tolerance: float) -> str:
     return f"{float(shown):g}" if digits == 6 else f"{shown:g}"
 
 
+@stored("passed response tolerance exact_gain")
 @dataclass(frozen=True)
 class Verification:
     passed: bool | None

@@ -12,6 +12,7 @@ from blotto_core.game import Allocation, Game, TwoSidedGame, random_allocation
 from blotto_core.matchup import Battle
 from blotto_core.scoring import expected_wins
 from blotto_core.solve.response import quick_response
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 
@@ -25,6 +26,7 @@ class Adaptive(StrEnum):
 Player = Strategy | Adaptive
 
 
+@stored("battle expected")
 @dataclass(frozen=True)
 class Round:
     battle: Battle
@@ -51,6 +53,7 @@ def _commit(
     return Strategy.pure(move), move
 
 
+@stored("game seed number rounds opponent_units")
 @dataclass(frozen=True)
 class Match:
     """Moves against an opponent whose own depends on nothing but the dice and earlier rounds."""

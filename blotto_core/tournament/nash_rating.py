@@ -15,6 +15,7 @@ from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.scoring import Floats
 from blotto_core.solve.matrix_game import load_piqp, safest_mixture, solve_dense
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 _BATCH = 100
@@ -22,6 +23,7 @@ _NEARLY_EVEN = 1e-6
 _MOST_NEWTON_STEPS = 60
 
 
+@stored("shares results")
 @dataclass(frozen=True)
 class NashRating:
     shares: Floats

@@ -13,12 +13,15 @@ from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.lesson import Lesson
 
+StartName = Literal["random", "population"]
+FieldName = Literal["archetypes", "population", "class", "equilibrium"]
+
 
 @dataclass(frozen=True)
 class EvolveSetup:
     settings: Settings
-    start: Literal["random", "population"] = "random"
-    field: Literal["archetypes", "population", "class", "equilibrium"] = "archetypes"
+    start: StartName = "random"
+    field: FieldName = "archetypes"
     objective_chosen: bool = True
     """Until it is, the objective follows the size of the game."""
 

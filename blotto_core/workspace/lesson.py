@@ -9,12 +9,18 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.settings import Settings
 
+SnapshotKind = Literal["chart", "drawing"]
+PictureName = (
+    Literal["strategies", "sum", "step", "crossover", "variety", "response", "birth"]
+    | Literal["shares", "replicator", "moran", "fictitious play"]
+)
+
 
 @dataclass(frozen=True)
 class Snapshot:
     """A picture as it was on some page, which no later change to the run can make untrue."""
 
-    kind: Literal["chart", "drawing"]
+    kind: SnapshotKind
     content: str
     """Plotly's JSON, or SVG."""
     shows_names: bool = False
@@ -25,11 +31,7 @@ class Slide:
     """Its picture is a snapshot, or the name of one to draw from the run."""
 
     sentence: str
-    picture: (
-        Literal["strategies", "sum", "step", "crossover", "variety", "response", "birth"]
-        | Literal["shares", "replicator", "moran", "fictitious play"]
-        | Snapshot
-    )
+    picture: PictureName | Snapshot
     step: int = 0
     members: tuple[int, ...] = ()
     """Positions in that step's population. The picture takes the first ones by default."""

@@ -9,18 +9,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import msgspec
+from msgspec.structs import astuple
 
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import format_operations, parse_operations
 from blotto_core.errors import BlottoError, error_location
+from blotto_core.evolve.settings import Settings
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
-from blotto_core.workspace.document import Document, EvolveSetup, Workspace
-from blotto_core.workspace.lesson import Lesson, Slide
+from blotto_core.workspace.document import Document, EvolveSetup, FieldName, StartName, Workspace
+from blotto_core.workspace.lesson import Lesson, PictureName, Slide, Snapshot, SnapshotKind
 
 VERSION = 4
 _KIND = "workspace"
@@ -41,10 +43,36 @@ class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tr
     names: tuple[str, ...] = ()
 
 
-class _StoredLesson(msgspec.Struct):
+class _StoredSnapshot(msgspec.Struct):
+    kind: SnapshotKind
+    content: str
+    shows_names: bool = False
+
+
+class _StoredSlide(msgspec.Struct):
+    sentence: str
+    picture: PictureName | _StoredSnapshot
+    step: int = 0
+    members: tuple[int, ...] = ()
+    terms: int | None = None
+    settings: Settings | None = None
+    """Its fields are public, so their names cannot change."""
+
+
+class _StoredOwnLesson(msgspec.Struct):
     title: str
-    slides: tuple[Slide, ...]
+    slides: tuple[_StoredSlide, ...]
+
+
+class _StoredLesson(_StoredOwnLesson):
     slide: int = 0
+
+
+class _StoredSetup(msgspec.Struct):
+    settings: Settings
+    start: StartName = "random"
+    field: FieldName = "archetypes"
+    objective_chosen: bool = True
 
 
 class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True):
@@ -53,11 +81,11 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     step: int
     spare: tuple[_StoredEntry, ...] = ()
     tournament: _StoredRoster | None = None
-    evolve: EvolveSetup | None = None
+    evolve: _StoredSetup | None = None
     set_aside: tuple[str, ...] = ()
     hide_names: bool = False
     lesson: _StoredLesson | None = None
-    own_lesson: Lesson | None = None
+    own_lesson: _StoredOwnLesson | None = None
 
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
@@ -69,6 +97,26 @@ def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
 def _stored_roster(roster: Roster) -> _StoredRoster:
     game = roster.game
     return _StoredRoster(game.values, game.units, _stored_entries(roster.entries), game.names)
+
+
+def _stored_slides(lesson: Lesson) -> tuple[_StoredSlide, ...]:
+    def stored(slide: Slide) -> _StoredSlide:
+        shown = slide.picture
+        picture = shown if isinstance(shown, str) else _StoredSnapshot(*vars(shown).values())
+        return _StoredSlide(
+            slide.sentence, picture, slide.step, slide.members, slide.terms, slide.settings
+        )
+
+    return tuple(map(stored, lesson.slides))
+
+
+def _lesson(stored: _StoredOwnLesson) -> Lesson:
+    def slide(each: _StoredSlide) -> Slide:
+        shown = each.picture
+        picture = shown if isinstance(shown, str) else Snapshot(*astuple(shown))
+        return Slide(each.sentence, picture, each.step, each.members, each.terms, each.settings)
+
+    return Lesson(stored.title, tuple(map(slide, stored.slides)))
 
 
 def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
@@ -100,18 +148,21 @@ def _restored(stored: _StoredWorkspace) -> Workspace:
         raise BlottoError("the tournament has no strategies; expected at least one")
     lesson, slide = None, 0
     if stored.lesson:
-        lesson, slide = Lesson(stored.lesson.title, stored.lesson.slides), stored.lesson.slide
+        lesson, slide = _lesson(stored.lesson), stored.lesson.slide
         lesson.check(run, slide)
-    if (own := stored.own_lesson) and (own.needs_run or not own.slides):
+    own = _lesson(stored.own_lesson) if stored.own_lesson else None
+    if own and (own.needs_run or not own.slides):
         raise BlottoError("own_lesson must have slides, and only snapshots")
     spare = _entries(stored.spare)
-    document = Document(run, spare, tournament, stored.set_aside, stored.evolve, lesson, own)
+    setup = EvolveSetup(*astuple(stored.evolve)) if stored.evolve else None
+    document = Document(run, spare, tournament, stored.set_aside, setup, lesson, own)
     return Workspace(document, stored.step, slide, stored.hide_names)
 
 
 def encode_workspace(workspace: Workspace) -> bytes:
     """Of any size, for the store."""
     document, lesson = workspace.document, workspace.document.lesson
+    own = document.own_lesson
     return msgspec.json.encode(
         _StoredWorkspace(
             format_name(_KIND),
@@ -121,11 +172,13 @@ def encode_workspace(workspace: Workspace) -> bytes:
             workspace.step,
             _stored_entries(document.spare),
             _stored_roster(document.tournament) if document.tournament else None,
-            document.evolve,
+            _StoredSetup(*vars(document.evolve).values()) if document.evolve else None,
             document.set_aside,
             workspace.hide_names,
-            _StoredLesson(lesson.title, lesson.slides, workspace.slide) if lesson else None,
-            document.own_lesson,
+            _StoredLesson(lesson.title, _stored_slides(lesson), workspace.slide)
+            if lesson
+            else None,
+            _StoredOwnLesson(own.title, _stored_slides(own)) if own else None,
         )
     )
 

@@ -10,8 +10,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from streamlit import config
-
 from blotto_cli.console import warn
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.formats.text import parse_values
@@ -22,6 +20,7 @@ from blotto_ui.room.rooms import Room, find_room, launch_room, launched_rooms
 from blotto_ui.room.routes import DOOR
 from blotto_ui.room.rules import read_code
 from blotto_ui.state.store import FOLDER_VARIABLE, Store, shared_store
+from blotto_ui.streamlit_compat import server_address
 
 _PORTS_TRIED = 100
 
@@ -103,14 +102,14 @@ def join_port() -> int | None:
 def addresses_here(browser_url: str = "") -> list[str]:
     if port := join_port():
         return addresses.addresses_on_offer("0.0.0.0", port)
-    host, port = (config.get_option(f"server.{name}") for name in ("address", "port"))
-    return addresses.addresses_on_offer(host or "", port, browser_url)
+    host, port = server_address()
+    return addresses.addresses_on_offer(host, port, browser_url)
 
 
 def _open_and_announce(launch: _Launch) -> str:
     """Returns the host link."""
     store = shared_store()
-    host, port = (config.get_option(f"server.{name}") for name in ("address", "port"))
+    host, port = server_address()
     room, key = launch_room(store, launch.room, join_port() or port)
     here = "localhost" if host in addresses.EVERY_INTERFACE else host
     link = f"{addresses.http_address(here, port)}/host/{key}"

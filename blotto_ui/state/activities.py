@@ -33,7 +33,7 @@ class ListedActivity(NamedTuple):
 
 
 def task_name(task: Task[Any]) -> str:
-    return f"{type(task).__name__}:{digest(task)}"
+    return f"{task.stored_id}:{digest(task)}"
 
 
 def _status(stored: str, heartbeat: float) -> TaskStatus:

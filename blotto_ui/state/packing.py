@@ -2,23 +2,59 @@
 
 import hashlib
 import zlib
+from dataclasses import is_dataclass
+from functools import cache
 from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec import inspect
 
+from blotto_core.stored_ids import STORED_IDS
 from blotto_core.strategy import Strategy, from_legal_rows
 
 DAMAGE = (zlib.error, msgspec.MsgspecError, ValueError, TypeError)
 """What unpacking raises for bytes that are not as they were written."""
 
 
-def _plain(value: Any) -> Any:
+_type_info = cache(inspect.type_info)
+
+
+def _with_ids(value: Any) -> Any:
+    """Plain lists and dictionaries, in which each field goes by its stored id."""
+    if isinstance(value, int | float | str):
+        return value.item() if isinstance(value, np.generic) else value
     if isinstance(value, Strategy):
         return value.rows
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise NotImplementedError(type(value))
+    if isinstance(value, tuple | list):
+        return [_with_ids(each) for each in value]
+    if isinstance(value, dict):
+        return {key: _with_ids(each) for key, each in value.items()}
+    if is_dataclass(value):
+        ids = STORED_IDS[type(value)]
+        return {ids[name]: _with_ids(getattr(value, name)) for name in ids}
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def _with_names(value: Any, kind: inspect.Type) -> Any:
+    """The reverse of `_with_ids`: each field goes by the name that it has in the code today."""
+    match kind, value:
+        case inspect.DataclassType(), dict():
+            ids = STORED_IDS[kind.cls]
+            held = (field for field in kind.fields if ids[field.name] in value)
+            return {each.name: _with_names(value[ids[each.name]], each.type) for each in held}
+        case inspect.CollectionType(), list([dict() | list(), *_]):
+            return [_with_names(each, kind.item_type) for each in value]
+        case inspect.NamedTupleType(), list():
+            return list(map(_with_names, value, (field.type for field in kind.fields)))
+        case inspect.TupleType(), list() if len(value) == len(kind.item_types):
+            return list(map(_with_names, value, kind.item_types))
+        case inspect.DictType(), dict():
+            return {key: _with_names(each, kind.value_type) for key, each in value.items()}
+        case inspect.UnionType(), _:
+            for member in kind.types:
+                value = _with_names(value, member)
+    return value
 
 
 def _rich(kind: Any, value: Any) -> Any:
@@ -28,13 +64,16 @@ def _rich(kind: Any, value: Any) -> Any:
 
 
 def pack(value: object) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(value, enc_hook=_plain), 1)
+    """The bytes to store. Every dataclass in the value must be marked `@stored`."""
+    return zlib.compress(msgspec.msgpack.encode(_with_ids(value)), 1)
 
 
 def unpack(data: bytes, kind: Any) -> Any:
-    return msgspec.msgpack.decode(zlib.decompress(data), type=kind, dec_hook=_rich)
+    """The value of type `kind` that `pack` was given. Raises one of DAMAGE if it is not."""
+    plain = _with_names(msgspec.msgpack.decode(zlib.decompress(data)), _type_info(kind))
+    return msgspec.convert(plain, kind, dec_hook=_rich)
 
 
 def digest(*values: object) -> str:
-    """A short name that equal values share, in any process."""
-    return hashlib.sha256(msgspec.msgpack.encode(values, enc_hook=_plain)).hexdigest()[:24]
+    """A short name that equal values share, in any process and any release."""
+    return hashlib.sha256(msgspec.msgpack.encode(_with_ids(values))).hexdigest()[:24]

@@ -1,5 +1,9 @@
 """The store's tables. Each script takes it up one version; a released script is never edited."""
 
+import zlib
+
+import msgspec
+
 APPLICATION_ID = 0x426C6F74
 
 MIGRATIONS = (
@@ -83,6 +87,27 @@ MIGRATIONS = (
         FOREIGN KEY (room, player) REFERENCES room_players ON DELETE CASCADE
     )
     """,
+    "UPDATE views SET data = labels_to_ids(data)",
 )
 
 VERSION = len(MIGRATIONS)
+
+_HELD_LABELS = (
+    "check dynamics-model equilibrium-task evolve-charts evolve-view kit match-view matchup-order "
+    "measure objective parents play-view presented-view rank-by room-view tournament-view trend "
+    "workings"
+)
+
+
+def labels_to_ids(data: bytes) -> bytes:
+    """Before version 3, a view held the labels of the chosen buttons: "One run" is now one-run."""
+    try:
+        view = msgspec.msgpack.decode(zlib.decompress(data))
+        choices = view["choices"]
+        for name in choices.keys() & _HELD_LABELS.split():
+            choices[name] = choices[name].lower().replace(" ", "-")
+        if "Show later steps too" in choices:
+            choices["later-steps"] = choices.pop("Show later steps too")
+    except (zlib.error, msgspec.MsgspecError, LookupError, TypeError, AttributeError):
+        return data  # A damaged view is passed over when it is read.
+    return zlib.compress(msgspec.msgpack.encode(view), 1)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from blotto_ui.state.schema import APPLICATION_ID, MIGRATIONS, VERSION
+from blotto_ui.state.schema import APPLICATION_ID, MIGRATIONS, VERSION, labels_to_ids
 
 T = TypeVar("T")
 
@@ -48,6 +48,7 @@ def _migrate(connection: sqlite3.Connection) -> None:
         if version > VERSION:
             raise sqlite3.DatabaseError("it is from a newer Blotto Lab")
         if version < VERSION:
+            connection.create_function("labels_to_ids", 1, labels_to_ids)
             for statement in ";".join(MIGRATIONS[version:]).split(";"):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from blotto_core.stored_ids import stored
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
 from blotto_ui.state.packing import DAMAGE, pack, unpack
@@ -23,6 +24,7 @@ _MOST_UNDO_BYTES = 16 * 2**20
 _MOST_VIEWS = 20
 
 
+@stored("step slide hide_names presenting choices")
 @dataclass(frozen=True)
 class View:
     """What one tab is looking at."""

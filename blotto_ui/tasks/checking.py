@@ -11,19 +11,22 @@ from blotto_check.program.examination import Examination
 from blotto_check.program.results import parse_results
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.transcript import parse_transcript
+from blotto_core.stored_ids import stored
 from blotto_ui.tasks.task import Task
 
 _QUICK_ROWS, _QUICK_WORK = 20, 80
 
 
+@stored("spellings complete")
 @dataclass(frozen=True)
 class Guesses:
     spellings: tuple[Spelling, ...]
     complete: bool
 
 
+@stored("run output")
 @dataclass(frozen=True)
-class DiagnoseOutput(Task[Guesses]):
+class DiagnoseOutput(Task[Guesses], stored_id="DiagnoseOutput"):
     run: Run
     output: str
 
@@ -38,8 +41,9 @@ class DiagnoseOutput(Task[Guesses]):
         yield Guesses(tuple(guess.spelling for guess in guesses), complete)
 
 
+@stored("text")
 @dataclass(frozen=True)
-class ExamineResults(Task[Examination]):
+class ExamineResults(Task[Examination], stored_id="ExamineResults"):
     text: str
 
     def results(self) -> Iterator[Examination]:

@@ -15,6 +15,7 @@ from blotto_core.evolve.recording import (
 )
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 from blotto_ui.tasks.task import Task
 
@@ -28,8 +29,9 @@ def _title(game: Game, settings: Settings) -> str:
     return f"An evolution by {settings.fitness} fitness for {settings.objective}, {game}"
 
 
+@stored("game settings start field generations")
 @dataclass(frozen=True)
-class BeginEvolution(Task[Recording]):
+class BeginEvolution(Task[Recording], stored_id="BeginEvolution"):
     game: Game
     settings: Settings
     start: tuple[Strategy, ...]
@@ -45,8 +47,9 @@ class BeginEvolution(Task[Recording]):
         yield from islice(record_onward(first), self.generations)
 
 
+@stored("so_far generations")
 @dataclass(frozen=True)
-class Evolve(Task[Recording]):
+class Evolve(Task[Recording], stored_id="Evolve"):
     so_far: Recording
     generations: int | None = None
     """None goes on until it is stopped, slowly enough to watch."""
@@ -74,8 +77,9 @@ class Evolve(Task[Recording]):
             yield recording
 
 
+@stored("game settings field landmark number")
 @dataclass(frozen=True)
-class ReplayGeneration(Task[Generation]):
+class ReplayGeneration(Task[Generation], stored_id="ReplayGeneration"):
     game: Game
     settings: Settings
     field: Strategy | None
@@ -91,8 +95,9 @@ class ReplayGeneration(Task[Generation]):
         yield from islice(onward, self.number - self.landmark.number + 1)
 
 
+@stored("game presets objective seed start field")
 @dataclass(frozen=True)
-class ComparePresets(Task[tuple[PresetRun, ...]]):
+class ComparePresets(Task[tuple[PresetRun, ...]], stored_id="ComparePresets"):
     game: Game
     presets: tuple[str, ...]
     objective: str

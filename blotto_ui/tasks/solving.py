@@ -12,6 +12,7 @@ from blotto_core.solve.response import QUICKLY_LISTED_WORK, Response, best_respo
 from blotto_core.solve.run_exploitability import StepExploitability, run_exploitability
 from blotto_core.solve.solution import BudgetValue, Solution, solution_steps, values_by_budget
 from blotto_core.solve.verification import Verification, verify
+from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.match import Player, Round, duel
 from blotto_core.tournament.nash_rating import NashRating, nash_rating
@@ -22,6 +23,7 @@ _QUICK_NASH = 150
 _QUICK_ROUNDS = 500
 
 
+@stored("gaps found exact opponent value")
 @dataclass(frozen=True)
 class Solving:
     gaps: tuple[float, ...]
@@ -40,8 +42,9 @@ class Solving:
         return Solution(value, found.strategy, opponent, found.exploitability, self.exact)
 
 
+@stored("game objective search_seconds")
 @dataclass(frozen=True)
-class FindEquilibrium(Task[Solving]):
+class FindEquilibrium(Task[Solving], stored_id="FindEquilibrium"):
     game: TwoSidedGame
     objective: Objective
     search_seconds: int = 10
@@ -63,8 +66,9 @@ class FindEquilibrium(Task[Solving]):
             yield Solving(gaps, found, best.exact, opponent, best.value)
 
 
+@stored("game objective")
 @dataclass(frozen=True)
-class ValueByBudget(Task[tuple[BudgetValue, ...]]):
+class ValueByBudget(Task[tuple[BudgetValue, ...]], stored_id="ValueByBudget"):
     game: Game
     objective: Objective
 
@@ -78,8 +82,9 @@ class ValueByBudget(Task[tuple[BudgetValue, ...]]):
             yield (points := (*points, point))
 
 
+@stored("game strategy objective")
 @dataclass(frozen=True)
-class Verify(Task[Verification]):
+class Verify(Task[Verification], stored_id="Verify"):
     game: Game
     strategy: Strategy
     objective: Objective
@@ -92,8 +97,9 @@ class Verify(Task[Verification]):
         yield verify(self.game, self.strategy, self.objective, DEFAULT_TOLERANCE)
 
 
+@stored("game opponent objective")
 @dataclass(frozen=True)
-class Respond(Task[Response]):
+class Respond(Task[Response], stored_id="Respond"):
     game: Game
     """With the responder's units."""
     opponent: Strategy
@@ -109,14 +115,16 @@ class Respond(Task[Response]):
         )
 
 
+@stored("points floor")
 @dataclass(frozen=True)
 class Track:
     points: tuple[StepExploitability, ...] = ()
     floor: float | None = None
 
 
+@stored("run first_step objective")
 @dataclass(frozen=True)
-class TrackExploitability(Task[Track]):
+class TrackExploitability(Task[Track], stored_id="TrackExploitability"):
     run: Run
     first_step: int
     objective: Objective
@@ -130,8 +138,9 @@ class TrackExploitability(Task[Track]):
                 yield Track(track.points, each)
 
 
+@stored("game strategies")
 @dataclass(frozen=True)
-class RateByNash(Task[NashRating]):
+class RateByNash(Task[NashRating], stored_id="RateByNash"):
     game: Game
     strategies: tuple[Strategy, ...]
 
@@ -143,8 +152,9 @@ class RateByNash(Task[NashRating]):
         yield nash_rating(self.game, self.strategies)
 
 
+@stored("game first second rounds seed opponent_units")
 @dataclass(frozen=True)
-class Duel(Task[tuple[Round, ...]]):
+class Duel(Task[tuple[Round, ...]], stored_id="Duel"):
     game: Game
     first: Player
     second: Player
@@ -172,8 +182,9 @@ class Duel(Task[tuple[Round, ...]]):
 _QUICK_DYNAMICS_ROWS, _QUICK_TIME = 100, 100
 
 
+@stored("game strategies model until leader seed")
 @dataclass(frozen=True)
-class FollowShares(Task[LeadingShares]):
+class FollowShares(Task[LeadingShares], stored_id="FollowShares"):
     game: Game
     strategies: tuple[Strategy, ...]
     model: str

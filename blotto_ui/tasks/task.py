@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from blotto_core.errors import BlottoError
 
@@ -35,7 +35,15 @@ class Progress(Generic[Result]):
 
 
 class Task(ABC, Generic[Result]):
-    """Subclasses are frozen dataclasses, whose fields are all that the result depends on."""
+    """Subclasses are frozen dataclasses, whose fields are all that the result depends on.
+
+    Each gives a `stored_id`, which visitors' stores hold. Once released, it must never change.
+    """
+
+    stored_id: ClassVar[str]
+
+    def __init_subclass__(cls, stored_id: str) -> None:
+        cls.stored_id = stored_id
 
     @abstractmethod
     def results(self) -> Iterator[Result]:

@@ -62,12 +62,14 @@ def chosen_among(name: str, options: Sequence[T], default: T | None = None) -> T
     return choice if choice in options else fallback
 
 
-def choice(label: str, options: Sequence[str], name: str, default: str | None = None) -> str:
-    """A row of buttons of which one is always down."""
+def choice(label: str, labels: Mapping[str, str], name: str, default: str | None = None) -> str:
+    """A row of buttons of which one is always down. `labels` is by id, and the id is stored."""
+    options = list(labels)
     chosen = chosen_among(name, options, default)
     st.segmented_control(
         label,
         options,
+        format_func=labels.__getitem__,
         default=chosen,
         required=True,
         wrap=True,

@@ -111,15 +111,9 @@ def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
         return
     showing, paging = st.columns(2, vertical_alignment="center")
     with showing:
-        is_sum = (
-            choice(
-                "Show",
-                ["The sum", "Its battles"],
-                "workings",
-                "The sum" if count > 1 else "Its battles",
-            )
-            == "The sum"
-        )
+        labels = {"the-sum": "The sum", "its-battles": "Its battles"}
+        usual = "the-sum" if count > 1 else "its-battles"
+        is_sum = choice("Show", labels, "workings", usual) == "the-sum"
     with paging:
         page = page_of(count, TERMS_A_PAGE if is_sum else 1, "terms" if is_sum else "battles")
     drawn, sentence = (

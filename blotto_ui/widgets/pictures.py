@@ -80,9 +80,11 @@ def picture(
     height: int = 380,
     sentence: str = "",
     on_click: tuple[Click, str] | None = None,
+    caption: str | None = None,
 ) -> None:
     """A chart or a drawing. Its sentence goes under it; without one, the headline serves.
 
+    A `caption` goes under it in the sentence's place, where the page says the rest already.
     `on_click` is what a click on it does, with the words that say so.
     """
     scene = _scene(shown, sentence)
@@ -93,7 +95,8 @@ def picture(
         current_session().clicks[key] = on_click[0]
     with st.container(key=f"picture-{'click-' if on_click else ''}{key}", gap=None):
         draw(shown, key, height)
-        picture_tools(scene, key, sentence + (on_click[1] if on_click else ""))
+        caption = sentence if caption is None else caption
+        picture_tools(scene, key, caption + (on_click[1] if on_click else ""))
 
 
 def present_too(scenes: Iterable[tuple[Picture, str]]) -> None:

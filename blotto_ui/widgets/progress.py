@@ -12,10 +12,10 @@ from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import refresh_stage
 
-REFRESH_SECONDS = 0.5
+_REFRESH_SECONDS = 0.5
 
 
-def working_caption(progress: Progress[Any]) -> None:
+def _working_caption(progress: Progress[Any]) -> None:
     is_waiting = progress.status == TaskStatus.WAITING
     state = f"Waiting: {MOST_AT_ONCE} tasks are running." if is_waiting else "Working..."
     st.caption(f"{state} {progress.note}")
@@ -25,18 +25,29 @@ def show_failure(progress: Progress[Any]) -> None:
     show_error(f"Not finished: {progress.note.removesuffix('.')}.")
 
 
-@st.fragment(run_every=REFRESH_SECONDS)
-def _watch(task: Task[Result], draw: Callable[[Result], None] | None) -> None:
+@st.fragment(run_every=_REFRESH_SECONDS)
+def watch(
+    read: Callable[[], Progress[Result] | None],
+    draw: Callable[[Result], None] | None,
+    cancels: str | None = None,
+) -> None:
+    """Draw a running task's result again and again, and the whole page once it has ended.
+
+    With `cancels`, an activity's name, there is a Cancel button above it.
+    """
     refresh_stage()
-    activities, name = current_tab().activities, task_name(task)
-    progress = activities.follow(task)
-    if not progress.status.is_live:
+    progress = read()
+    if progress is None or not progress.status.is_live:
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Cancel", key=f"cancel-{name}", on_click=activities.stop, args=(name,))
-        working_caption(progress)
+    if cancels:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            stop = current_tab().activities.stop
+            st.button("Cancel", key=f"cancel-{cancels}", on_click=stop, args=(cancels,))
+            _working_caption(progress)
     if draw and progress.result is not None:
         draw(progress.result)
+    if not cancels and (progress.result is None or progress.status == TaskStatus.WAITING):
+        _working_caption(progress)
 
 
 def result_of(task: Task[Result], draw: Callable[[Result], None] | None = None) -> Result | None:
@@ -45,13 +56,12 @@ def result_of(task: Task[Result], draw: Callable[[Result], None] | None = None) 
     `draw` shows the result so far. The task goes on whether or not the page stays open.
     """
     activities = current_tab().activities
-    progress = activities.follow(task)
+    progress, name = activities.follow(task), task_name(task)
     if progress.status == TaskStatus.DONE:
         return progress.result
     if progress.status.is_live:
-        _watch(task, draw)
+        watch(lambda: activities.follow(task), draw, name)
         return None
-    name = task_name(task)
     if progress.status == TaskStatus.FAILED:
         show_failure(progress)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,26 +1,21 @@
 """One connection from a browser: its tab, and the little that need not outlast a refresh."""
 
-import asyncio
-import contextlib
-import gc
+import itertools
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from blotto_ui.cookie import COOKIE
 from blotto_ui.figures.scene import Scene
 from blotto_ui.state.store import shared_store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
+from blotto_ui.streamlit_compat import Container, close_session_with_its_tab
 
 TAB_PARAMETER = "tab"
-_SECONDS_TO_RECONNECT = 5
 
 Click = Callable[[float, float], None]
 """Takes the place, as shares of the width and height."""
@@ -47,7 +42,8 @@ class Presentation:
     view: str = ""
     onward: Callable[[int], bool] = lambda _: False
     """Goes to the next view or the one before, and says whether there was one."""
-    inputs: DeltaGenerator | None = None
+    inputs: Container | None = None
+    hidden_count: Iterator[int] = field(default_factory=itertools.count)
     may_name: bool = False
     """Set by a page that shows people other than the run's own strategies."""
 
@@ -85,24 +81,6 @@ def current_tab() -> Tab:
     return current_session().tab
 
 
-def _close_unless_back(session_id: str) -> None:
-    if not runtime.get_instance().is_active_session(session_id):
-        runtime.get_instance().close_session(session_id)
-        # A session's callbacks refer to each other, and to whatever its last page drew.
-        asyncio.get_running_loop().call_later(1, gc.collect)
-
-
-def _close_soon(session_id: str) -> None:
-    with contextlib.suppress(RuntimeError):  # Off the server's loop, it is closing already.
-        asyncio.get_running_loop().call_later(_SECONDS_TO_RECONNECT, _close_unless_back, session_id)
-
-
-@st.cache_resource(scope="session", on_release=_close_soon, show_spinner=False)
-def _close_after_disconnecting(session_id: str) -> str:
-    """Streamlit would keep a closed tab's session until some later visitor pushed it out."""
-    return session_id
-
-
 def connect() -> Session:
     """Before every page: find the visitor's work in the store, as it is now."""
     if "session" not in st.session_state:
@@ -111,8 +89,7 @@ def connect() -> Session:
         store = shared_store(on_disk=isinstance(cookie, str))
         visitor = Visitor(store, cookie if isinstance(cookie, str) else secrets.token_hex(16))
         st.session_state.session = Session(Tab(visitor, st.query_params.get(TAB_PARAMETER, "")))
-    if context := get_script_run_ctx():
-        _close_after_disconnecting(context.session_id)
+    close_session_with_its_tab()
     session = current_session()
     session.tab.catch_up()
     if st.query_params.get(TAB_PARAMETER) != session.tab.id:

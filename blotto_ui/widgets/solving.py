@@ -22,8 +22,8 @@ SEARCHES = {10: "10 seconds", 60: "a minute", 600: "10 minutes"}
 
 
 def objective_choice() -> Objective:
-    options = [each.title() for each in Objective]
-    return Objective(choice("Objective", options, "objective").lower())
+    labels = {each.value: each.title() for each in Objective}
+    return Objective(choice("Objective", labels, "objective"))
 
 
 def add_to_population(entries: Sequence[Entry]) -> None:

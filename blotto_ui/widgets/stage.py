@@ -4,16 +4,16 @@ The page runs as usual, out of sight, and its pictures become scenes. The clicke
 page's Back and Next do or, if it has none, goes through the scenes and then on to its next view.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from blotto_ui.paths import STATIC
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.controls import choice
+from blotto_ui.streamlit_compat import Container, is_fragment_rerun
+from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting, show_headline
 from blotto_ui.widgets.pictures import draw, picture_tools
 from blotto_ui.widgets.session import Presentation, Session, current_session
@@ -22,15 +22,66 @@ from blotto_ui.widgets.stepping import step_buttons
 _SCENE_STYLE = (STATIC / "scene.css").read_text(encoding="utf-8")
 
 
-def on_stage(**layout: object) -> DeltaGenerator:
+def on_stage(**layout: object) -> Container:
     """A row for a page's main input, which stays in sight while presenting."""
     options = {"horizontal": True, "vertical_alignment": "center"} | layout
     return (current_session().stage.inputs or st).container(**options)  # type: ignore[arg-type]
 
 
-def views(label: str, options: Sequence[str], name: str, skipped: Sequence[str] = ()) -> str:
+def off_stage() -> AbstractContextManager[object]:
+    """For controls that Present has no room for. They are drawn out of sight then."""
+    if presenting():
+        return st.container(key=f"off-stage-{next(current_session().stage.hidden_count)}")
+    return nullcontext()
+
+
+class Panel(NamedTuple):
+    label: str
+    draw: Callable[..., object]
+
+
+def labels_of(panels: Mapping[str, Panel]) -> dict[str, str]:
+    """What `choice` and `views` take: each panel's label, by its id."""
+    return {key: panel.label for key, panel in panels.items()}
+
+
+def panels_on_show(label: str, panels: Mapping[str, Panel], name: str) -> list[Panel]:
+    """Buttons that choose one panel. In Present all are drawn, and the clicker visits each."""
+    with off_stage():
+        chosen = choice(label, labels_of(panels), name)
+    return list(panels.values()) if presenting() else [panels[chosen]]
+
+
+def pages_on_show(count: int, name: str) -> slice:
+    """A pager that chooses one of `count` pictures. In Present the clicker visits each."""
+    chosen = page_of(count, 1, name)
+    return slice(count) if presenting() else chosen
+
+
+def side_by_side(first: Panel, others: Mapping[str, Panel], name: str, tab: Tab) -> Container:
+    """`first`, beside a choice of the `others`. In Present a list chooses one of them all.
+
+    Returns a place for a heading, which is above `first`, or on stage.
+    """
+    if presenting():
+        panels = {"what-happened": first, **others}
+        with (heading := on_stage()):
+            look: dict[str, Any] = {"label_visibility": "collapsed", "width": 250}
+            chosen = select("View", labels_of(panels), "presented-view", **look)
+        panels[chosen].draw(tab)
+        return heading
+    left, right = st.columns([5, 6], gap="medium")
+    with left:
+        heading = st.container()
+        first.draw(tab)
+    with right:
+        others[choice("View", labels_of(others), name)].draw(tab)
+    return heading
+
+
+def views(label: str, labels: Mapping[str, str], name: str, skipped: Sequence[str] = ()) -> str:
     """A page's choice of views. The clicker goes on through them, but for the `skipped`."""
-    session, chosen = current_session(), choice(label, options, name)
+    session, chosen, options = current_session(), choice(label, labels, name), list(labels)
 
     def onward(by: int) -> bool:
         beyond = options[options.index(chosen) :: by][1:]
@@ -44,8 +95,7 @@ def views(label: str, options: Sequence[str], name: str, skipped: Sequence[str] 
 
 def refresh_stage() -> None:
     """For a fragment that draws again and again: it cannot reach the stage, but the page can."""
-    context = get_script_run_ctx()
-    if presenting() and context and context.fragment_ids_this_run:
+    if presenting() and is_fragment_rerun():
         st.rerun()
 
 
@@ -72,6 +122,7 @@ def staged(session: Session, page: str) -> Iterator[None]:
     if not presenting():
         yield
         return
+    session.next_step_due = None  # Pause would be out of sight.
     with st.container(key="stage", gap="xsmall"):
         top, screen = st.container(), st.container(key="screen", height="stretch", gap=None)
         bar = st.container(key="bar", horizontal=True, vertical_alignment="bottom", wrap=False)

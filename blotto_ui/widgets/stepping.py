@@ -12,12 +12,17 @@ from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.session import current_session
 
 
-def back_and_next(move: Callable[[int], None], forward: str = "Next") -> None:
-    """The arrow keys and a presenter's PageUp and PageDown do the same as these."""
-    if presenting():
-        current_session().stage.move = move
-    else:
+def back_and_next(
+    move: Callable[[int], None], forward: str = "Next", scenes_first: bool = False
+) -> None:
+    """The arrow keys and a presenter's PageUp and PageDown do the same as these.
+
+    With `scenes_first`, the clicker in Present goes through the scenes and views instead.
+    """
+    if not presenting():
         step_buttons(move, forward)
+    elif not scenes_first:
+        current_session().stage.move = move
 
 
 def step_buttons(move: Callable[[int], None], forward: str = "Next") -> None:

@@ -124,9 +124,9 @@ def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
 ROOM_FOR_ONE = """
 from blotto_cli import blotto_lab
 from blotto_ui.state import cache
-from blotto_ui.widgets import session
+from blotto_ui import streamlit_compat
 cache.MOST_BYTES = 10 * 2**20
-session._SECONDS_TO_RECONNECT = 0
+streamlit_compat._SECONDS_TO_RECONNECT = 0
 blotto_lab.main()
 """
 

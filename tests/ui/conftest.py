@@ -57,6 +57,9 @@ def app(tab):
         test.session_state.session = Session(tab)
         test.switch_page(f"{page}.py").run()
         assert not test.exception
+        # A page passes over an id that it does not know, and the test would see another view.
+        shown = {group.key.rpartition("-")[0]: group.value for group in test.button_group}
+        assert all(shown.get(name, wanted) == wanted for name, wanted in (choices or {}).items())
         return test
 
     return start

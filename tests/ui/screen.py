@@ -43,7 +43,9 @@ def figures(test):
 
 
 def everything_drawn(node):
-    """All that is sent to the browser, tables and charts included."""
+    """All that the browser is given to show, tables and charts included, but not our script."""
+    if node.type == "bidi_component":
+        return ""
     if hasattr(node, "children"):
         return " ".join([str(node.proto), *map(everything_drawn, node.children.values())])
     return str(node.proto)

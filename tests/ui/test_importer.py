@@ -16,7 +16,7 @@ EXPORTS = CASES / "class_exports"
 @pytest.fixture
 def imported(app):
     def start(**files):
-        test = app("tournament", choices={"tournament-view": "Import"})
+        test = app("tournament", choices={"tournament-view": "import"})
         return send_files(test, [(name.replace("_", "."), data) for name, data in files.items()])
 
     return start

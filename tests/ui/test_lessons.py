@@ -174,16 +174,16 @@ def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
         return [slide.sentence[:9] for slide in tab.document.own_lesson.slides]
 
     click(click(app("start"), "Add to lesson"), "Add to lesson")
-    test = app("step_through", choices={"trend": "Variety"})
+    test = app("step_through", choices={"trend": "variety"})
     alive = figures(test)[-1][0]["y"]
     for button in [each for each in test.button if each.label == "Add to lesson"]:
         labelled([each for each in test.button if each.key == button.key], "Add").click().run()
-    assert sentences() == ["Two playe", "Ordered b", "15 distin"]
+    assert sentences() == ["A win for", "Ordered b", "15 distin"]
 
     test = click(app("lessons"), "Edit my lesson")
     test.text_area[2].set_value("<b>Mine</b>").run()
     click(click(test, "Down"), "Delete")
-    assert sentences() == ["Two playe", "<b>Mine</"]
+    assert sentences() == ["A win for", "<b>Mine</"]
     shared = parse_link(test.code[0].value.partition("?w=")[2])
     assert (shared.document.run.entries, len(test.code[0].value) < 3000) == ((), True)
 

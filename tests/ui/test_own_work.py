@@ -146,11 +146,11 @@ def test_undo_after_a_lesson_and_a_refresh(app, tab):
 
 
 def test_typed_text_outlasts_the_page(app):
-    test = app("equilibrium", case_run("handout_1"), choices={"equilibrium-task": "Verify"})
+    test = app("equilibrium", case_run("handout_1"), choices={"equilibrium-task": "verify"})
     labelled(test.selectbox, "Strategy").set_value(-1).run()
     test.text_area[0].set_value("0 0 0 10").run()
     click(app("tournament"), "Try a generated")
-    test = app("tournament", choices={"tournament-view": "Challenge"})
+    test = app("tournament", choices={"tournament-view": "challenge"})
     labelled(test.text_input, "**Try mine").set_value("10 " * 10).run()
     assert "gains 0.5" in app("equilibrium").warning[0].value
     assert labelled(app("tournament").text_input, "**Try mine").value == "10 " * 10
@@ -167,14 +167,14 @@ def test_the_objective_is_win_until_another_is_chosen(app, tab):
     set_game("handout_1")
     assert "on games won" in page_text(app("equilibrium"))
     assert labelled(app("evolve").selectbox, "Objective").value == "win"
-    labelled(app("equilibrium").button_group, "Objective").set_value("Lottery").run()
+    labelled(app("equilibrium").button_group, "Objective").set_value("lottery").run()
     for case in ("handout_2", "handout_1"):
         set_game(case)
         assert "on lottery points" in page_text(app("equilibrium"))
 
 
 def test_a_comparison_disables_the_settings_that_it_ignores(app):
-    test = app("evolve", choices={"evolve-view": "Compare presets", "presets": []})
+    test = app("evolve", choices={"evolve-view": "compare-presets", "presets": []})
     widgets = [*test.selectbox, *test.number_input, *test.multiselect, *test.toggle]
     usable = {each.label for each in widgets if not each.disabled}
     others = {"Presets", "Units", "Hide names", "Present"}
@@ -209,7 +209,7 @@ def test_hidden_names_reach_no_page(app, tab):
     test = app("save")
     test.file_uploader[0].set_value(("Zoe.json", format_workspace(Workspace(document, 2)), "x/y"))
     drawn = [everything_drawn(test.run().main), *(everything_drawn(app(p).main) for p in PAGES)]
-    for view in ("Units", "Matchups", "Challenge", "Cycles", "Nash", "Import"):
+    for view in ("units", "matchups", "challenge", "cycles", "nash", "import"):
         test = app("tournament", choices={"tournament-view": view})
         drawn.append(everything_drawn(test.main))
     sheet = b"Zoe5,5,5,0,0\nZoe6,4,2,2,2\nZoe7,1,2,4,3\nZoe8,1,2,4,4\n"

@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ from tests.support import (
     naive_steps,
     page_text,
 )
-from tests.ui.screen import click, everything_drawn, figures, finished
+from tests.ui.screen import click, eventually, everything_drawn, figures, finished
 
 
 def pure_run(game, allocations, operations=""):
@@ -45,20 +46,20 @@ RUNS = {
 
 
 RUNS["empty"] = Run(GAME, ())
-# What each page is for: text, or a kind of element, that an error box would not bring.
+# What each page is for: a pattern that neither an error box nor a spinner would bring.
 MAIN_PICTURES = {
     "start": "worth 4",
     "check": "BlottoGA ",
     "crossover": "<svg",
-    "equilibrium": "exploitability|Working",
-    "evolve": "Best so far|Working",
+    "equilibrium": r"allocations?, exploitability|Exploitability so far",
+    "evolve": r"Generation \d+\. Best so far",
     "lessons": "<svg",
     "matchups": "<svg",
-    "play": "Units left|Working",
+    "play": "Units left|exploitability at least",
     "room": "Open a room",
     "save": "INDIVIDUAL 0",
     "set_up": "probability",
-    "step_through": "heatmap",
+    "step_through": r"type\W+heatmap",
     "tournament": "Try a generated class",
 }
 
@@ -68,12 +69,14 @@ MAIN_PICTURES = {
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_draws_every_kind_of_run(app, page, run):
     test = app(page, RUNS[run], len(RUNS[run].operations))
-    drawn = everything_drawn(test.main)
-    assert "headline" in drawn
+
+    def is_drawn():
+        assert [each.value for each in test.error] == []
+        return run == "empty" or re.search(MAIN_PICTURES[page], everything_drawn(test.main))
+
+    eventually(lambda: is_drawn() or not test.run())
+    assert 'class="headline"' in page_text(test)
     assert "<img" not in page_text(test)
-    assert [each.value for each in test.error] == []
-    if run != "empty":
-        assert any(part in drawn for part in MAIN_PICTURES[page].split("|"))
 
 
 def named(traces, name):
@@ -92,19 +95,19 @@ def test_the_steppers_figures_hold_the_rules_numbers(app):
     for table in tables:
         assert np.allclose(figures(test)[-1][0]["z"], table, atol=1e-6)
         click(test, "Next")
-    fitness = figures(app("step_through", choices={"trend": "Fitness"}))[-1]
+    fitness = figures(app("step_through", choices={"trend": "fitness"}))[-1]
     assert named(fitness, "best")["y"] == pytest.approx(list(map(max, rates)))
-    variety = figures(app("step_through", choices={"trend": "Variety"}))[-1]
+    variety = figures(app("step_through", choices={"trend": "variety"}))[-1]
     assert named(variety, "strategies")["y"] == list(map(len, steps))
     for ahead, shown in ((False, 3), (True, 8)):
-        test = app("step_through", run, 2, {"trend": "Fitness", "Show later steps too": ahead})
+        test = app("step_through", run, 2, {"trend": "fitness", "later-steps": ahead})
         assert named(figures(test)[-1], "best")["x"] == list(range(shown))
     alive = [len({allocation for member in step for allocation in member}) for step in steps]
     assert named(variety, "distinct allocations")["y"] == alive
 
 
 def test_the_exploitability_figure_holds_the_rules_numbers(app):
-    test = finished(app("step_through", case_run("handout_1"), choices={"trend": "Exploitability"}))
+    test = finished(app("step_through", case_run("handout_1"), choices={"trend": "exploitability"}))
     both = {allocation: weight for each in (A, B) for allocation, weight in each}
     gap = naive.exploitability(GAME.values, naive.strategy(both.items()))
     assert named(figures(test)[-1], "leader")["y"] == [0.5]
@@ -113,7 +116,7 @@ def test_the_exploitability_figure_holds_the_rules_numbers(app):
 
 @pytest.mark.slow
 def test_the_comparison_shows_that_crossover_alone_invents_nothing(app):
-    choices = {"evolve-view": "Compare presets", "presets": ["classic", "crossover alone"]}
+    choices = {"evolve-view": "compare-presets", "presets": ["classic", "crossover alone"]}
     (traces,) = figures(finished(app("evolve", case_run("handout_1"), choices=choices)))
     alone, classic = (named(traces, name)["y"] for name in ("crossover alone", "classic"))
     assert set(alone) == {classic[0]}
@@ -122,7 +125,7 @@ def test_the_comparison_shows_that_crossover_alone_invents_nothing(app):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("run", ["handout", "crowd", "alone"])
-@pytest.mark.parametrize("view", ["Fitness", "Variety", "Family"])
+@pytest.mark.parametrize("view", ["fitness", "variety", "family"])
 def test_every_view_of_every_step(app, run, view):
     test = app("step_through", RUNS[run], choices={"trend": view})
     for step in range(1, len(RUNS[run].operations) + 1):
@@ -182,14 +185,14 @@ def test_every_view_of_a_tournament(app, tab, run):
     tab.edit(lambda document: document.with_tournament(Roster(RUNS[run].game, RUNS[run].entries)))
     test = app("tournament")
     for view in [
-        "Leaderboard",
-        "Units",
-        "Matchups",
-        "Challenge",
-        "Cycles",
-        "Nash",
-        "Import",
-        "Archetypes",
+        "leaderboard",
+        "units",
+        "matchups",
+        "challenge",
+        "cycles",
+        "nash",
+        "import",
+        "archetypes",
     ]:
         tab.choose("tournament-view", view)
         assert "<img" not in page_text(test.run())

@@ -90,7 +90,7 @@ def test_every_stage_of_every_birth_can_be_drawn(preset):
 
 @pytest.mark.slow
 def test_births_lead_on_to_the_next_generation(app):
-    test = finished(app("evolve", case_run("handout_1"), choices={"evolve-view": "One birth"}))
+    test = finished(app("evolve", case_run("handout_1"), choices={"evolve-view": "one-birth"}))
     assert "9.5% for the best, 0.5% for the worst" in page_text(test)
     for _ in range(10):
         if "Skip to a mutation" not in [each.label for each in test.button]:
@@ -105,13 +105,13 @@ def test_births_lead_on_to_the_next_generation(app):
     ("page", "choices"),
     [
         ("set_up", {}),
-        ("step_through", {"trend": "Strategies"}),
-        ("matchups", {"workings": "Its battles"}),
+        ("step_through", {"trend": "strategies"}),
+        ("matchups", {"workings": "its-battles"}),
         ("matchups", {}),
         ("play", {"player Opponent": "member 0"}),
-        ("evolve", {"evolve-charts": "Variety"}),
-        ("equilibrium", {"objective": "Lottery"}),
-        ("tournament", {"tournament-view": "Archetypes"}),
+        ("evolve", {"evolve-charts": "variety"}),
+        ("equilibrium", {"objective": "lottery"}),
+        ("tournament", {"tournament-view": "archetypes"}),
     ],
 )
 def test_battlefields_names_are_shown(app, page, choices):
@@ -135,7 +135,7 @@ def test_names_outlast_new_values_and_leave_a_match_alone(app, tab):
 
 
 def test_the_stepper_numbers_members_as_blottoga_does(app):
-    test = app("step_through", case_run("all_parents"), 1, {"trend": "Strategies"})
+    test = app("step_through", case_run("all_parents"), 1, {"trend": "strategies"})
     assert "child 1 and child 2 as individuals 2 and 3" in page_text(test)
     shown = " ".join(drawings(test)[-1])
     assert "2 · child 1 4 2 2 2 4.000 57.1% 5 0 4 1 3.000 42.9% 3 · child 2" in shown
@@ -150,11 +150,11 @@ def test_plays_review_counts_wins_and_draws_and_lists_the_rounds(app, tab):
         for box, count in zip([b for b in test.number_input if "#" in b.label], move, strict=True):
             box.set_value(count)
         click(test.run(), "Play the round")
-    review = page_text(app("play", choices={"match-view": "Review"}))
+    review = page_text(app("play", choices={"match-view": "review"}))
     reply = tuple(map(int, re.search(r"moves, \[(.*?)\]", review)[1].split(",")))
     results = Counter(2 * naive.expected(GAME.values, {reply: 1}, {move: 1}) for move in moves)
     assert f"won {results[2]}, drawn {results[1]} and lost {results[0]}." in review
-    rounds = [each.value for each in app("play", choices={"match-view": "Rounds"}).text]
+    rounds = [each.value for each in app("play", choices={"match-view": "rounds"}).text]
     assert [line[:23] for line in rounds[-2:]] == [
         "2. [0, 4, 3, 3] against",
         "1. [10, 0, 0, 0] agains",
@@ -171,10 +171,10 @@ def test_a_score_that_ends_in_a_half_reads_the_same_everywhere(app, tab):
     plays = [(10, 0, 0, 0), (0, 10, 0, 0), (0, 0, 10, 0), (0, 0, 0, 10), (0, 0, 5, 5)]
     entries = tuple(Entry(str(play), ((play, 1.0),)) for play in plays)
     tab.edit(lambda document: document.with_tournament(Roster(GAME, entries)))
-    test = app("tournament", choices={"rank-by": "By points"})
+    test = app("tournament", choices={"rank-by": "by-points"})
     # 5.5, 6, 6.5 and 5.5 points: 5.875.
     assert "with 5.88 points" in page_text(test)
     assert test.dataframe[0].value["mean_score"][0] == 5.88
-    test = app("tournament", choices={"tournament-view": "Challenge"})
+    test = app("tournament", choices={"tournament-view": "challenge"})
     mine = sum(naive.expected(GAME.values, {(4, 3, 2, 1): 1}, {p: 1}, "score") for p in plays) / 5
     assert labelled(test.metric, "Mean score").value == f"{float(mine):.2f} points"

@@ -60,9 +60,9 @@ def test_the_lecturer_can_choose_another_address(app, tab, monkeypatch):
     offered = [addresses.http_address(host, 8601) for host in ("192.168.1.7", "10.0.0.9")]
     monkeypatch.setattr("pages.views.room.join.addresses_here", lambda url: offered)
     play(tab)
-    test = look_at(app("room"), tab, "Manage")
+    test = look_at(app("room"), tab, "manage")
     labelled(test.selectbox, "This computer").set_value(offered[1]).run()
-    assert f"QR code for {offered[1]}/join/" in everything_drawn(look_at(test, tab, "Join").main)
+    assert f"QR code for {offered[1]}/join/" in everything_drawn(look_at(test, tab, "join").main)
 
 
 def test_the_clicker_goes_through_a_round_and_shows_no_entry_early(app, tab):
@@ -78,7 +78,7 @@ def test_the_clicker_goes_through_a_round_and_shows_no_entry_early(app, tab):
     assert "Place 2 goes to =1+1, with 66.7%" in page_text(click(test, "Next"))
     assert "**c**" not in everything_drawn(test.main)
     assert "**c** leads 4 entries with 83.3%" in page_text(click(test, "Next"))
-    look_at(test, tab, result_views(1)[-1])
+    look_at(test, tab, [*result_views(1)][-1])
     assert "Round 2" in page_text(click(test, "Next"))
     assert "**c** leads" in page_text(click(test, "Back"))
     assert (host_of(tab).room.round, host_of(tab).room.stage) == (2, RoundStage.OPEN)
@@ -91,7 +91,7 @@ def test_names_are_text_in_every_view_and_hide_in_all(app, tab):
     for hidden in (False, True):
         labelled(test.toggle, "Hide names").set_value(hidden).run()
         tab.choose(f"player in {host_of(tab).room.code}", 1)
-        for view in [*result_views(2), "Manage"]:
+        for view in [*result_views(2), "manage"]:
             drawn = everything_drawn(look_at(test, tab, view).main)
             markup = page_text(test) + " ".join(each.value for each in test.markdown)
             assert ("<img" in markup, list(test.error)) == (False, [])
@@ -104,23 +104,23 @@ def test_names_are_text_in_every_view_and_hide_in_all(app, tab):
 def test_later_rounds_show_the_rules_numbers(app, tab):
     play(tab, FIRST, SECOND)
     test = app("room")
-    moves = page_text(look_at(test, tab, "Moves"))
+    moves = page_text(look_at(test, tab, "moves"))
     assert (
         "2 of 4 changed their entry; over all entries, "
         "battlefield 1 (worth 4) rose most, by 1.2 units"
     ) in moves
     gaps = [float(naive.exploitability(GAME.values, Counter(each))) for each in (FIRST, SECOND)]
-    assert figures(look_at(test, tab, "Exploitability"))[0][0]["y"] == pytest.approx(gaps)
+    assert figures(look_at(test, tab, "exploitability"))[0][0]["y"] == pytest.approx(gaps)
     rounds = [naive.fitness(GAME.values, [{a: 1} for a in each]) for each in (FIRST, SECOND)]
     means = {name: f"{float(a + b) / 6:.1%}" for name, a, b in zip(NAMES, *rounds, strict=True)}
-    table = look_at(test, tab, "Standings").dataframe[0].value
+    table = look_at(test, tab, "standings").dataframe[0].value
     assert dict(zip(table["name"], table["mean win rate"], strict=True)) == means
 
 
 @pytest.mark.slow
 def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, tab):
     play(tab)
-    test = look_at(click(app("room"), "Add practice players"), tab, "Manage")
+    test = look_at(click(app("room"), "Add practice players"), tab, "manage")
     for who in ("the equilibrium", "the GA's best"):
         finished(click(test, f"Enter {who}"))
     labelled(test.selectbox, "Player").set_value(1).run()
@@ -138,8 +138,8 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
     ]
     assert naive.exploitability(GAME.values, naive.strategy(result.strategies[-2].rows)) < 1e-6
 
-    assert re.search("leads? 13 entries", page_text(look_at(test, tab, "Leaderboard")))
-    for view in ("Units", "Challenge"):
+    assert re.search("leads? 13 entries", page_text(look_at(test, tab, "leaderboard")))
+    for view in ("units", "challenge"):
         assert re.search(
             "Without the ★ players, .* 11 entries", page_text(look_at(test, tab, view))
         )
@@ -155,5 +155,5 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
     (name,) = (each.name for each in tab.activities.listed() if each.name.startswith("evolution:"))
     assert Counter(tab.activities.get(name, Recording).landmarks[0].members) == Counter(practice)
 
-    click(look_at(test := app("room"), tab, "Manage"), "Delete this room")
+    click(look_at(test := app("room"), tab, "manage"), "Delete this room")
     assert (hosted_rooms(tab.visitor), labelled(test.button, "Open a room").disabled) == ([], False)

@@ -49,7 +49,7 @@ def test_the_largest_near_equilibrium_may_enter_a_room():
 
 @pytest.mark.slow
 def test_budgets_draws_the_values_of_a_plain_lp(app):
-    test = finished(app("equilibrium", SMALL, choices={"equilibrium-task": "Budgets"}))
+    test = finished(app("equilibrium", SMALL, choices={"equilibrium-task": "budgets"}))
     curve, _ = figures(test)
     values = [plain_lp(full_matrix([1, 1, 1], 6, units, "win")[2]) for units in range(13)]
     assert named(curve, "exact")["x"] == list(range(13))
@@ -65,7 +65,7 @@ def test_budgets_draws_the_values_of_a_plain_lp(app):
 @pytest.mark.slow
 def test_a_handicap_has_its_own_opponents_and_its_own_match(app, tab):
     def rounds(**choices):
-        test = app("play", choices={"match-view": "Rounds"} | choices)
+        test = app("play", choices={"match-view": "rounds"} | choices)
         return [each.value for each in test.text if " against [" in each.value]
 
     click(app("play", SMALL), "Play the round")
@@ -78,18 +78,18 @@ def test_a_handicap_has_its_own_opponents_and_its_own_match(app, tab):
         click(click(test, "Play the round"), "Play the round")
         answers = [line.split("[")[2].split("]")[0].split(",") for line in rounds()]
         assert [sum(map(int, each)) for each in answers] == [4, 4]
-    review = page_text(app("play", choices={"match-view": "Review"}))
+    review = page_text(app("play", choices={"match-view": "review"}))
     assert sum(map(int, review.split("moves, [")[1].split("]")[0].split(","))) == 4
     assert len(rounds(**{"handicap against 6": 6, "player Opponent": "equilibrium"})) == 1
 
-    choices = {"play-view": "Two players", "player First player": "equilibrium", "rounds": 5}
+    choices = {"play-view": "two-players", "player First player": "equilibrium", "rounds": 5}
     (duel,) = figures(app("play", choices=choices | {"handicap against 6": 4}))
     assert duel[1]["y"] == pytest.approx([value] * 5, abs=1e-6)
 
 
 def test_dynamics_draws_nashpys_shares_and_the_triangle(app):
     run = case_run("tied_cycle")
-    test = app("equilibrium", replace(run, operations=()), 0, {"equilibrium-task": "Dynamics"})
+    test = app("equilibrium", replace(run, operations=()), 0, {"equilibrium-task": "dynamics"})
     triangle, lines = figures(test)
     members = [naive.strategy(each.rows) for each in run.strategies]
     table = [[float(naive.expected(run.game.values, a, b)) for b in members] for a in members]
@@ -100,13 +100,13 @@ def test_dynamics_draws_nashpys_shares_and_the_triangle(app):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("model", ["Replicator", "Moran", "Fictitious play"])
+@pytest.mark.parametrize("model", ["replicator", "moran", "fictitious-play"])
 def test_dynamics_of_a_class_hides_names_and_finds_a_cycle(app, tab, model):
     run = case_run("tied_cycle")
     entries = [replace(each, name=f"Ada {n}") for n, each in enumerate(run.entries * 3)]
     tab.edit(lambda document: document.with_tournament(replace(run, entries=tuple(entries))))
     tab.set_view(hide_names=True)
-    choices = {"equilibrium-task": "Dynamics", "dynamics-source": "class", "dynamics-model": model}
+    choices = {"equilibrium-task": "dynamics", "dynamics-source": "class", "dynamics-model": model}
     test = app("equilibrium", choices=choices)
     (lines,) = figures(test)
     assert "Ada" not in everything_drawn(test.main)

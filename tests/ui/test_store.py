@@ -16,7 +16,7 @@ from blotto_core.roster import Entry
 from blotto_core.tournament.match import Match
 from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.samples import opening_sample
-from blotto_ui.state import schema, visitor
+from blotto_ui.state import visitor
 from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
@@ -207,13 +207,13 @@ def test_two_servers_starting_at_once_lose_none_of_each_others_changes(tmp_path)
     assert len(set(visit(tmp_path).run.names)) == 105
 
 
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+@pytest.mark.parametrize("version", [1, 2])
 def test_every_version_opens_whole(tmp_path, version):
     shutil.copy(ROOT / "tests" / "fixtures" / f"store_v{version}.sqlite3", tmp_path / FILE_NAME)
     tab = visit(tmp_path)
     assert tab.visitor.store.problem is None
     assert tab.document == replace(ONE, run=replace(ONE.run, operations=parse_operations(["-o"])))
-    assert (tab.step_number, tab.view.hide_names, tab.chosen("objective", "")) == (1, True, "Score")
+    assert (tab.step_number, tab.view.hide_names, tab.chosen("objective", "")) == (1, True, "score")
     assert tab.activities.get("text output", str) == "INDIVIDUAL 0\n"
     assert tab.activities.get("match:1", Match).moves == [(4, 2, 2, 2), (5, 5, 0, 0)]
     recording = tab.activities.get("evolution:1", Recording)

@@ -4,6 +4,8 @@ import signal
 from dataclasses import dataclass
 from enum import StrEnum
 
+from blotto_core.stored_ids import stored
+
 MOST_MEGABYTES = 1024
 MOST_PROCESSES = 64
 _ERROR_TAIL = 200
@@ -51,6 +53,7 @@ _STOPS = {
 }
 
 
+@stored("ending status output errors seconds")
 @dataclass(frozen=True)
 class Outcome:
     ending: Ending

@@ -18,6 +18,7 @@ from blotto_ui.widgets.display import download, escape_markdown, title
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.uploads import Files, uploader
 
+_KITS = {"blottoga": "BlottoGA", "blotto": "Blotto"}
 _ASSIGNMENTS = {"BlottoGA": "ga", "Blotto": "equilibrium"}
 
 
@@ -39,7 +40,7 @@ def _take(files: Files) -> None:
 def _steps() -> None:
     title("1. Download the kit for your program")
     with st.container(horizontal=True):
-        executable = choice("Program", list(_ASSIGNMENTS), "kit")
+        executable = _KITS[choice("Program", _KITS, "kit")]
         download("Download the kit", lambda: _kit(_ASSIGNMENTS[executable]), f"{FOLDER}.zip")
     title("2. Run it beside your program")
     st.code(f"unzip -oq {FOLDER}.zip\nsh {FOLDER}/run.sh ./{executable}", language=None)

@@ -1,13 +1,12 @@
 """Choosing the two parents of a crossover."""
 
-from streamlit.delta_generator import DeltaGenerator
-
 from blotto_core.course_ga.history import Individual
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
 from blotto_ui.samples import samples
 from blotto_ui.state.tab import Tab
+from blotto_ui.streamlit_compat import Container
 from blotto_ui.widgets.controls import (
     choice,
     select,
@@ -16,6 +15,8 @@ from blotto_ui.widgets.controls import (
 from blotto_ui.widgets.matchups import pair_chooser
 
 _MOST_BIRTHS_LISTED = 1_000
+_TYPED = ("First parent", "first", "long.in"), ("Second parent", "second", "short.in")
+"""Each box's stored id, its word, and the file that it starts with."""
 
 
 def _entry(tab: Tab, individual: Individual) -> Entry:
@@ -45,28 +46,28 @@ def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
     return births
 
 
-def _typed(boxes: DeltaGenerator) -> Roster:
+def _typed(boxes: Container) -> Roster:
     files = samples()["merging"].files
-    examples = {"First parent": files["long.in"], "Second parent": files["short.in"]}
     texts = []
-    for column, (name, example) in zip(boxes.columns(2), examples.items(), strict=True):
-        label = f"{name}: on each line a weight, then the unit counts"
-        title = f"The {name.lower()} typed on Crossover"
-        texts.append(text_box(column.text_area, label, name, title, example.decode(), height=132))
+    for column, (name, which, example) in zip(boxes.columns(2), _TYPED, strict=True):
+        label = f"{which.capitalize()} parent: on each line a weight, then the unit counts"
+        title, text = f"The {which} parent typed on Crossover", files[example].decode()
+        texts.append(text_box(column.text_area, label, name, title, text, height=132))
     first = parse_entry(texts[0] + "\n", "first parent")
     shape = first.strategy.battlefields, first.strategy.units
     second = parse_entry(texts[1] + "\n", "second parent", *shape)
     return Roster(Game([1] * shape[0], shape[1]), (first, second))
 
 
-def choose_parents(tab: Tab, boxes: DeltaGenerator) -> Roster:
+def choose_parents(tab: Tab, boxes: Container) -> Roster:
     """Typed parents have their boxes in `boxes`."""
     births = _births(tab) if tab.members else {}
-    usable = {"A birth": births, "Two strategies": tab.members, "Type two": True}
-    source = choice("Parents", [name for name in usable if usable[name]], "parents")
-    if source == "Type two":
+    sources = {"a-birth": "A birth"} if births else {}
+    sources |= {"two-strategies": "Two strategies"} if tab.members else {}
+    source = choice("Parents", sources | {"type-two": "Type two"}, "parents")
+    if source == "type-two":
         return _typed(boxes)
-    if source == "A birth":
+    if source == "a-birth":
         labels = {number: label for number, (_, label) in births.items()}
         child, _ = births[select("Birth", labels, "birth", label_visibility="collapsed")]
         parents = list(child.parents)

@@ -21,10 +21,11 @@ from blotto_ui.widgets.stage import on_stage
 _HEIGHT = 440
 _LONGEST_TIME = 2_000
 _EQUAL = -1
+_LABELS = {"replicator": "Replicator", "moran": "Moran", "fictitious-play": "Fictitious play"}
 _MODELS = {
-    "Replicator": "Replicator dynamics: a share grows while it wins more than half",
-    "Moran": "A Moran process: {size:,} individuals, whose births follow wins and luck",
-    "Fictitious play": "Fictitious play: each round answers all the play so far",
+    "replicator": "Replicator dynamics: a share grows while it wins more than half",
+    "moran": "A Moran process: {size:,} individuals, whose births follow wins and luck",
+    "fictitious play": "Fictitious play: each round answers all the play so far",
 }
 
 
@@ -61,7 +62,7 @@ def _in_a_cycle(tab: Tab, players: _Players) -> _Players | None:
 def dynamics_task(tab: Tab) -> tuple[FollowShares, list[str]] | str:
     """Draws the controls. Returns the task and its members' names, or why there is none."""
     with on_stage(width="content"):
-        model = choice("Model", list(_MODELS), "dynamics-model")
+        model = choice("Model", _LABELS, "dynamics-model")
     players: _Players | None = _chosen_players(tab)
     if not players or not players.strategies:
         return "This game has no strategies yet. Add some under Set up."
@@ -77,10 +78,12 @@ def dynamics_task(tab: Tab) -> tuple[FollowShares, list[str]] | str:
         leader = select("Start", starts, "dynamics-start", 0 if len(starts) == 4 else _EQUAL)
         until = whole_number("Time", "dynamics-time", 100, min_value=1, max_value=_LONGEST_TIME)
         seed = 0
-        if model == "Moran":
+        if model == "moran":
             seed = whole_number("Seed", "dynamics-seed", 0, min_value=0, max_value=10**9)
     start = None if leader == _EQUAL else leader
-    task = FollowShares(players.game.unnamed, players.strategies, model.lower(), until, start, seed)
+    task = FollowShares(
+        players.game.unnamed, players.strategies, model.replace("-", " "), until, start, seed
+    )
     return task, players.names
 
 
@@ -93,7 +96,7 @@ def _ending(found: LeadingShares, names: list[str]) -> str:
 def show_dynamics(task: FollowShares, names: list[str]) -> None:
     if not (found := result_of(task)):
         return
-    model = _MODELS[task.model.capitalize()].format(size=moran_size(len(names)))
+    model = _MODELS[task.model].format(size=moran_size(len(names)))
     over_time = st.container()
     if len(names) == 3:
         triangle, over_time = st.columns([2, 3], gap="medium")

@@ -15,7 +15,7 @@ from blotto_ui.figures.charts.solutions import gap_figure
 from blotto_ui.figures.charts.units import SPREAD_SENTENCE, TRIANGLE_STEPS, spread_figure, triangle
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.tasks.solving import Solving, Verify
-from blotto_ui.widgets.display import download, presenting, title
+from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
@@ -87,5 +87,6 @@ def show_verification(game: Game, objective: Objective, name: str, strategy: Str
             spread_figure(game, [(name, strategy)], marked),
             "beaten",
             280 if game.battlefields == 3 else _PICTURE_HEIGHT,
-            check.reason if presenting() else "",
+            check.reason,
+            caption="",
         )

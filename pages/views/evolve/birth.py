@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from blotto_core.evolve.loop import Evolution, Generation
 from blotto_core.evolve.recording import Recording
 from blotto_ui.figures.drawings.mating import STAGES, mating_scene
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
+from blotto_ui.streamlit_compat import Container
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
@@ -24,8 +24,8 @@ def one_birth(
     recording: Recording,
     last: Generation,
     next_generation: Callable[[], None],
-    top: DeltaGenerator,
-) -> DeltaGenerator:
+    top: Container,
+) -> Container:
     """The births that follow a generation, stage by stage. Returns the row of controls."""
     controls = on_stage()
     settings, name = recording.settings, digest(recording.settings, last.members, last.number)

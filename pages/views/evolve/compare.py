@@ -16,6 +16,11 @@ from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from pages.views.evolve.setup import chosen_field, chosen_start
 
+_MEASURES = {
+    "allocations-tried": "Allocations tried",
+    "against-the-field": "Against the field",
+    "exploitability": "Exploitability",
+}
 _USUAL = ["classic", "crossover alone", "unbeatable"]
 
 
@@ -28,16 +33,17 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
         if PRESETS[name].fitness != "exploitability" or (exact and exact.objective == objective)
     ]
     measures = {
-        "Allocations tried": ("allocations_tried", "distinct allocations tried so far"),
-        "Against the field": ("against_field", f"best result against the field ({objective})"),
+        "allocations-tried": ("allocations_tried", "distinct allocations tried so far"),
+        "against-the-field": ("against_field", f"best result against the field ({objective})"),
     }
     if exact:
-        measures["Exploitability"] = "exploitability", f"least exploitability ({exact.objective})"
+        measures["exploitability"] = "exploitability", f"least exploitability ({exact.objective})"
     with st.container(horizontal=True, vertical_alignment="center"):
         presets = [name for name in tab.chosen("presets", _USUAL) if name in usable]
         binding = controlled_by_view("presets", presets, usable)
         st.multiselect("Presets", usable, presets, label_visibility="collapsed", **binding)
-        measure, label = measures[choice("Measure", list(measures), "measure")]
+        labels = {key: _MEASURES[key] for key in measures}
+        measure, label = measures[choice("Measure", labels, "measure")]
 
     def draw(trials: Sequence[PresetRun]) -> None:
         curves = {

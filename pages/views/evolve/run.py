@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from blotto_core.course_ga.engine import Run
 from blotto_core.evolve.loop import Generation
@@ -16,57 +16,56 @@ from blotto_core.workspace.document import EvolveSetup
 from blotto_ui.figures.charts import evolution as figures
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
+from blotto_ui.streamlit_compat import Container
 from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
 from blotto_ui.tasks.task import Progress, TaskStatus
-from blotto_ui.widgets.controls import choice, controlled
-from blotto_ui.widgets.display import download, presenting, title
+from blotto_ui.widgets.controls import controlled
+from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.pictures import picture
-from blotto_ui.widgets.progress import result_of, show_failure, working_caption
-from blotto_ui.widgets.session import current_tab
-from blotto_ui.widgets.stage import on_stage, refresh_stage
+from blotto_ui.widgets.progress import result_of, show_failure, watch
+from blotto_ui.widgets.stage import Panel, off_stage, on_stage, panels_on_show
 from blotto_ui.widgets.uploads import load_run
 from pages.views.evolve.birth import one_birth
 from pages.views.evolve.setup import chosen_field, chosen_start
 
-_REFRESH_SECONDS = 0.6
 _CHART_HEIGHT = 410
-_CHARTS = (
-    (figures.fitness_figure, "Fitness picks the parents. The band spans everyone."),
-    (figures.exploitability_figure, "What the best single allocation gains. Lower is safer."),
-    (figures.diversity_figure, "How many different allocations and strategies are alive."),
-    (figures.units_figure, "Where the population puts its units, on average."),
-)
+_MEANINGS = {
+    figures.fitness_figure: "Fitness picks the parents. The band spans everyone.",
+    figures.exploitability_figure: "What the best single allocation gains. Lower is safer.",
+    figures.diversity_figure: "How many different allocations and strategies are alive.",
+    figures.units_figure: "Where the population puts its units, on average.",
+}
 
 
-def charts(recording: Recording) -> None:
+def _two_charts(first: int, recording: Recording) -> None:
+    for cell, draw in zip(st.columns(2, gap="medium"), list(_MEANINGS)[first:], strict=False):
+        with cell:
+            if draw is figures.exploitability_figure and not recording.measured:
+                st.info("This game is too large for an exact exploitability in every generation.")
+            else:
+                sentence = f"Generation {recording.latest.number:,}. {_MEANINGS[draw]}"
+                picture(
+                    draw(recording), draw.__name__, _CHART_HEIGHT, sentence, caption=_MEANINGS[draw]
+                )
+
+
+_PANELS = {
+    "progress": Panel("Progress", partial(_two_charts, 0)),
+    "variety": Panel("Variety", partial(_two_charts, 2)),
+}
+
+
+def _charts(tab: Tab, panels: list[Panel], recording: Recording) -> None:
+    recording = replace(recording, game=tab.game)
     latest, settings = recording.latest, recording.settings
     rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
     full = " That is the page's limit; blotto-lab evolve has none." if recording.is_full else ""
     best = f"{latest.measure} {latest.best_result:.4g}"
     setting = f"objective {settings.objective}, {recording.game}"
     title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
-    first = 2 if current_tab().chosen("evolve-charts", "") == "Variety" else 0
-    shown = _CHARTS if presenting() else _CHARTS[first : first + 2]
-    for cell, (draw, meaning) in zip(st.columns(len(shown), gap="medium"), shown, strict=True):
-        with cell:
-            if draw is figures.exploitability_figure and not recording.measured:
-                st.info("This game is too large for an exact exploitability in every generation.")
-            else:
-                sentence = f"Generation {latest.number:,}. {meaning}" if presenting() else meaning
-                picture(draw(recording), draw.__name__, _CHART_HEIGHT, sentence)
-
-
-@st.fragment(run_every=_REFRESH_SECONDS)
-def live_charts(tab: Tab, name: str) -> None:
-    refresh_stage()
-    progress = tab.activities.progress(name, Recording)
-    if progress is None or not progress.status.is_live:
-        st.rerun()
-    if progress.result:
-        charts(replace(progress.result, game=tab.game))
-    if not progress.result or progress.status == TaskStatus.WAITING:
-        working_caption(progress)
+    for panel in panels:
+        panel.draw(recording)
 
 
 _OPENING_GENERATIONS = 50
@@ -159,7 +158,9 @@ def _replayed(recording: Recording, number: int) -> Generation | None:
 
 
 def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> None:
-    if last and not presenting():
+    if not last:
+        return
+    with off_stage():
         binding = controlled(name, number, go_to, last)
         st.slider(
             "Generation",
@@ -172,18 +173,22 @@ def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> 
         )
 
 
-def _paused(evolution: _Evolution, recording: Recording, controls: DeltaGenerator) -> None:
+def _paused(
+    evolution: _Evolution,
+    recording: Recording,
+    controls: Container,
+    draw: Callable[[Recording], None],
+) -> None:
     number = evolution.number_on_show(recording)
     with controls:
         _slider("generation", number, recording.latest.number, evolution.look_at)
     if shown := _replayed(recording, number):
-        if not presenting():
-            with controls:
-                _take_away(evolution.tab, shown)
-        charts(replace(recording.up_to(shown), game=evolution.tab.game))
+        with controls, off_stage():
+            _take_away(evolution.tab, shown)
+        draw(recording.up_to(shown))
 
 
-def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) -> None:
+def _slowed(evolution: _Evolution, recording: Recording, top: Container) -> None:
     # From generation 0 unless asked, as later ones are often clones with nothing to show.
     tab, last = evolution.tab, recording.latest.number
     name, number = tab.chosen(_BIRTHS_FROM, ("", 0))
@@ -199,7 +204,7 @@ def _slowed(evolution: _Evolution, recording: Recording, top: DeltaGenerator) ->
             _slider("births-from", number, last, go_to)
 
 
-def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None) -> None:
+def one_run(tab: Tab, setup: EvolveSetup, birth_headline: Container | None) -> None:
     """With a place for its headline, the run is slowed down to one birth."""
     evolution = _Evolution(tab, setup)
     if (progress := evolution.progress()) is None:
@@ -211,15 +216,14 @@ def one_run(tab: Tab, setup: EvolveSetup, birth_headline: DeltaGenerator | None)
         return
     with (controls := on_stage()):
         _buttons(evolution, progress)
-        if not presenting():
-            choice("Charts", ["Progress", "Variety"], "evolve-charts")
+        draw = partial(_charts, tab, panels_on_show("Charts", _PANELS, "evolve-charts"))
     if progress.status.is_live:
-        live_charts(tab, evolution.name)
+        watch(evolution.progress, draw)
         return
     if progress.status == TaskStatus.FAILED:
         show_failure(progress)
     if progress.result:
-        _paused(evolution, progress.result, controls)
+        _paused(evolution, progress.result, controls, draw)
     if "population" in (setup.start, setup.field) or setup.field == "class":
         st.caption(
             "It keeps the strategies that it began with. Start again takes the present ones."

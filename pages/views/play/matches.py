@@ -25,13 +25,13 @@ from blotto_ui.figures.style import clipped
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Duel, Respond, Solving
-from blotto_ui.widgets.controls import choice, kept_text, page_of, select, text_box, whole_number
-from blotto_ui.widgets.display import escape_markdown, presenting, title
+from blotto_ui.widgets.controls import kept_text, page_of, select, text_box, whole_number
+from blotto_ui.widgets.display import escape_markdown, title
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.solving import solved_equilibrium
-from blotto_ui.widgets.stage import on_stage
+from blotto_ui.widgets.stage import Panel, on_stage, panels_on_show
 
 
 class Option(NamedTuple):
@@ -59,9 +59,11 @@ def player_options(tab: Tab, game: Game) -> dict[str, Option]:
     return options
 
 
-def choose_player(label: str, options: dict[str, Option], default: str | None = None) -> Option:
+def choose_player(
+    label: str, name: str, options: dict[str, Option], default: str | None = None
+) -> Option:
     labels = {key: option.name + option.about for key, option in options.items()}
-    return options[select(label, labels, f"player {label}", default, label_visibility="collapsed")]
+    return options[select(label, labels, name, default, label_visibility="collapsed")]
 
 
 class Seated(NamedTuple):
@@ -82,8 +84,8 @@ def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
                 f"The equilibrium is being worked out: exploitability at least "
                 f"{format_gain(solving.gaps[-1], 2)} so far. Press Cancel to play against this."
             )
-            past_moves_as_strategy = spread_figure(both.opponent, [("its habits", so_far.opponent)])
-            picture(past_moves_as_strategy, "habits-so-far", 400, sentence)
+            figure = spread_figure(both.opponent, [("its habits", so_far.opponent)])
+            picture(figure, "habits-so-far", 400, sentence)
 
     found = solved_equilibrium(both.game, objective, draw, both.opponent_units)
     found = found or st.stop()
@@ -107,7 +109,7 @@ def _typed_move(tab: Tab) -> Callable[[], str]:
     """Draws the boxes. What they hold is read later, as a click may come with the last edit."""
     game = tab.game
     opening, name = share_out(game.units, game.values), f"move-{digest(game.unnamed)}"
-    if game.battlefields > _MOST_BOXES or presenting():
+    if game.battlefields > _MOST_BOXES:
         text = " ".join(map(str, opening))
         text_box(st.text_input, "Your units", name, "The next move on Play", text)
         return lambda: kept_text(name, text)
@@ -213,16 +215,17 @@ def room_match(
             f"opponent has chosen its next move. {remark}"
         )
         picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence.strip())
+    panels = {
+        "score": Panel("Score", lambda: _score(match)),
+        "rounds": Panel("Rounds", lambda: _rounds(match, names)),
+        "review": Panel("Review", lambda: _review(game, match)),
+    }
     with beside:
         with st.container(horizontal=True, vertical_alignment="center"):
-            view = choice("View", ["Score", "Rounds", "Review"], "match-view")
+            shown = panels_on_show("View", panels, "match-view")
             st.button("New match", on_click=guarded_callback(follow_with), args=(match.next_match,))
-        if view == "Score" or presenting():
-            _score(match)
-        if view == "Review" or presenting():
-            _review(game, match)
-        if view == "Rounds":
-            _rounds(match, names)
+        for panel in shown:
+            panel.draw()
 
 
 def machine_match(duel: Duel, remark: str) -> None:

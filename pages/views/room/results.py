@@ -26,6 +26,7 @@ from blotto_ui.tasks.solving import Respond
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.stage import Panel, labels_of
 from pages.views.evolve.setup import current_setup
 from pages.views.standings.analysis import VIEWS
 from pages.views.standings.leaderboard import LEADERS, Ranking
@@ -33,7 +34,7 @@ from pages.views.standings.leaderboard import LEADERS, Ranking
 Say = Callable[[str], None]
 
 _HEIGHT = 440
-_OF_THE_CLASS = ("Units", "Challenge")
+_OF_THE_CLASS = ("units", "challenge")
 """Views that speak of "the class", which the marked players are no part of."""
 
 
@@ -107,17 +108,18 @@ def _exploitability(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
 
 
 _OWN_VIEWS = {
-    "Top two": _top_two,
-    "Moves": _moves,
-    "Standings": _standings,
-    "Exploitability": _exploitability,
+    "top-two": Panel("Top two", _top_two),
+    "moves": Panel("Moves", _moves),
+    "standings": Panel("Standings", _standings),
+    "exploitability": Panel("Exploitability", _exploitability),
 }
 
 
-def result_views(number: int) -> list[str]:
-    first, *others = VIEWS
-    own = [view for view in _OWN_VIEWS if number > 1 or view not in ("Moves", "Standings")]
-    return [first, *own, *others]
+def result_views(number: int) -> dict[str, str]:
+    """The label of each view that the round has, by id."""
+    own = [view for view in _OWN_VIEWS if number > 1 or view not in ("moves", "standings")]
+    (first, *others), labels = VIEWS, labels_of(VIEWS | _OWN_VIEWS)
+    return {view: labels[view] for view in (first, *own, *others)}
 
 
 def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
@@ -126,12 +128,12 @@ def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
         say("All who played it have been removed.")
     elif view in _OWN_VIEWS:
         earlier = [round_result(tab.visitor.store, room, n) for n in range(1, number)]
-        _OWN_VIEWS[view](tab, [*earlier, result], say)
+        _OWN_VIEWS[view].draw(tab, [*earlier, result], say)
     else:
         shown = result.class_only if view in _OF_THE_CLASS and result.class_only.players else result
         ranking = ranking_for(tab, shown)
         say(("" if shown is result else "Without the ★ players, ") + ranking.sentence)
-        VIEWS[view](ranking)
+        VIEWS[view].draw(ranking)
 
 
 def send_buttons(tab: Tab, room: Room, number: int) -> None:

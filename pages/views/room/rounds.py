@@ -14,11 +14,11 @@ from blotto_ui.room.rooms import Room, find_room
 from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
-from blotto_ui.widgets.display import headline, presenting
+from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.session import current_session
-from blotto_ui.widgets.stage import on_stage, views
+from blotto_ui.widgets.stage import off_stage, on_stage, views
 from blotto_ui.widgets.stepping import back_and_next
 from pages.views.room.join import join_view
 from pages.views.room.manage import enter_when_ready, manage_view
@@ -26,7 +26,7 @@ from pages.views.room.results import ranking_for, result_view, result_views, sen
 
 _SECONDS_A_LOOK = 1
 _VIEW, _ROUND, _ANNOUNCED = "room-view", "room-round", "room-announced"
-_MANAGE = "Manage"
+_MANAGE = "manage"
 
 
 def _is_new(tab: Tab, name: str, state: str) -> bool:
@@ -73,17 +73,16 @@ def _next_act(host: Host) -> tuple[str, Callable[[], None]]:
 
 def _buttons(host: Host) -> None:
     room, (label, act) = host.room, _next_act(host)
-    if room.stage == RoundStage.OPEN and not presenting():
-        st.button("Add practice players", on_click=guarded_callback(host.add_practice_players))
+    if room.stage == RoundStage.OPEN:
+        with off_stage():
+            st.button("Add practice players", on_click=guarded_callback(host.add_practice_players))
     if room.stage == RoundStage.CLOSED:
         st.button(
             f"Reopen round {room.round}",
             on_click=guarded_callback(host.move_to),
             args=(RoundStage.OPEN,),
         )
-    st.button(
-        label, on_click=guarded_callback(act), type="secondary" if presenting() else "primary"
-    )
+    st.button(label, on_click=guarded_callback(act), type="primary")
 
 
 def _play_on(tab: Tab, host: Host, by: int) -> None:
@@ -122,8 +121,7 @@ def _connect_clicker(tab: Tab, host: Host, number: int, view: str) -> None:
             onward(1 if presses > 0 else -1)
 
     stage.onward = onward
-    if not presenting():
-        back_and_next(move)
+    back_and_next(move, scenes_first=True)
 
 
 def _countdown(tab: Tab, room: Room, say: Callable[[str], None]) -> None:
@@ -151,16 +149,17 @@ def hosting(tab: Tab, host: Host) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         top = st.container().empty()
-        if is_revealed and not presenting():
-            send_buttons(tab, room, number)
+        if is_revealed:
+            with off_stage():
+                send_buttons(tab, room, number)
         if room.round > 1:
             select("Round", rounds, _ROUND, room.round, label_visibility="collapsed", width=125)
         with on_stage(width="content"):
             _buttons(host)
     with st.container(horizontal=True, vertical_alignment="center"):
-        live = "Join" if room.stage == RoundStage.OPEN else "Podium"
-        options = result_views(number) if is_revealed else [live]
-        view = views("View", [*options, _MANAGE], _VIEW, [_MANAGE])
+        live = {"join": "Join"} if room.stage == RoundStage.OPEN else {"podium": "Podium"}
+        options = result_views(number) if is_revealed else live
+        view = views("View", options | {_MANAGE: "Manage"}, _VIEW, [_MANAGE])
         _connect_clicker(tab, host, number, view)
 
     def say(sentence: str) -> None:
@@ -181,4 +180,4 @@ def hosting(tab: Tab, host: Host) -> None:
             join_view(tab, host, say)
         else:
             _countdown(tab, room, say)
-    _watch(tab, room, counts if view == "Join" else None, time.monotonic())
+    _watch(tab, room, counts if view == "join" else None, time.monotonic())

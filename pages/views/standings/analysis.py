@@ -17,15 +17,15 @@ from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.figures.drawings.leaders import leaders_picture
 from blotto_ui.state.packing import digest
 from blotto_ui.tasks.solving import RateByNash, Respond
-from blotto_ui.widgets.controls import page_of, select, text_box
-from blotto_ui.widgets.display import presenting, title
+from blotto_ui.widgets.controls import select, text_box
+from blotto_ui.widgets.display import title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
-from blotto_ui.widgets.stage import on_stage
+from blotto_ui.widgets.stage import Panel, on_stage, pages_on_show
 from pages.views.standings.leaderboard import LEADERS, Ranking, leaderboard
 
 _HEIGHT = 450
@@ -76,7 +76,7 @@ def _placed(ranking: Ranking, name: str, allocation: Allocation, what: str) -> N
         st.metric("Wins-losses-ties", standings.record(-1))
     sentence = f"{what} would place {place}, with {result}."
     figure = spread_figure(roster.game, [("the class", ranking.crowd)], {name: allocation})
-    picture(figure, name, 280, sentence if presenting() else "")
+    picture(figure, name, 280, sentence, caption="")
 
 
 def challenge(ranking: Ranking) -> None:
@@ -122,12 +122,12 @@ def cycles(ranking: Ranking) -> None:
     with details, st.container(horizontal=True, vertical_alignment="bottom"):
         names = (" → ".join(step.members[n].name for n in cycle) for cycle in found.examples)
         chosen = select("Cycles nearest the top", dict(enumerate(names)), "cycle")
-        shown = page_of(3, 1, "cycle-battle")
+        shown = pages_on_show(3, "cycle-battle")
     members = [step.members[n] for n in found.examples[chosen]]
     with circle:
         picture(cycle_figure([member.name for member in members]), "cycle", 420, sentence)
     pairs = list(zip(members, [*members[1:], members[0]], strict=True))
-    for own, other in pairs if presenting() else pairs[shown]:
+    for own, other in pairs[shown]:
         if len(own.strategy) == len(other.strategy) == 1:
             battle, sides = (
                 Battle(game, own.strategy[0][0], other.strategy[0][0]),
@@ -166,10 +166,10 @@ def nash(ranking: Ranking) -> None:
 
 
 VIEWS = {
-    "Leaderboard": leaderboard,
-    "Units": units,
-    "Matchups": matchups,
-    "Challenge": challenge,
-    "Cycles": cycles,
-    "Nash": nash,
+    "leaderboard": Panel("Leaderboard", leaderboard),
+    "units": Panel("Units", units),
+    "matchups": Panel("Matchups", matchups),
+    "challenge": Panel("Challenge", challenge),
+    "cycles": Panel("Cycles", cycles),
+    "nash": Panel("Nash", nash),
 }

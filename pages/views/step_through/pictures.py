@@ -19,16 +19,17 @@ from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.solving import objective_choice
+from blotto_ui.widgets.stage import Panel
 from blotto_ui.widgets.strategies import strategy_pages
 
 _HEIGHT = 370
 _STEPS_AT_ONCE = 25
-_AHEAD = "Show later steps too"
+_AHEAD, _AHEAD_LABEL = "later-steps", "Show later steps too"
 
 
 def _show_birth(tab: Tab, child: Individual | None) -> None:
     if child and child.born == tab.step_number:
-        tab.choose("parents", "A birth")
+        tab.choose("parents", "a-birth")
         tab.choose("birth", child.id - child.sibling)
         current_session().destination = "crossover.py"
 
@@ -73,7 +74,7 @@ def _fitness(tab: Tab) -> None:
     leader = f"{step.describe(step.leader)} leads, with {step.win_rates[best]:.1%}"
     figure = fitness_lines(tab.history, tab.step_number, tab.chosen(_AHEAD, False))
     picture(figure, "fitness", _HEIGHT - 35, f"Win rates at each step: {leader}.")
-    switch(_AHEAD, _AHEAD)
+    switch(_AHEAD_LABEL, _AHEAD)
 
 
 def _variety(tab: Tab) -> None:
@@ -82,7 +83,7 @@ def _variety(tab: Tab) -> None:
     )
     figure = variety(tab.history, tab.step_number, tab.chosen(_AHEAD, False))
     picture(figure, "variety", _HEIGHT - 35, f"{alive} alive. Crossover never adds one.")
-    switch(_AHEAD, _AHEAD)
+    switch(_AHEAD_LABEL, _AHEAD)
 
 
 def _family(tab: Tab) -> None:
@@ -99,7 +100,7 @@ def _exploitability(tab: Tab) -> None:
     last = min(first + _STEPS_AT_ONCE - 1, tab.last_step)
     with st.container(horizontal=True, vertical_alignment="center"):
         objective = objective_choice()
-        steps = range(first, 1 + (last if switch(_AHEAD, _AHEAD) else now))
+        steps = range(first, 1 + (last if switch(_AHEAD_LABEL, _AHEAD) else now))
 
     def draw(track: Track, height: int = _HEIGHT - 110) -> None:
         points = [point for point in track.points if point.step in steps]
@@ -114,10 +115,10 @@ def _exploitability(tab: Tab) -> None:
 
 
 VIEWS = {
-    "Matchups": _expected_wins,
-    "Strategies": _strategies,
-    "Fitness": _fitness,
-    "Variety": _variety,
-    "Family": _family,
-    "Exploitability": _exploitability,
+    "matchups": Panel("Matchups", _expected_wins),
+    "strategies": Panel("Strategies", _strategies),
+    "fitness": Panel("Fitness", _fitness),
+    "variety": Panel("Variety", _variety),
+    "family": Panel("Family", _family),
+    "exploitability": Panel("Exploitability", _exploitability),
 }
