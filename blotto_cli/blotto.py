@@ -6,8 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from blotto_cli.console import DONE, NO, guarded, read_input
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, NO, progress_line, read_input, run_command
 from blotto_core.errors import BlottoError
 from blotto_core.formats.equilibrium_csv import format_equilibrium, parse_equilibrium
 from blotto_core.formats.text import parse_decimal, parse_whole
@@ -43,7 +42,7 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _find(game: Game, objective: Objective, tolerance: float) -> Strategy:
-    with waiting("solving") as report:
+    with progress_line("solving") as report:
         estimates = exact_estimates((game,), objective, tolerance, seed=0)
         while not (estimate := next(estimates)).certified:
             report(f"solving, with exploitability {estimate.gap:.3g} so far")
@@ -61,7 +60,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         sys.stdout.write(format_equilibrium(_find(game, options.objective, tolerance)))
         return DONE
     data, source = read_input("-")
-    with waiting("looking for the best response"):
+    with progress_line("looking for the best response"):
         strategy = parse_equilibrium(data, source, len(values)).strategy
         check = verify(Game(values, strategy.units), strategy, options.objective, tolerance)
     if check.passed is None:
@@ -78,4 +77,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Graders search the output for this word, so a message must not quote it.
             raise BlottoError(re.sub("(?i)passed", "...", str(error))) from None
 
-    return guarded("Blotto", work)
+    return run_command("Blotto", work)

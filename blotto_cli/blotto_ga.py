@@ -4,8 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from blotto_cli.console import DONE, guarded, warn
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, progress_line, run_command, warn
 from blotto_core.course_ga.engine import run_operations
 from blotto_core.formats.command import USAGE, parse_command
 from blotto_core.formats.population_text import population_blocks
@@ -23,16 +22,16 @@ def _run(arguments: Sequence[str]) -> int:
     if list(arguments) in (["-h"], ["--help"]):
         print(_HELP)
         return DONE
-    with waiting("reading the files") as report:
+    with progress_line("reading the files") as report:
         run = parse_command(arguments).load()
         members = run_operations(run.population, run.operations, report)
     for note in run.notes:
         warn(f"BlottoGA: note: {note}")
     # On a terminal the output is its own sign of life.
-    with nullcontext() if sys.stdout.isatty() else waiting("printing"):
+    with nullcontext() if sys.stdout.isatty() else progress_line("printing"):
         sys.stdout.writelines(population_blocks(members))
     return DONE
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return guarded("BlottoGA", lambda: _run(sys.argv[1:] if arguments is None else arguments))
+    return run_command("BlottoGA", lambda: _run(sys.argv[1:] if arguments is None else arguments))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from blotto_cli.console import DONE, guarded
+from blotto_cli.console import DONE, run_command
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import parse_command, without_program
@@ -113,4 +113,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         hint = "; a BlottoGA run goes after --" if options.subcommand in ("open", "check") else ""
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     options.is_host_given, options.host = bool(options.host), options.host or "127.0.0.1"
-    return guarded("blotto-lab", lambda: options.handler(options))
+    return run_command("blotto-lab", lambda: options.handler(options))

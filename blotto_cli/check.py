@@ -18,9 +18,8 @@ from blotto_check.program.tester import Sitting
 from blotto_check.report import program_wording
 from blotto_check.report.output import Verdict
 from blotto_cli.check_report import examination_json, report_json, report_lines
-from blotto_cli.console import DONE, NO, NO_VERDICT, read_input, warn
+from blotto_cli.console import DONE, NO, NO_VERDICT, progress_line, read_input, warn
 from blotto_cli.exam_options import add_exam_options, chosen_points
-from blotto_cli.waiting import waiting
 from blotto_core.course_ga.operations import operation_label
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command, shell_line
@@ -49,14 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def _sitting(options: argparse.Namespace, assignment: Assignment) -> Iterator[Sitting]:
-    with unwinding_on_sigterm(), running() as runner, waiting("starting") as report:
+    with unwinding_on_sigterm(), running() as runner, progress_line("starting") as report:
         yield Sitting(runner, options.program, assignment, options.timeout, report=report)
 
 
 def _check_output(options: argparse.Namespace) -> _Findings:
     run = parse_command(options.run_arguments).load()
     transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
-    with waiting("looking for the mistake"):
+    with progress_line("looking for the mistake"):
         report = check_output(run, transcript)
     return _Findings(report_json(report), report_lines(report))
 

@@ -1,10 +1,12 @@
-"""What every command does with errors and output."""
+"""What every command does with errors, output and progress."""
 
 import errno
 import gc
 import io
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
@@ -62,7 +64,7 @@ class _Outlet:
             self._stream.flush()
 
 
-def guarded(program: str, work: Callable[[], int]) -> int:
+def run_command(program: str, work: Callable[[], int]) -> int:
     """Run a command, turning bad input into one line on stderr and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes on every system.
@@ -82,3 +84,45 @@ def guarded(program: str, work: Callable[[], int]) -> int:
         except KeyboardInterrupt:
             return _INTERRUPTED
     return status
+
+
+_QUIET_SECONDS = 3.0
+_TERMINAL_SECONDS, _LOG_SECONDS = 0.5, 15.0
+_WIDTH = 79
+
+ReportStage = Callable[[str], None]
+
+
+@contextmanager
+def progress_line(stage: str, at_once: bool = False) -> Iterator[ReportStage]:
+    """Show the stage last reported and the time taken: in place on a terminal, else as lines.
+
+    Nothing shows for the first few seconds, unless `at_once`.
+    """
+    began, finished, stream = time.monotonic(), threading.Event(), sys.stderr
+    in_place = stream.isatty()
+
+    def report(now: str) -> None:
+        nonlocal stage
+        stage = now
+
+    def show() -> None:
+        if not at_once and finished.wait(_QUIET_SECONDS):
+            return
+        while True:
+            line = f"working, {time.monotonic() - began:.0f} s: {stage}"
+            stream.write(f"\r{line[:_WIDTH]:{_WIDTH}}" if in_place else f"{line}\n")
+            stream.flush()
+            if finished.wait(_TERMINAL_SECONDS if in_place else _LOG_SECONDS):
+                break
+        if in_place:
+            stream.write(f"\r{'':{_WIDTH}}\r")
+            stream.flush()
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield report
+    finally:
+        finished.set()
+        thread.join()

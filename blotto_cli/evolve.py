@@ -7,10 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from blotto_cli.arguments import positive_number
-from blotto_cli.console import DONE, warn
-from blotto_cli.file_options import add_game_options, load_files
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, progress_line, warn
+from blotto_cli.options import add_game_options, load_files, positive_number
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import FITNESSES, PRESET_FOR_FITNESS, PRESETS
@@ -54,7 +52,7 @@ def _started(options: argparse.Namespace) -> Checkpoint:
     game = Game(parse_values(options.values), field.units if field else options.units)
     preset = PRESETS[PRESET_FOR_FITNESS[fitness]]
     settings = replace(preset, objective=options.objective or "win", seed=options.seed or 0)
-    with waiting("judging the first generation"):
+    with progress_line("judging the first generation"):
         return Checkpoint(game, settings, field, None, Evolution(game, settings, field).first())
 
 

@@ -5,7 +5,7 @@ import argparse
 from blotto_check.grading.points import parse_points, scaled
 from blotto_check.program.assignments import ASSIGNMENTS
 from blotto_check.program.examination import Assignment
-from blotto_cli.arguments import positive_number
+from blotto_cli.options import positive_number
 from blotto_core.formats.text import read_file
 
 

@@ -16,9 +16,8 @@ from blotto_check.grading.submissions import find_submissions
 from blotto_check.program.assignments import assignment_named
 from blotto_check.program.examination import Status
 from blotto_check.program.running.runner import unwinding_on_sigterm
-from blotto_cli.console import DONE, warn
+from blotto_cli.console import DONE, progress_line, warn
 from blotto_cli.exam_options import add_exam_options, chosen_points
-from blotto_cli.waiting import waiting
 from blotto_core.errors import BlottoError, counted, quoted
 
 _RIGHTS = (
@@ -88,7 +87,7 @@ def main(options: argparse.Namespace) -> int:
     seconds = options.timeout or assignment.seconds
     settings = Settings(assignment.name, options.build, options.seed, seconds)
     with unwinding_on_sigterm(), tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
-        with waiting("reading the submissions"):
+        with progress_line("reading the submissions"):
             submissions, others = find_submissions(options.submissions, Path(scratch), out)
             claim_folder(out)
             batch = Batch(submissions, settings, out)

@@ -3,9 +3,8 @@
 import argparse
 import sys
 
-from blotto_cli.console import DONE
-from blotto_cli.file_options import add_game_options, load_files
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, progress_line
+from blotto_cli.options import add_game_options, load_files
 from blotto_core.formats.exports import HEADINGS, format_csv, leaderboard_rows
 from blotto_core.tournament.standings import round_robin
 
@@ -18,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> int:
     roster = load_files(options.files, options)
-    with waiting(f"playing {len(roster.entries):,} entries against each other"):
+    with progress_line(f"playing {len(roster.entries):,} entries against each other"):
         standings = round_robin(roster.game, roster.strategies)
     rows = leaderboard_rows(roster.names, roster.strategies, standings, options.by == "score")
     sys.stdout.write(format_csv([HEADINGS, *rows]))

@@ -2,9 +2,8 @@
 
 import argparse
 
-from blotto_cli.console import DONE
-from blotto_cli.file_options import add_game_options, load_files
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, progress_line
+from blotto_cli.options import add_game_options, load_files
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, TwoSidedGame, format_allocation
 from blotto_core.solve.response import best_response, describe_exploitability
@@ -29,7 +28,7 @@ def main(options: argparse.Namespace) -> int:
     roster = load_files(options.files, options)
     own = roster.game if own_units is None else Game(roster.game.values, own_units)
     game = TwoSidedGame(own, roster.game.units)
-    with waiting("looking for the best response"):
+    with progress_line("looking for the best response"):
         response = best_response(game, roster.population, options.objective, seed=options.seed)
     kind = "best response" if response.exact else "best response found"
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"

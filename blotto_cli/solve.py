@@ -4,9 +4,8 @@ import argparse
 import json
 from contextlib import suppress
 
-from blotto_cli.arguments import positive_number
-from blotto_cli.console import DONE
-from blotto_cli.waiting import waiting
+from blotto_cli.console import DONE, progress_line
+from blotto_cli.options import positive_number
 from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.formats.text import parse_values
@@ -29,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _best_found(game: TwoSidedGame, options: argparse.Namespace) -> Solution:
     """Ctrl+C ends the work, and what it has reached is still printed."""
     steps = solution_steps(game, Objective(options.objective), options.seconds, options.seed)
-    with waiting("solving") as report:
+    with progress_line("solving") as report:
         best = next(steps)
         with suppress(KeyboardInterrupt):
             for best in steps:

@@ -1,18 +1,19 @@
 """Files in, tables and figures out. The names in `__all__` are public; see docs/api.md."""
 
-from argparse import Namespace
+import sys
 from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from blotto_cli.file_options import load_files
 from blotto_core.course_ga.history import History, distinct_names
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.errors import BlottoError, quoted
 from blotto_core.formats.exports import HEADINGS, leaderboard_rows
+from blotto_core.formats.text import read_file
 from blotto_core.game import checked_values
+from blotto_core.importing.load_files import load_roster
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
@@ -54,14 +55,12 @@ def load(
 
     The keywords are that command's options. Entries that cannot play are listed on stderr.
     """
-    options = Namespace(
-        values=",".join(map(str, checked_values(values))),
-        units=units,
-        columns=columns,
-        sheet=sheet,
-        repeats=_one_of("repeats", repeats, list(Keep)),
-    )
-    return load_files([fspath(path) for path in paths], options)
+    game_values, keep = checked_values(values), Keep(_one_of("repeats", repeats, list(Keep)))
+    files = ((read_file(fspath(path)), fspath(path)) for path in paths)
+    roster, remarks = load_roster(files, game_values, units, columns, sheet, keep)
+    for remark in remarks:
+        print(remark, file=sys.stderr)
+    return roster
 
 
 def _named(players: Roster | Population) -> Roster:

@@ -140,7 +140,7 @@ def test_cousins_of_other_sizes_and_wordings(cousin, size, units, count):
 def test_values_that_differ_from_the_sheets_are_pointed_out(capsys):
     path = EXPORTS / "values_in_brackets.csv"
     errors = in_process(main, capsys, "rank", "--values", "1-4", path)[2]
-    assert "the values 4,3,2,1, but --values is 1-4" in errors
+    assert "the values 4,3,2,1, but --values is 1,2,3,4" in errors
     assert load([TABLE[0], ["Value", 9, 3, 2, 1], *TABLE[1:]]).values == (9, 3, 2, 1)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from blotto_cli import blotto, blotto_ga, blotto_lab, waiting
+from blotto_cli import blotto, blotto_ga, blotto_lab, console
 from blotto_core import BlottoError, Game
 from blotto_core.solve import find_equilibrium
 from blotto_core.tournament.nash_rating import nash_rating
@@ -88,7 +88,7 @@ def test_find_never_refuses_with_a_figure_within_the_tolerance(values, units, ob
 
 def test_a_long_command_shows_its_stage_on_stderr_only(capsys, monkeypatch):
     monkeypatch.chdir(CASES / "handout_2")
-    monkeypatch.setattr(waiting, "_QUIET_SECONDS", 0.05)
+    monkeypatch.setattr(console, "_QUIET_SECONDS", 0.05)
     run = blotto_ga.run_operations
     monkeypatch.setattr(blotto_ga, "run_operations", lambda *a: (time.sleep(0.3), run(*a))[1])
     status, out, errors = in_process(blotto_ga.main, capsys, *case_arguments("handout_2"))
