@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
+from blotto_cli import INTERRUPTED
 from blotto_core.errors import BlottoError
 from blotto_core.formats.text import read_file, read_stream
 
 DONE, NO, NO_VERDICT = 0, 1, 2
-_INTERRUPTED = 130
 
 
 def warn(message: str) -> None:
@@ -82,7 +82,7 @@ def run_command(program: str, work: Callable[[], int]) -> int:
             warn(f"{program}: {error.filename or 'output'}: {error.strerror}")
             return NO_VERDICT
         except KeyboardInterrupt:
-            return _INTERRUPTED
+            return INTERRUPTED
     return status
 
 

@@ -36,6 +36,7 @@ class Sample:
 
 @cache
 def samples() -> dict[str, Sample]:
+    """Each sample run, by its folder's name."""
     tables = tomllib.loads((SAMPLES / "samples.toml").read_text(encoding="utf-8"))
     return {folder: Sample(folder, **table) for folder, table in tables.items()}
 
@@ -47,12 +48,14 @@ def opening_sample() -> Run:
 
 @cache
 def generated_class() -> Roster:
+    """A made-up class, for trying the Tournament page."""
     path = SAMPLES / "generated_class.csv"
     return import_entries(read_any(path.read_bytes(), path.name)).roster(range(1, 11)).as_sample()
 
 
 @cache
 def lessons() -> list[Document]:
+    """The ready lessons, each with its run."""
     paths = sorted((SAMPLES / "lessons").glob("*.json"))
     documents = (parse_workspace(path.read_bytes(), path.name).document for path in paths)
     return [replace(each, run=each.run.as_sample()) for each in documents]

@@ -21,7 +21,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     new_game(tab)
 
 if not setup.objective_chosen and setup.settings.objective != "win":
-    st.caption("This game is too large to select for exploitability on wins, so points count.")
+    st.caption(
+        "This game is too large to work out exploitability for wins, so we count points instead."
+    )
 
 if view == "compare-presets":
     with top:

@@ -11,8 +11,8 @@ from pages.views.play.matches import (
     choose_player,
     machine_match,
     player_options,
+    resolve_players,
     room_match,
-    seated,
 )
 
 FIRST, OPPONENT = "player First player", "player Opponent"  # Stored ids.
@@ -44,7 +44,7 @@ with top:
     against = "" if units == game.units else f" against {units:,}"
     if room:
         spend = f"Spend {game.units:,} units{against} each round."
-        headline("Play", f"{spend} The opponent always commits first.")
+        headline("Play", f"{spend} The opponent chooses without seeing your move.")
     else:
         budgets = (
             f"With {game.units:,} units{against}, luck" if against else "Over many rounds luck"
@@ -52,7 +52,7 @@ with top:
         headline("Play", f"{budgets} cancels out, and the average settles.")
 
 match = st.container()
-players, remark = seated(both, [each.player for each in chosen])
+players, remark = resolve_players(both, [each.player for each in chosen])
 with match:
     if room:
         room_match(tab, both, chosen[0], players[0], seed, remark)

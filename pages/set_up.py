@@ -59,6 +59,7 @@ with population:
     else:
         st.info(
             f"No strategies yet. Upload your files, or type one that spends "
-            f"{counted(game.units, 'unit')}. Files bring their own number of units."
+            f"{counted(game.units, 'unit')}. If your files spend another "
+            "number, the game changes to fit them."
         )
     spare_files(tab)

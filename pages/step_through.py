@@ -6,13 +6,13 @@ from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import Panel, side_by_side
 from blotto_ui.widgets.stepping import operation_remarks
-from pages.views.step_through.controls import operation_controls, transport
+from pages.views.step_through.controls import operation_controls, playback_controls
 from pages.views.step_through.pictures import VIEWS, what_happened
 
 tab = current_tab()
 
 with st.container(horizontal=True, vertical_alignment="center", key="transport"):
-    transport(tab)
+    playback_controls(tab)
 headline(f"Step {tab.step_number} of {tab.last_step}", narrate(tab.history, tab.step_number))
 operation_remarks(tab)
 heading = side_by_side(Panel("What happened", what_happened), VIEWS, "trend", tab)

@@ -189,6 +189,7 @@ def decode_workspace(data: bytes) -> Workspace:
 
 
 def format_workspace(workspace: Workspace) -> bytes:
+    """The bytes of a saved file. Refuses one too large to open again."""
     data = encode_workspace(workspace)
     # A file that could not be opened again must not be written.
     with error_location("the workspace is too large to save"):
@@ -197,6 +198,7 @@ def format_workspace(workspace: Workspace) -> bytes:
 
 
 def parse_workspace(data: bytes | str, source: str) -> Workspace:
+    """A saved file of any version. `source` names it in errors."""
     stored = decode_versioned(data, source, _KIND, VERSION, _StoredWorkspace)
     with error_location(source):
         return _restored(stored)
@@ -207,6 +209,7 @@ _SOURCE = "the link"
 
 
 def format_link(address: str, workspace: Workspace) -> str:
+    """An address that carries the workspace. Refuses one too long to work."""
     # Its readers have no use for spare files, and the own lesson has a link of its own.
     data = format_workspace(
         replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))

@@ -33,6 +33,7 @@ class ListedActivity(NamedTuple):
 
 
 def task_name(task: Task[Any]) -> str:
+    """The name of a task's activity, which equal tasks share."""
     return f"{task.stored_id}:{digest(task)}"
 
 

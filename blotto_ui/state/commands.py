@@ -69,7 +69,7 @@ def _listed(files: Iterable[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def resolve(tab: Tab, command: Command) -> tuple[Run, str]:
+def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
     """The command's run, and a sentence on whose files it took."""
     document, battlefields = tab.document, len(command.values)
     entries = document.run.entries
@@ -116,7 +116,8 @@ def resolve(tab: Tab, command: Command) -> tuple[Run, str]:
 
 
 def load_command(tab: Tab, command: Command) -> str:
+    """Make the command's run the visitor's, and return a sentence on whose files it used."""
     tab.catch_up()
-    run, sentence = resolve(tab, command)
+    run, sentence = _command_run(tab, command)
     tab.edit(lambda document: document.with_run(run), len(run.operations))
     return sentence

@@ -137,6 +137,7 @@ _store_in = cache(Store)
 
 
 def shared_store(on_disk: bool = True) -> Store:
+    """The server's one store on disk, or its one store in memory."""
     folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("blotto-lab", False)
     with _opening:
         return _store_in(Path(folder).expanduser().absolute() if on_disk else None)

@@ -21,7 +21,7 @@ _MOST_REPEATS = 5
 
 
 @dataclass
-class Receipt:
+class UploadResult:
     messages: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     other_game: Run | None = None
@@ -36,6 +36,7 @@ def read_files(
     battlefields: int | None = None,
     sheet: str | None = None,
 ) -> list[Contents]:
+    """What the readable files hold. The others add to `errors`."""
     contents = []
     for name, data in files:
         try:
@@ -92,69 +93,73 @@ def _entered_battlefields(document: Document) -> int | None:
     return None if is_sample_game(document.run) else document.run.game.battlefields
 
 
-def _intake(
+def _imported(
     document: Document, contents: Sequence[Contents], battlefields: int | None, units: int | None
 ) -> ImportResult:
     run = document.run
     if document.own_entries or not run.entries:
-        intake = import_entries(contents, battlefields, run.game.units)
-        if intake.entries or document.own_entries:
-            return intake
+        imported = import_entries(contents, battlefields, run.game.units)
+        if imported.entries or document.own_entries:
+            return imported
     return import_entries(contents, battlefields, units)
 
 
 def _with_files(
-    document: Document, contents: Sequence[Contents], intake: ImportResult, receipt: Receipt
+    document: Document, contents: Sequence[Contents], imported: ImportResult, result: UploadResult
 ) -> Document:
     run, own = document.run, document.own_entries
     holds_a_sample = len(own) < len(run.entries)
-    for each in intake.set_aside:
+    for each in imported.set_aside:
         advice = ". Tournament → Import lets you choose the columns." if each.ask else ""
-        receipt.errors.append(f"{each}{advice}")
-    if not intake.entries:
+        result.errors.append(f"{each}{advice}")
+    if not imported.entries:
         with suppress(AmbiguousError):
             if sound := import_entries(contents).entries:
-                receipt.other_game = Run(_game_for(sound, run.game), _filed(sound))
+                result.other_game = Run(_game_for(sound, run.game), _filed(sound))
         return document
-    loaded, game = _filed(intake.entries, own), _game_for(intake.entries, run.game)
-    if len(intake.names) == game.battlefields and not (own and game.names):
-        game = Game(game.values, game.units, intake.names)
+    loaded, game = _filed(imported.entries, own), _game_for(imported.entries, run.game)
+    if len(imported.names) == game.battlefields and not (own and game.names):
+        game = Game(game.values, game.units, imported.names)
     again = {entry.file for entry in own} & {entry.file for entry in loaded}
     if added := sum(entry.file not in again for entry in loaded):
-        receipt.messages.append(f"Added {counted(added, 'strategy', 'strategies')}.")
+        result.messages.append(f"Added {counted(added, 'strategy', 'strategies')}.")
     if again:
-        receipt.messages.append(f"Replaced the earlier {', '.join(sorted(map(str, again)))}.")
+        result.messages.append(f"Replaced the earlier {', '.join(sorted(map(str, again)))}.")
     if holds_a_sample:
-        receipt.messages.append("The sample made way.")
+        result.messages.append("The sample was removed.")
     if holds_a_sample and not own:
         values = " ".join(map(str, game.values))
-        receipt.messages.append(f"Files hold no battlefield values: {values} stand in for yours.")
+        result.messages.append(
+            f"Files hold no battlefield values, so we used {values}. Change them if yours differ."
+        )
     elif game.units != run.game.units:
-        receipt.messages.append(f"The game now has the files' {counted(game.units, 'unit')}.")
-    receipt.messages += intake.notes
-    receipt.messages += (f"{intake.describe(repeat)}." for repeat in intake.repeats[:_MOST_REPEATS])
+        result.messages.append(f"The game now has the files' {counted(game.units, 'unit')}.")
+    result.messages += imported.notes
+    result.messages += (
+        f"{imported.describe(repeat)}." for repeat in imported.repeats[:_MOST_REPEATS]
+    )
     operations = () if is_sample_operations(run) else run.operations
     return document.with_run(Run(game, _merged(own, loaded), operations))
 
 
-def take_files(tab: Tab, files: Sequence[tuple[str, bytes]], **answers: Any) -> Receipt:
-    """`answers` settle earlier receipts' questions, each under what it was about."""
-    receipt = Receipt()
+def add_uploads(tab: Tab, files: Sequence[tuple[str, bytes]], **answers: Any) -> UploadResult:
+    """`answers` settle earlier results' questions, each under what it was about."""
+    result = UploadResult()
 
     def change(document: Document) -> Document:
-        nonlocal receipt
+        nonlocal result
         unread: list[BlottoError] = []
         battlefields = answers.get("values") or _entered_battlefields(document)
         contents = read_files(files, unread, battlefields, answers.get("sheet"))
         for error in unread:
             if isinstance(error, AmbiguousError):
                 raise error
-        receipt = Receipt(errors=list(map(str, unread)))
-        intake = _intake(document, contents, battlefields, answers.get("units"))
-        return _with_files(document, contents, intake, receipt)
+        result = UploadResult(errors=list(map(str, unread)))
+        imported = _imported(document, contents, battlefields, answers.get("units"))
+        return _with_files(document, contents, imported, result)
 
     try:
         tab.edit(change)
     except AmbiguousError as error:
-        receipt.question = error.with_traceback(None)
-    return receipt
+        result.question = error.with_traceback(None)
+    return result

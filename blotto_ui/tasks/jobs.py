@@ -26,7 +26,7 @@ MOST_AT_ONCE = 4
 MOST_WAITING = 100
 _CACHE_BYTES = 16 * 2**20
 _POLL = 0.05
-_DIED = "the work stopped unexpectedly, perhaps for want of memory"
+_DIED = "the work stopped unexpectedly, perhaps because memory ran out"
 
 Listener = Callable[[Progress[Any]], bool]
 """Is told the progress many times a second, changed or not, and says whether it still cares."""
@@ -105,7 +105,7 @@ class Jobs:
             child = _start_worker()
         except OSError as error:
             job.progress = Progress(
-                TaskStatus.FAILED, note=f"no process could be started ({error})"
+                TaskStatus.FAILED, note=f"no process could be started ({error.strerror})"
             )
             self._goes_on(key, job)
             return

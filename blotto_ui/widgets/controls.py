@@ -22,6 +22,7 @@ _LONGEST_DRAFT = 100_000
 
 
 def key_for(name: str, shown: object = None) -> str:
+    """A widget's key, which changes whenever what it should show does."""
     widgets = current_session().widgets
     if name not in widgets or widgets[name][1] != shown:
         widgets[name] = f"{name}-{secrets.token_hex(4)}", shown
@@ -51,6 +52,7 @@ def controlled(
 
 
 def controlled_by_view(name: str, value: T, options: object = None) -> dict[str, Any]:
+    """The keywords for a widget whose value is one of the tab's choices."""
     tab = current_tab()
     return controlled(name, value, lambda new: tab.choose(name, new), options)
 
@@ -91,12 +93,14 @@ def select(
 
 
 def whole_number(label: str, name: str, default: int, **settings: Any) -> int:
+    """A number box whose value is the tab's choice `name`."""
     value = current_tab().chosen(name, default)
     st.number_input(label, value=value, **settings, **controlled_by_view(name, value))
     return value
 
 
 def switch(label: str, name: str) -> bool:
+    """A toggle whose value is the tab's choice `name`."""
     is_on = current_tab().chosen(name, False)
     st.toggle(label, is_on, **controlled_by_view(name, is_on))
     return is_on
@@ -122,7 +126,7 @@ def document_text(
         st.text_input(label, shown, **look, **controlled(name, shown, send))
         if is_refused:
             still = in_force[:80] + ("..." if in_force[80:] else "")
-            st.error(escape_markdown(f"Not applied: {reason}. Still in force: {still or 'none'}"))
+            st.error(escape_markdown(f"Not applied: {reason}. We still use: {still or 'none'}"))
 
 
 def kept_text(name: str, default: str = "") -> str:
@@ -132,6 +136,7 @@ def kept_text(name: str, default: str = "") -> str:
 
 
 def keep_text(name: str, title: str, text: str) -> None:
+    """Store text for `kept_text`. `title` lists it among the visitor's activities."""
     current_tab().activities.keep(f"text {name}", title, text)
 
 

@@ -21,6 +21,7 @@ _LONG_COMMAND = 200
 
 
 def presenting() -> bool:
+    """Whether Present is on. For widgets alone: a page never asks."""
     return current_tab().view.presenting
 
 
@@ -46,10 +47,12 @@ def show_headline(title: str, sentence: str) -> None:
 
 
 def title(text: str) -> None:
+    """A small heading of plain text."""
     st.html(f'<p class="title">{escape(text)}</p>')
 
 
 def command_line(command: str) -> None:
+    """A command, with a button that copies it."""
     height: Literal["content"] | int = "content" if len(command) < _LONG_COMMAND else 130
     st.code(command, language=None, wrap_lines=True, height=height)
 

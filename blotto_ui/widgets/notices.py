@@ -16,6 +16,7 @@ _MOST_ERRORS_SHOWN = 8
 
 
 def notify(message: str, may_name: bool = False) -> None:
+    """Leave a message for the top of the page. `may_name` withholds it under Hide names."""
     current_session().notices.append(Notice(message, may_name=may_name))
 
 

@@ -17,7 +17,11 @@ _REFRESH_SECONDS = 0.5
 
 def _working_caption(progress: Progress[Any]) -> None:
     is_waiting = progress.status == TaskStatus.WAITING
-    state = f"Waiting: {MOST_AT_ONCE} tasks are running." if is_waiting else "Working..."
+    state = (
+        f"Waiting, as the server is running {MOST_AT_ONCE} other tasks."
+        if is_waiting
+        else "Working..."
+    )
     st.caption(f"{state} {progress.note}")
 
 

@@ -68,6 +68,7 @@ class Session:
 
 
 def widget_value(key: str) -> Any:
+    """A keyed widget's value, read in a way that is safe in a callback."""
     # Reading st.session_state by key lets a newer click end this run, and lose a change halfway.
     return st.session_state.to_dict().get(key)
 

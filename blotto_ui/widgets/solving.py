@@ -45,7 +45,10 @@ def kind_of(solution: Solution) -> str:
 def nearness(solution: Solution) -> str:
     """The sentence that must go wherever a near-equilibrium is shown. None for an exact one."""
     gain = format_gain(solution.exploitability, 2)
-    caveat = f"Not exact: its exploitability is at least {gain}, a lower bound from search."
+    caveat = (
+        f"Not exact: its exploitability is at least {gain}. "
+        "That is a lower bound, as a search can miss a better reply."
+    )
     return "" if solution.exact else caveat
 
 

@@ -54,12 +54,13 @@ def step_chooser(tab: Tab) -> None:
 
 
 def operation_remarks(tab: Tab) -> None:
+    """Say which operations were skipped, and anything odd about the present one."""
     steps, now = tab.history.steps, tab.step_number
     if skipped := tab.history.skipped:
         first = steps[skipped[0]]
         assert first.operation is not None
         text = (
-            f"Kept but skipped: {operation_label(skipped[0], first.operation)}, as {first.refusal}."
+            f"We skipped {operation_label(skipped[0], first.operation)}, because {first.refusal}."
         )
         if later := len(skipped) - 1:
             text += f" {counted(later, 'later one is', 'later ones are')} skipped too."

@@ -23,12 +23,14 @@ def _sentence(rows: slice, count: int) -> str:
 def strategy_pages(
     game: Game, names: Sequence[str], strategies: Sequence[Strategy], name: str, height: int
 ) -> None:
+    """Draw the strategies' rows, with a pager if there are many."""
     count = sum(map(len, strategies))
     rows = page_of(count, ROWS_A_PAGE, name)
     picture(strategies_picture(game, names, strategies, rows), name, height, _sentence(rows, count))
 
 
 def present_strategies(game: Game, names: Sequence[str], strategies: Sequence[Strategy]) -> None:
+    """Hand Present the same pictures, a page to a scene."""
     count = sum(map(len, strategies))
     starts = range(0, count, ROWS_A_PAGE)[:_MOST_PAGES_PRESENTED]
     pages = (slice(start, start + ROWS_A_PAGE) for start in starts)

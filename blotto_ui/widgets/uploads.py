@@ -13,7 +13,7 @@ from blotto_core.formats.text import decode, parse_values
 from blotto_core.game import Game
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.tab import Tab
-from blotto_ui.state.uploads import take_files
+from blotto_ui.state.uploads import add_uploads
 from blotto_ui.widgets.browser import files_picked
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
 from blotto_ui.widgets.display import escape_markdown
@@ -26,6 +26,7 @@ Files = list[tuple[str, bytes]]
 def uploader(
     label: str, name: str, take: Callable[[Files], object], many: bool = False, hidden: bool = False
 ) -> None:
+    """A drop zone that hands its files to `take` once, and then empties itself."""
     key = key_for(f"upload-{name}")
 
     def receive() -> None:
@@ -74,10 +75,13 @@ _MOST_CHOICES = 8
 
 
 def load_run(tab: Tab, run: Run) -> None:
+    """Make this the visitor's run, and go to its start."""
     tab.edit(lambda document: document.with_run(run), step=0)
 
 
 def strategy_uploader(tab: Tab) -> None:
+    """The drop zone whose files join the run."""
+
     def start(run: Run) -> None:
         load_run(tab, run)
         notify(f"Started a new game of {run.game}. Files hold no values, so check those.")
@@ -95,14 +99,14 @@ def strategy_uploader(tab: Tab) -> None:
             )
 
     def take(files: Files, **answers: object) -> None:
-        receipt = take_files(tab, files, **answers)
-        if receipt.question:
-            ask(receipt.question, files, answers)
-        for message in receipt.messages:
+        result = add_uploads(tab, files, **answers)
+        if result.question:
+            ask(result.question, files, answers)
+        for message in result.messages:
             notify(message, may_name=True)
-        for error in receipt.errors:
+        for error in result.errors:
             notify_error(error, may_name=True)
-        if run := receipt.other_game:
+        if run := result.other_game:
             shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
             offer(f"Start a new game with the upload ({shape})", lambda: start(run))
 
@@ -110,6 +114,7 @@ def strategy_uploader(tab: Tab) -> None:
 
 
 def command_input(tab: Tab) -> None:
+    """The box for a pasted BlottoGA command."""
     # A command is a list of file names.
     text = "" if tab.view.hide_names else kept_text("command")
     key = key_for("command", text)
@@ -128,6 +133,8 @@ def command_input(tab: Tab) -> None:
 
 
 def new_game(tab: Tab) -> None:
+    """The New game button and its form."""
+
     def start() -> None:
         game = Game(parse_values(widget_value("new-values")), widget_value("new-units"))
         load_run(tab, Run(game, ()))

@@ -72,7 +72,7 @@ def store_notice(tab: Tab) -> None:
     if problem := tab.visitor.store.problem:
         st.warning(
             escape_markdown(
-                f"Your work is kept only until the server stops, so save it as a file. The store "
-                f"cannot be used ({problem}), and has been left as it is."
+                f"Your work is kept only until the server stops, so save it as a file. The server "
+                f"cannot use its data file ({problem}), and has left that file unchanged."
             )
         )

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -119,3 +120,12 @@ def test_without_piqp_win_is_still_solved_and_the_rest_says_why_not(monkeypatch)
         find_equilibrium(game, "score")
     with pytest.raises(BlottoError, match="the Nash rating needs"):
         nash_rating(GAME, [A, B])
+
+
+@pytest.mark.parametrize("name", ["BlottoGA", "Blotto", "blotto-lab"])
+def test_ctrl_c_during_start_up_is_quiet(name, tmp_path):
+    (tmp_path / "numpy.py").write_text("import os, signal\nos.kill(os.getpid(), signal.SIGINT)")
+    done = subprocess.run(
+        [script(name), "--help"], env={"PYTHONPATH": str(tmp_path)}, capture_output=True
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (-signal.SIGINT, b"", b"")

@@ -163,7 +163,7 @@ def test_the_objective_is_win_until_another_is_chosen(app, tab):
     assert "on games won" in page_text(app("equilibrium"))
     assert labelled(app("evolve").selectbox, "Objective").value == "win"
     test = labelled(app("evolve").selectbox, "Preset").set_value("unbeatable").run()
-    assert "points count" in test.caption[0].value
+    assert "count points" in test.caption[0].value
     set_game("handout_1")
     assert "on games won" in page_text(app("equilibrium"))
     assert labelled(app("evolve").selectbox, "Objective").value == "win"

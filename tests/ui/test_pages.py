@@ -169,7 +169,7 @@ def test_exported_text_loads_again(app, tab):
 def test_uploads_say_which_values_they_were_given(app):
     test = app("set_up")
     test.file_uploader[0].set_value([("x.in", b"1" + b" 2" * 10, "text/plain")]).run()
-    assert "10 9 8 7 6 5 4 3 2 1 stand in" in test.success[0].value
+    assert "we used 10 9 8 7 6 5 4 3 2 1" in test.success[0].value
 
 
 def test_reorder_and_remove(app, tab):

@@ -19,7 +19,7 @@ from blotto_ui.samples import samples
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
-from blotto_ui.state.uploads import take_files
+from blotto_ui.state.uploads import add_uploads
 from blotto_ui.state.visitor import Visitor
 from tests import naive
 
@@ -85,7 +85,7 @@ class Student(RuleBasedStateMachine):
                 for file, data in sent:
                     writer.writestr(f"tests/{file}", data)
             sent = [("tests.zip", archive.getvalue())]
-        errors = take_files(self.tab, sent).errors
+        errors = add_uploads(self.tab, sent).errors
         good = {file: rows for file, rows in files.items() if rows}
         assert len(errors) == len(files) - len(good)
         if good:

@@ -28,6 +28,7 @@ _HEIGHT = 340
 
 
 def opponent_budget(game: Game) -> int:
+    """Draw the box for the opponent's units, and return them."""
     usual = game.units - max(game.units // 5, 1) if game.units else 1
     with on_stage(width="content"):
         st.text("Opponent's units")

@@ -31,8 +31,12 @@ from pages.views.evolve.setup import chosen_field, chosen_start
 
 _CHART_HEIGHT = 410
 _MEANINGS = {
-    figures.fitness_figure: "Fitness picks the parents. The band spans everyone.",
-    figures.exploitability_figure: "What the best single allocation gains. Lower is safer.",
+    figures.fitness_figure: (
+        "Higher scores are more likely to be parents. The band covers the whole population."
+    ),
+    figures.exploitability_figure: (
+        "What an opponent could gain with the best allocation. Lower is safer."
+    ),
     figures.diversity_figure: "How many different allocations and strategies are alive.",
     figures.units_figure: "Where the population puts its units, on average.",
 }
@@ -60,7 +64,11 @@ def _charts(tab: Tab, panels: list[Panel], recording: Recording) -> None:
     recording = replace(recording, game=tab.game)
     latest, settings = recording.latest, recording.settings
     rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
-    full = " That is the page's limit; blotto-lab evolve has none." if recording.is_full else ""
+    full = (
+        " The page stops here. For more, use the command blotto-lab evolve."
+        if recording.is_full
+        else ""
+    )
     best = f"{latest.measure} {latest.best_result:.4g}"
     setting = f"objective {settings.objective}, {recording.game}"
     title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
@@ -226,5 +234,6 @@ def one_run(tab: Tab, setup: EvolveSetup, birth_headline: Container | None) -> N
         _paused(evolution, progress.result, controls, draw)
     if "population" in (setup.start, setup.field) or setup.field == "class":
         st.caption(
-            "It keeps the strategies that it began with. Start again takes the present ones."
+            "This evolution uses your strategies as they were when it began. "
+            "To use them as they are now, press Start again."
         )

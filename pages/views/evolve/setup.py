@@ -44,10 +44,12 @@ def _setup_in(document: Document) -> EvolveSetup:
 
 
 def current_setup(tab: Tab) -> EvolveSetup:
+    """The visitor's settings for Evolve, or the usual ones."""
     return _setup_in(tab.document)
 
 
 def preset_of(settings: Settings) -> str | None:
+    """The preset's name, if these settings are one."""
     plain = replace(settings, objective="win", seed=0)
     return next((name for name, preset in PRESETS.items() if preset == plain), None)
 
@@ -111,7 +113,7 @@ def _parts(controls: _Controls) -> None:
         )
         controls.pick("Objective", "objective", [each.value for each in Objective])
         controls.number("Seed", "seed", 0, MOST_SEED)
-        controls.number("Restart when stalled for (0: never)", "restart_after", 0, 10**6)
+        controls.number("Restart after N without progress (0: never)", "restart_after", 0, 10**6)
     with middle:
         controls.number("Population size", "size", 2, MOST_SIZE)
         controls.number("Rows of a random strategy", "rows", 1, MOST_ROWS)
@@ -158,17 +160,23 @@ def setup_controls(tab: Tab, comparing: bool) -> None:
     )
     with st.popover("Settings"), st.container(width=900):
         if comparing:
-            st.caption("Each preset brings its own parts, so only these few apply.")
+            st.caption(
+                "Each preset has its own settings, so only the ones that are not grey apply."
+            )
         _parts(controls)
 
 
 def _population(tab: Tab) -> tuple[Strategy, ...]:
     if not tab.members:
-        raise BlottoError("this game has no strategies yet; add some under Set up, or do without")
+        raise BlottoError(
+            "this game has no strategies yet; add some on Set up, or choose "
+            "settings that do not use the current population"
+        )
     return tuple(tab.step.strategies)
 
 
 def chosen_start(tab: Tab, setup: EvolveSetup) -> tuple[Strategy, ...]:
+    """The strategies that an evolution starts from. None at all means random ones."""
     return _population(tab) if setup.start == "population" else ()
 
 

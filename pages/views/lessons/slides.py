@@ -16,7 +16,7 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import draw, picture
-from blotto_ui.widgets.stage import on_stage
+from blotto_ui.widgets.stage import off_stage, on_stage
 from blotto_ui.widgets.stepping import back_and_next
 from pages.views.lessons.editor import WITHHELD, is_withheld, share_lesson
 
@@ -78,12 +78,14 @@ def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
     with st.container(key=f"cover-{number}"):
         cover = slide_picture(_cover(ready.lesson), lambda: history_of(ready.run))
         draw(cover, f"cover-picture-{number}", 128)
-    if not tab.view.presenting:
+    with off_stage():
         st.caption(ready.lesson.slides[0].sentence)
 
 
 def lesson_list(tab: Tab) -> None:
-    headline("Lessons", "Each is a few slides, a sentence at a time. Pick one to begin.")
+    headline(
+        "Lessons", "Each lesson is a few slides with a picture and a sentence. Pick one to begin."
+    )
     count = len(lessons()) + 1
     cards = [each for _ in range(0, count, _ACROSS) for each in st.columns(_ACROSS)]
     for number, ready in enumerate(lessons()):
@@ -112,7 +114,7 @@ def slide_show(tab: Tab, lesson: Lesson) -> None:
     with on_stage():
         back_and_next(tab.turn_slides)
         st.text(f"{tab.slide_number + 1} of {len(lesson.slides)}", width="stretch")
-        if not tab.view.presenting:
+        with off_stage():
             share_lesson(tab, lesson)
             if is_own:
                 st.button("Edit", on_click=guarded_callback(_edit), args=(tab,))

@@ -34,7 +34,7 @@ from blotto_ui.widgets.solving import solved_equilibrium
 from blotto_ui.widgets.stage import Panel, on_stage, panels_on_show
 
 
-class Option(NamedTuple):
+class PlayerOption(NamedTuple):
     name: str
     player: Player | Objective
     """An objective stands for its equilibrium, which is found only if it is chosen."""
@@ -43,40 +43,42 @@ class Option(NamedTuple):
     about: str = ""
 
 
-def player_options(tab: Tab, game: Game) -> dict[str, Option]:
+def player_options(tab: Tab, game: Game) -> dict[str, PlayerOption]:
     """Who can play with that game's units."""
-    options = {"equilibrium": Option("the equilibrium", Objective.WIN, "the equilibrium")}
+    options = {"equilibrium": PlayerOption("the equilibrium", Objective.WIN, "the equilibrium")}
     for player, about in (
         (Adaptive.CHASER, ": answers the last move"),
         (Adaptive.LEARNER, ": answers all moves so far"),
     ):
-        options[player.value] = Option(player.value, player, player.value, about)
+        options[player.value] = PlayerOption(player.value, player, player.value, about)
     for member in tab.members if game.units == tab.game.units else ():
-        options[f"member {member.id}"] = Option(member.name, member.strategy, "a strategy of yours")
+        options[f"member {member.id}"] = PlayerOption(
+            member.name, member.strategy, "a strategy of yours"
+        )
     for plan in archetypes(game):
         name = f"{plan.name} (archetype)"
-        options[name] = Option(name, plan.strategy, name)
+        options[name] = PlayerOption(name, plan.strategy, name)
     return options
 
 
 def choose_player(
-    label: str, name: str, options: dict[str, Option], default: str | None = None
-) -> Option:
+    label: str, name: str, options: dict[str, PlayerOption], default: str | None = None
+) -> PlayerOption:
     labels = {key: option.name + option.about for key, option in options.items()}
     return options[select(label, labels, name, default, label_visibility="collapsed")]
 
 
-class Seated(NamedTuple):
+class ResolvedPlayers(NamedTuple):
     players: list[Player]
     remark: str
     """What the equilibrium's solution says about the match, if it plays."""
 
 
-def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
+def resolve_players(both: TwoSidedGame, players: list[Player | Objective]) -> ResolvedPlayers:
     """The last player is the opponent. Stops the page while an equilibrium is being found."""
     objective = next((each for each in players if isinstance(each, Objective)), None)
     if not objective:
-        return Seated([each for each in players if not isinstance(each, Objective)], "")
+        return ResolvedPlayers([each for each in players if not isinstance(each, Objective)], "")
 
     def draw(solving: Solving) -> None:
         if so_far := solving.solution(both.game.even_result(objective)):
@@ -97,7 +99,7 @@ def seated(both: TwoSidedGame, players: list[Player | Objective]) -> Seated:
         remarks.insert(0, f"At best play the first side wins {about}{found.value:.0%}.")
     pairs = zip(players, sides, strict=True)
     ready = [side if isinstance(each, Objective) else each for each, side in pairs]
-    return Seated(ready, " ".join(remarks))
+    return ResolvedPlayers(ready, " ".join(remarks))
 
 
 _MOST_BOXES = 12
@@ -162,8 +164,9 @@ def _score(match: Match) -> None:
 
 
 def room_match(
-    tab: Tab, both: TwoSidedGame, option: Option, opponent: Player, seed: int, remark: str
+    tab: Tab, both: TwoSidedGame, option: PlayerOption, opponent: Player, seed: int, remark: str
 ) -> None:
+    """Draw a match whose moves are typed in, a round at a time."""
     game = tab.game
     handicap = () if both.opponent_units == game.units else (both.opponent_units,)
     name = f"match:{digest(game.unnamed, option.player, seed, *handicap)}"
@@ -229,6 +232,8 @@ def room_match(
 
 
 def machine_match(duel: Duel, remark: str) -> None:
+    """Draw a match that two computer players play by themselves."""
+
     def draw(played: Sequence[Round]) -> None:
         sentence = f"The first player's share of the wins, a draw counting half. {remark}"
         picture(

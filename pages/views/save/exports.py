@@ -48,7 +48,10 @@ def export_buttons(tab: Tab) -> None:
         )
         download("Fitness (CSV)", lambda: exports.fitness_csv(step), f"{name}-fitness.csv")
         download("The whole run (HTML)", lambda: offline_run(history), "blotto-run.html")
-    notes = ["The text holds weights to three decimals, and the .in files hold them in full."]
+    notes = [
+        "The text rounds weights to three decimals, as BlottoGA does. "
+        "The .in files keep every digit."
+    ]
     if is_too_large:
         notes.append(f"The matrix is offered for up to {most:,} strategies.")
     if tab.last_step > MOST_STEPS:

@@ -16,7 +16,7 @@ _ACTIVITIES_A_PAGE = 6
 def _erase(tab: Tab) -> None:
     tab.erase()
     retire_key("erase")
-    notify("Erased all that this server kept for you. You are back at the opening sample.")
+    notify("All your work on this server is erased. You now see the first sample again.")
 
 
 def _where_it_is_kept(tab: Tab) -> str:
@@ -24,10 +24,10 @@ def _where_it_is_kept(tab: Tab) -> str:
     if store.path is None:
         return "This browser sent no cookie, so a refresh will lose your work. Save it as a file."
     if store.problem:
-        return "Your work outlasts a refresh, but not a restart of the server."
+        return "Your work is kept if you refresh the page, but it is lost if the server restarts."
     return (
-        "Your work outlasts a refresh, a closed browser and a restart. It is kept for this "
-        f"browser, for up to {MOST_DAYS} days after your last visit."
+        "Your work is kept if you refresh, close the browser or restart the server. Only this "
+        f"browser can open it, for up to {MOST_DAYS} days after your last visit."
     )
 
 
@@ -50,5 +50,8 @@ def stored_work(tab: Tab) -> None:
                 args=(name,),
             )
     with st.popover("Erase my work", icon=":material/delete:", key=key_for("erase")):
-        st.text("This erases the workspace, its undo list, your rooms and all the above, for good.")
+        st.text(
+            "This erases your workspace, your rooms and everything listed above. "
+            "Undo cannot bring them back."
+        )
         st.button("Erase it all", on_click=guarded_callback(_erase), args=(tab,), type="primary")

@@ -24,7 +24,7 @@ from blotto_ui.widgets.notices import guarded_callback, show_error
 
 def _entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
     if not name.strip():
-        raise BlottoError("the name is empty; expected a few letters")
+        raise BlottoError("the name is empty; type a name for the strategy")
     reader = RowReader(game.battlefields, game.units)
     for number, row in enumerate(table.fillna("").itertuples(index=False), 1):
         weight, *counts = cells = [str(cell).strip() for cell in row]
@@ -64,9 +64,7 @@ def _editor(tab: Tab, target: EntryAtPosition | None, key: str) -> None:
     entry = target.entry if target else blank
     is_hidden = target and tab.view.hide_names
     name = entry.name if is_hidden else st.text_input("Name", entry.name, key=f"{key}-name")
-    st.caption(
-        f"Values are in brackets. Each row spends {game.units:,} units. Click below to add one."
-    )
+    st.caption(f"Each row must spend {game.units:,} units. To add a row, click under the last one.")
     columns = ["weight", *(f"#{n} ({value})" for n, value in enumerate(game.values, 1))]
     headings = {
         c: f"{n} ({v})" for c, n, v in zip(columns[1:], game.labels, game.values, strict=True)
@@ -144,7 +142,9 @@ def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
 
 def spare_files(tab: Tab) -> None:
     if spare := tab.document.spare:
-        st.caption("Your files that are not in this run. A pasted command can still name them.")
+        st.caption(
+            "These files of yours are not in this run. Put one in, or name it in a pasted command."
+        )
         shown = range(len(spare))[page_of(len(spare), _CARDS_A_PAGE, "spare")]
         with st.container(horizontal=True):
             for position in shown:

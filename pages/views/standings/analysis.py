@@ -31,7 +31,7 @@ from pages.views.standings.leaderboard import LEADERS, Ranking, leaderboard
 _HEIGHT = 450
 
 
-def units(ranking: Ranking) -> None:
+def _units(ranking: Ranking) -> None:
     game, winner = ranking.roster.game, ranking.in_order.members[0]
     place, shown = st.container(), [("the class", ranking.crowd)]
     objective = Objective.SCORE if ranking.by_score else Objective.WIN
@@ -48,7 +48,7 @@ def units(ranking: Ranking) -> None:
         )
 
 
-def matchups(ranking: Ranking) -> None:
+def _matchups(ranking: Ranking) -> None:
     step = ranking.in_order
     matrix, workings = st.columns([2, 3], gap="medium")
     with matrix:
@@ -79,7 +79,7 @@ def _placed(ranking: Ranking, name: str, allocation: Allocation, what: str) -> N
     picture(figure, name, 280, sentence, caption="")
 
 
-def challenge(ranking: Ranking) -> None:
+def _challenge(ranking: Ranking) -> None:
     game = ranking.roster.game
     mine, best = st.columns(2, gap="large")
     with mine:
@@ -108,7 +108,7 @@ def challenge(ranking: Ranking) -> None:
             _placed(ranking, "response", response.allocation, f"{played} ({kind})")
 
 
-def cycles(ranking: Ranking) -> None:
+def _cycles(ranking: Ranking) -> None:
     game, step = ranking.roster.game, ranking.in_order
     found = current_tab().cache.get("cycles", step, lambda: find_cycles(game, step.strategies))
     among = "" if found.among == len(step.members) else f" among the top {found.among:,}"
@@ -142,14 +142,14 @@ def cycles(ranking: Ranking) -> None:
             details.text(f"{own.name} against {other.name} {wins}")
 
 
-def nash(ranking: Ranking) -> None:
+def _nash(ranking: Ranking) -> None:
     roster = ranking.roster
     if rating := result_of(RateByNash(roster.game.unnamed, roster.strategies)):
         plot, listing = st.columns([3, 2], gap="medium")
         with plot:
             sentence = (
-                "The Nash mixture is the most even blend of entries that no entry "
-                "beats. Copies cannot sway it."
+                "The Nash mixture is the most even mix of entries that no entry beats. "
+                "Sending the same entry many times does not change it."
             )
             figure = nash_figure(ranking.names, ranking.standings.win_rates, rating)
             picture(figure, "nash", _HEIGHT - 20, sentence)
@@ -167,9 +167,9 @@ def nash(ranking: Ranking) -> None:
 
 VIEWS = {
     "leaderboard": Panel("Leaderboard", leaderboard),
-    "units": Panel("Units", units),
-    "matchups": Panel("Matchups", matchups),
-    "challenge": Panel("Challenge", challenge),
-    "cycles": Panel("Cycles", cycles),
-    "nash": Panel("Nash", nash),
+    "units": Panel("Units", _units),
+    "matchups": Panel("Matchups", _matchups),
+    "challenge": Panel("Challenge", _challenge),
+    "cycles": Panel("Cycles", _cycles),
+    "nash": Panel("Nash", _nash),
 }

@@ -76,6 +76,7 @@ class Ranking:
 
 
 def ranking_of(cache: Cache, roster: Roster, by_score: bool) -> Ranking:
+    """The roster's ranking, worked out once."""
     game, strategies = roster.game, roster.strategies
     standings = cache.get("standings", (game, strategies), lambda: round_robin(game, strategies))
     return cache.get("ranking", (roster, by_score), lambda: Ranking(roster, standings, by_score))
@@ -120,7 +121,9 @@ def _table(ranking: Ranking) -> None:
     height = min(_HEIGHT - (70 if ranking.has_mixtures else 30), _ROW_HEIGHT * (len(table) + 1) + 3)
     st.dataframe(table, hide_index=True, height=height, column_config=columns)
     if ranking.has_mixtures:
-        st.caption("Where an entry mixes, W and L say who is favoured; the win rate, by how much.")
+        st.caption(
+            "For an entry with several rows, W counts the opponents that it beats on average."
+        )
 
 
 def leaderboard(ranking: Ranking) -> None:

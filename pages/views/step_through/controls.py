@@ -52,7 +52,7 @@ def _timeline(tab: Tab) -> None:
     )
 
 
-def transport(tab: Tab) -> None:
+def playback_controls(tab: Tab) -> None:
     """For a horizontal container."""
     session = current_session()
     if tab.step_number == tab.last_step:
