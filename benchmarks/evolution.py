@@ -21,16 +21,18 @@ def evolved(*options: object) -> Iterator[dict[tuple[int, ...], float]]:
         yield dict(parse_entry(run_once(words).output, "best").rows)
 
 
-def deap(genes: int, score: Callable[[np.ndarray], float]) -> float:
-    return median(best_within(SECONDS, seed, genes, score) for seed in SEEDS)
+def deap(length: int, score: Callable[[np.ndarray], float]) -> float:
+    return median(best_within(SECONDS, seed, length, score) for seed in SEEDS)
 
 
 def least_exploitable() -> Row:
-    values, plays = [1, 2, 3, 4], naive.all_allocations(4, 10)
+    values, allocations = [1, 2, 3, 4], naive.all_allocations(4, 10)
     bests = evolved("--values", "1,2,3,4", "--units", 10, "--fitness", "exploitability")
     ours = median(float(naive.exploitability(values, best)) for best in bests)
-    table = np.array([[float(naive.payoff(values, a, b)) - 0.5 for b in plays] for a in plays])
-    theirs = -deap(len(plays), lambda shares: -(table @ shares).max())
+    table = np.array(
+        [[float(naive.payoff(values, a, b)) - 0.5 for b in allocations] for a in allocations]
+    )
+    theirs = -deap(len(allocations), lambda shares: -(table @ shares).max())
     return Row(
         "exploitability, 10 units, values 1 to 4",
         f"{ours:.4f}",

@@ -28,7 +28,7 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser("Blotto", _USAGE, allow_abbrev=False)
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--find", action="store_true", help="print a symmetric equilibrium")
-    task.add_argument("--verify", action="store_true", help="judge the strategy on stdin")
+    task.add_argument("--verify", action="store_true", help="check the strategy on stdin")
     objectives = parser.add_mutually_exclusive_group(required=True)
     for each in Objective:
         objectives.add_argument(f"--{each}", dest="objective", action="store_const", const=each)
@@ -37,7 +37,11 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("values", nargs="+", metavar="VALUE")
     options = parser.parse_intermixed_args(arguments)
     if options.find == (options.units is None):
-        parser.error("--find needs --units N, and --verify takes the units from its input")
+        parser.error(
+            "--find needs --units N, the number of units that each player has"
+            if options.find
+            else "--verify counts the units in its input; leave out --units"
+        )
     return options
 
 
@@ -53,7 +57,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     options = _options(arguments)
     values = checked_values(parse_whole(word, "the value") for word in options.values)
     tolerance = checked_tolerance(
-        float(parse_decimal(options.tolerance, "the tolerance", "1e-6 or the like"))
+        float(parse_decimal(options.tolerance, "the tolerance", "a number such as 1e-6"))
     )
     if options.find:
         game = Game(values, parse_whole(options.units, "--units"))

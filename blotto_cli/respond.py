@@ -11,19 +11,22 @@ from blotto_core.solve.response import best_response, describe_exploitability
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game_options(parser)
-    parser.add_argument("files", nargs="+", metavar="FILE", help="several make one population")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="the opponent; several are mixed")
     parser.add_argument(
-        "--opponent-units", type=int, metavar="M", help="the files' total, if it is not --units"
+        "--opponent-units", type=int, metavar="M", help="the files' units, if not --units"
     )
     parser.add_argument("--objective", choices=[each.value for each in Objective], default="win")
-    parser.add_argument("--seed", type=int, default=0, help="for the search in large win games")
+    parser.add_argument("--seed", type=int, default=0, help="the random seed (default: 0)")
 
 
 def main(options: argparse.Namespace) -> int:
     own_units = options.units
     if options.opponent_units is not None:
         if own_units is None:
-            raise BlottoError("--opponent-units is the files' total; expected --units too, for you")
+            raise BlottoError(
+                "--opponent-units says how many units the strategies in the files use. "
+                "Give --units too, for the units of the response"
+            )
         options.units = options.opponent_units
     roster = load_files(options.files, options)
     own = roster.game if own_units is None else Game(roster.game.values, own_units)
@@ -40,5 +43,5 @@ def main(options: argparse.Namespace) -> int:
         # With unequal budgets the even result is not the game's value, so nothing is "exploited".
         print(f"no allocation gets more (exact: {response.method})")
     else:
-        print("another allocation may get more (a lower bound from search)")
+        print("another allocation may get more (this is only the best that a search found)")
     return DONE

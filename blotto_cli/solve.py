@@ -16,19 +16,20 @@ from blotto_core.strategy import Strategy
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--values", required=True, metavar="1,2,3", help="battlefield values; 1-10 is ten")
-    add("--units", required=True, type=int, metavar="N", help="the first player's")
-    add("--opponent-units", type=int, metavar="M", help="default: the same")
+    add("--values", required=True, metavar="1,2,3", help="battlefield values; 1-10 means 1 to 10")
+    add("--units", required=True, type=int, metavar="N", help="the first player's units")
+    add("--opponent-units", type=int, metavar="M", help="default: the same as --units")
     add("--objective", choices=[each.value for each in Objective], default="win")
-    add("--seconds", type=positive_number, metavar="T", help="default: 60 for a near-equilibrium")
-    add("--seed", type=int, default=0, metavar="S", help="default: 0")
+    limit = "time limit (default: 60 if the game is too large to solve exactly)"
+    add("--seconds", type=positive_number, metavar="T", help=limit)
+    add("--seed", type=int, default=0, metavar="S", help="the random seed (default: 0)")
     add("--json", action="store_true", help="print JSON")
 
 
 def _best_found(game: TwoSidedGame, options: argparse.Namespace) -> Solution:
     """Ctrl+C ends the work, and what it has reached is still printed."""
     steps = solution_steps(game, Objective(options.objective), options.seconds, options.seed)
-    with progress_line("solving") as report:
+    with progress_line("solving", at_once=True) as report:
         best = next(steps)
         with suppress(KeyboardInterrupt):
             for best in steps:

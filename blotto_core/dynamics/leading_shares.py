@@ -34,7 +34,7 @@ def moran_size(strategies: int) -> int:
 def leading_shares(
     population: Population, model: str, until: int, leader: int | None = None, seed: int = 0
 ) -> LeadingShares:
-    """The `leader` starts with HEAD_START times the share of any other."""
+    """The largest shares over time. `leader` starts with HEAD_START times any other's share."""
     start = [HEAD_START if n == leader else 1 for n in range(len(population))]
     times = np.linspace(0, until, _MOMENTS + 1)
     if model == "moran":

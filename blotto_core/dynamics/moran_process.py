@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from blotto_core import limits
 from blotto_core.dynamics.inputs import checked_times, starting_shares
-from blotto_core.errors import BlottoError
-from blotto_core.game import whole_numbers
 from blotto_core.population import Population
 from blotto_core.scoring import Floats
+from blotto_core.solve.arguments import (
+    checked_integer,
+    checked_seed,
+)
 
-_INDIVIDUALS_A_STRATEGY = 20
+_INDIVIDUALS_PER_STRATEGY = 20
 
 
 def _individuals(start: Floats, size: int) -> list[int]:
@@ -37,13 +39,12 @@ def moran(
     `replicator`.
     """
     start = starting_shares(population, shares)
-    default = _INDIVIDUALS_A_STRATEGY * len(start)
-    (size,) = whole_numbers([default if size is None else size], "sizes")
-    if size < 2:
-        raise BlottoError(f"the size is {size}; expected 2 or more")
+    default = _INDIVIDUALS_PER_STRATEGY * len(start)
+    size = checked_integer("size", default if size is None else size, 2)
     moments, order = np.unique(checked_times(population, times), return_inverse=True)
-    limits.BIRTHS.check(max(size, int(moments.max(initial=0) * size / 2)))
-    individuals, rng = _individuals(start, size), Random(seed)
+    limits.BIRTHS.check(size)
+    limits.BIRTHS.check(int(moments.max(initial=0) * size / 2))
+    individuals, rng = _individuals(start, size), Random(checked_seed(seed))
     counts = np.bincount(individuals, minlength=len(start))
     against = np.ascontiguousarray(population.matrix().T)
     # Nobody plays themselves.

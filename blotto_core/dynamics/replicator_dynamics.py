@@ -1,4 +1,4 @@
-"""Replicator dynamics (Taylor and Jonker, 1978), in an endless population."""
+"""Replicator dynamics (Taylor and Jonker, 1978), in an infinite population."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,6 +35,6 @@ def replicator(population: Population, times: ArrayLike, shares: ArrayLike | Non
             atol=_ACCURACY,
         )
         if not path.success:
-            raise BlottoError(f"the solver failed ({path.message})")
+            raise BlottoError("the shares could not be computed that far ahead. Try earlier times")
         history[:, alive] = softmax(path.y.T, axis=1)
     return np.asarray(history[order])

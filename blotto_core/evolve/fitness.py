@@ -21,17 +21,22 @@ from blotto_core.tournament.archetypes import archetype_field
 _LARGEST_TABLE = 1_500
 _BATCHED_UNITS = 200
 _QUICK_KNAPSACK_WORK = 3 * 10**7
+EXPLOITABILITY, OWN = "exploitability", "your fitness"
+# The ladder's opponent is beaten by this share of the even result: at 65% for win.
+_BEATEN_BY = 0.3
+_MOST_LADDER_ROWS = 2_000
+_DECIMALS = 11
+_GAIN_NORM = 4
 
 
 def payoffs_against(
     game: Game, strategies: Sequence[Strategy], opponent: Strategy, objective: Objective
 ) -> Floats:
+    """Each strategy's expected payoff against one opponent."""
     pool = Pool(game, strategies, objective)
     owners, indices, chances = pool.shares(strategies)
     gains = advantages(game, pool.array, opponent, objective)
-    return np.asarray(
-        game.even_result(objective) + np.bincount(owners, chances * gains[indices]), float
-    )
+    return np.asarray(game.even_result(objective) + np.bincount(owners, chances * gains[indices]))
 
 
 class Exploitability:
@@ -62,11 +67,8 @@ class Exploitability:
 
     def gains(self, strategies: Sequence[Strategy]) -> Floats:
         """For each strategy, what every allocation gains against it, or just the best one."""
-        if (
-            not self.is_tabled
-            and self.objective != Objective.WIN
-            and self.game.units <= _BATCHED_UNITS
-        ):
+        can_batch = self.objective != Objective.WIN and self.game.units <= _BATCHED_UNITS
+        if can_batch and not self.is_tabled:
             return knapsack_gains(self.game, self._marginals(strategies), self.objective)[:, None]
         if not self.is_tabled:
             responses = (best_response(self.game, each, self.objective) for each in strategies)
@@ -82,20 +84,16 @@ class Exploitability:
         return np.asarray(self.gains(strategies).max(axis=1))
 
 
-EXPLOITABILITY, OWN = "exploitability", "your fitness"
-# The ladder's opponent is beaten by this share of the even result: at 65% for win.
-_BEATEN_BY = 0.3
-_MOST_LADDER_ROWS = 2_000
-_DECIMALS = 11
-_THREAT_POWER = 4
-
-
 class Ladder(NamedTuple):
+    """The opponent of the ladder fitness, and how many times it has been beaten."""
+
     rung: int
     opponent: Strategy
 
 
 class FitnessEvaluator:
+    """Ranks a generation by the chosen fitness, and finds its best by the fixed measure."""
+
     def __init__(
         self, game: Game, settings: Settings, field: Strategy | None, own: Fitness | None = None
     ) -> None:
@@ -106,8 +104,10 @@ class FitnessEvaluator:
         self.exploitability = Exploitability(game, self.objective)
         if self.kind == EXPLOITABILITY and not self.exploitability.is_quick:
             raise BlottoError(
-                f"this game is too large to find every strategy's exact exploitability for "
-                f"{self.objective}; try the score objective, fewer units, or another fitness"
+                "the exploitability fitness needs an exact best response to every strategy, and "
+                f"this game is too large for that with the {self.objective} objective. "
+                f"Try {'the score objective, ' if self.objective != Objective.SCORE else ''}"
+                "fewer units or another fitness"
             )
         by_field = self.kind == "field" or not self.exploitability.is_quick
         earned = "wins" if self.objective == Objective.WIN else "points"
@@ -132,9 +132,9 @@ class FitnessEvaluator:
             return results, results
         if self.kind == EXPLOITABILITY:
             gains = self.exploitability.gains(members)
-            # Counting every threat, the worst far the most, lets a step against the second-worst
-            # show as progress. Like exploitability, this is 0 just at an equilibrium.
-            return -np.linalg.norm(gains, _THREAT_POWER, axis=1), gains.max(axis=1)
+            # The norm counts every gain, the largest by far the most, so lowering the second
+            # largest is progress. Like exploitability, it is 0 only at an equilibrium.
+            return -np.linalg.norm(gains, _GAIN_NORM, axis=1), gains.max(axis=1)
         if self.kind == "round-robin":
             totals = Pool(self.game, members, self.objective).fitness(members)
             alone = np.array([self.game.even_result(self.objective)])

@@ -1,4 +1,7 @@
-"""The evolution loop. Each generation has its own dice, so one generation fixes all that follow."""
+"""A generational genetic algorithm with elitism (Holland, 1975; De Jong, 1975).
+
+Each generation seeds its own random numbers, so any generation fixes all that follow it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,8 +29,16 @@ from blotto_core.evolve.operators import (
 from blotto_core.evolve.settings import MOST_ROWS, Settings
 from blotto_core.game import Game
 from blotto_core.population import Population
+from blotto_core.solve.arguments import (
+    check_type,
+    checked_opponent,
+    checked_strategies,
+)
 from blotto_core.stored_ids import stored
-from blotto_core.strategy import Strategy, from_legal_rows, mixture
+from blotto_core.strategy import Strategy, from_legal_rows
+
+# After one mutation, each further one follows with this chance.
+_ANOTHER_MUTATION = 0.4
 
 
 class Child(NamedTuple):
@@ -46,6 +57,8 @@ class Mating(NamedTuple):
 
 @dataclass(frozen=True)
 class Breeding:
+    """How one generation's members were made from the last."""
+
     elite: tuple[Strategy, ...]
     others: tuple[Strategy, ...]
     """Newcomers, and any shaken copy of the best."""
@@ -60,10 +73,6 @@ class Breeding:
     def members(self) -> tuple[Strategy, ...]:
         children = (child.grown for mating in self.matings for child in mating.children)
         return (*self.elite, *self.others, *children)[: self.size]
-
-
-# After one mutation, each further one follows with this chance.
-_ANOTHER_MUTATION = 0.4
 
 
 @stored("number members fitness best best_result measure _ladder _peak _stalled")
@@ -86,6 +95,8 @@ class Generation:
 
 
 class Evolution:
+    """The steps of the algorithm, for one game and its settings."""
+
     def __init__(
         self,
         game: Game,
@@ -94,22 +105,24 @@ class Evolution:
         own: Operators | None = None,
     ) -> None:
         self.game, self.settings, self.own = game, settings, own or Operators()
-        self.judge = FitnessEvaluator(game, settings, field, self.own.fitness)
+        self.evaluator = FitnessEvaluator(game, settings, field, self.own.fitness)
 
-    def _dice(self, number: int) -> Random:
+    def _rng(self, number: int) -> Random:
         return Random(f"{self.settings.seed}/{number}")
 
     def _newcomers(self, count: int, rng: Random) -> list[Strategy]:
         return [newcomer(self.game, self.settings.rows, rng) for _ in range(count)]
 
     def first(self, start: Sequence[Strategy] = ()) -> Generation:
+        """Generation 0: these strategies, or random ones if there are none."""
         members = list(Population(self.game, start)) or self._newcomers(
-            self.settings.size, self._dice(0)
+            self.settings.size, self._rng(0)
         )
-        return self._judged(members, None)
+        return self._ranked(members, None)
 
     def breed(self, last: Generation) -> Breeding:
-        settings, rng = self.settings, self._dice(last.number + 1)
+        """The next generation's members, not yet ranked, with where each came from."""
+        settings, rng = self.settings, self._rng(last.number + 1)
         if self._restarts_after(last):
             return Breeding((), tuple(self._newcomers(settings.size, rng)), (), settings.size)
         elite = last.members[: settings.elite]
@@ -120,9 +133,11 @@ class Evolution:
         return Breeding(elite, tuple(others), matings, settings.size)
 
     def after(self, last: Generation) -> Generation:
-        return self._judged(self.breed(last).members, last)
+        """The next generation."""
+        return self._ranked(self.breed(last).members, last)
 
     def onward(self, generation: Generation) -> Iterator[Generation]:
+        """This generation and all that follow, without end."""
         while True:
             yield generation
             generation = self.after(generation)
@@ -160,21 +175,21 @@ class Evolution:
             child = from_legal_rows(sorted(child.rows, key=lambda row: -row[1])[:MOST_ROWS])
         return Child(dealt, tuple(mutations), within_bounds(child))
 
-    def _judged(self, members: Sequence[Strategy], last: Generation | None) -> Generation:
+    def _ranked(self, members: Sequence[Strategy], last: Generation | None) -> Generation:
         ladder = (
-            self.judge.ladder_after(last._ladder, last.members[0], last.fitness[0])
+            self.evaluator.ladder_after(last._ladder, last.members[0], last.fitness[0])
             if last
-            else self.judge.first_ladder
+            else self.evaluator.first_ladder
         )
-        ranked, fitness, best, result = self.judge.rank(members, ladder)
-        if last and not self.judge.is_better(result, last.best_result):
+        ranked, fitness, best, result = self.evaluator.rank(members, ladder)
+        if last and not self.evaluator.is_better(result, last.best_result):
             best, result = last.best, last.best_result
         peak, stalled = fitness[0], 0
         if last and not self._restarts_after(last) and peak <= last._peak:
             peak, stalled = last._peak, last._stalled + 1
         number = last.number + 1 if last else 0
         return Generation(
-            number, ranked, fitness, best, result, self.judge.measure, ladder, peak, stalled
+            number, ranked, fitness, best, result, self.evaluator.measure, ladder, peak, stalled
         )
 
 
@@ -196,7 +211,8 @@ def evolve(
     `fitness(strategy)` returns a number, the higher the better; `crossover(first, second, rng)`
     two strategies; and `mutation(strategy, rng)` one. Draw from `rng` and the seed fixes the run.
     """
-    if isinstance(field, Population):
-        field = mixture(list(field))
-    evolution = Evolution(game, settings, field, Operators(fitness, crossover, mutation))
-    return evolution.onward(evolution.first(list(start)))
+    check_type("game", game, Game)
+    check_type("settings", settings, Settings)
+    opponent = None if field is None else checked_opponent("field", field)
+    evolution = Evolution(game, settings, opponent, Operators(fitness, crossover, mutation))
+    return evolution.onward(evolution.first(checked_strategies("start", start)))

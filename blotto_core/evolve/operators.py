@@ -12,6 +12,11 @@ from blotto_core.strategy import Row, Strategy, from_legal_rows
 
 _TRUNCATED_SHARE = 0.25
 _TOURNAMENT_SIZE = 3
+LOWEST_WEIGHT, HIGHEST_WEIGHT = 0.01, 100.0
+_SWAP_CHANCE = 0.15
+_LARGEST_NUDGE = 0.6
+_LARGEST_SHAKE = 0.1
+_NEW_ROW_SHARE = 0.5
 
 
 def _eligible(size: int) -> int:
@@ -51,10 +56,7 @@ def selection_chances(selection: str, size: int) -> list[float]:
     return [weight / sum(weights) for weight in weights]
 
 
-LOWEST_WEIGHT, HIGHEST_WEIGHT = 0.01, 100.0
-
-
-def bounded(weight: float) -> float:
+def _bounded(weight: float) -> float:
     return min(max(weight, LOWEST_WEIGHT), HIGHEST_WEIGHT)
 
 
@@ -63,10 +65,10 @@ def within_bounds(strategy: Strategy) -> Strategy:
     highest = max(weight for _, weight in strategy.rows)
     if highest <= HIGHEST_WEIGHT:
         return strategy
-    return from_legal_rows((a, bounded(w / highest * HIGHEST_WEIGHT)) for a, w in strategy.rows)
+    return from_legal_rows((a, _bounded(w / highest * HIGHEST_WEIGHT)) for a, w in strategy.rows)
 
 
-def on_budget(counts: Sequence[int], units: int, rng: Random) -> Allocation:
+def _scaled_to_budget(counts: Sequence[int], units: int, rng: Random) -> Allocation:
     """The counts scaled to the budget, with no battlefield favoured in the rounding."""
     if sum(counts) == units:
         return tuple(counts)
@@ -75,25 +77,25 @@ def on_budget(counts: Sequence[int], units: int, rng: Random) -> Allocation:
     return tuple(count for _, count in sorted(zip(order, scaled, strict=True)))
 
 
-def replacing(strategy: Strategy, position: int, rows: Iterable[Row]) -> Strategy:
+def _with_row_replaced(strategy: Strategy, position: int, rows: Iterable[Row]) -> Strategy:
     return from_legal_rows([*strategy.rows[:position], *rows, *strategy.rows[position + 1 :]])
 
 
 Mask = Callable[[int, Random], list[bool]]
-"""For each gene, whether the first child takes it from the second parent."""
+"""For each position (row or battlefield), whether the first child takes the second parent's."""
 
 
-def alternating(genes: int, rng: Random) -> list[bool]:
-    return [gene % 2 == 1 for gene in range(genes)]
+def alternating(length: int, rng: Random) -> list[bool]:
+    return [position % 2 == 1 for position in range(length)]
 
 
-def one_point(genes: int, rng: Random) -> list[bool]:
-    cut = rng.randint(1, max(genes - 1, 1))
-    return [gene >= cut for gene in range(genes)]
+def one_point(length: int, rng: Random) -> list[bool]:
+    cut = rng.randint(1, max(length - 1, 1))
+    return [position >= cut for position in range(length)]
 
 
-def uniform(genes: int, rng: Random) -> list[bool]:
-    return [rng.random() < 0.5 for _ in range(genes)]
+def uniform(length: int, rng: Random) -> list[bool]:
+    return [rng.random() < 0.5 for _ in range(length)]
 
 
 CROSSOVERS: dict[str, Mask] = {
@@ -104,6 +106,7 @@ CROSSOVERS: dict[str, Mask] = {
 
 
 def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> list[Strategy]:
+    """Two children. Single rows exchange unit counts, and other strategies exchange rows."""
     parents = first, second
     if len(first) == len(second) == 1:
         swaps = mask(first.battlefields, rng)
@@ -111,7 +114,7 @@ def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> lis
             [parents[swap ^ child][0][0][n] for n, swap in enumerate(swaps)] for child in (0, 1)
         )
         return [
-            from_legal_rows([(on_budget(counts, first.units, rng), parent[0][1])])
+            from_legal_rows([(_scaled_to_budget(counts, first.units, rng), parent[0][1])])
             for counts, parent in zip(mixes, parents, strict=True)
         ]
     if mask is alternating:
@@ -119,18 +122,12 @@ def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> lis
     # Rows are lined up by allocation, so what both parents play, both children play.
     weights = dict(first.rows), dict(second.rows)
     allocations = sorted(weights[0] | weights[1])
-    genes = list(zip(allocations, mask(len(allocations), rng), strict=True))
+    swapped = list(zip(allocations, mask(len(allocations), rng), strict=True))
     children = []
     for child in (0, 1):
-        rows = [(a, weight) for a, swap in genes if (weight := weights[swap ^ child].get(a))]
+        rows = [(a, weight) for a, swap in swapped if (weight := weights[swap ^ child].get(a))]
         children.append(from_legal_rows(rows) if rows else parents[child])
     return children
-
-
-_SWAP_CHANCE = 0.15
-_LARGEST_NUDGE = 0.6
-_LARGEST_SHAKE = 0.1
-_NEW_ROW_SHARE = 0.5
 
 
 def _moved(allocation: Allocation, rng: Random) -> Allocation:
@@ -152,7 +149,7 @@ def move(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     """Move units from one battlefield to another, in one row."""
     position = rng.randrange(len(strategy))
     allocation, weight = strategy[position]
-    return replacing(strategy, position, [(_moved(allocation, rng), weight)])
+    return _with_row_replaced(strategy, position, [(_moved(allocation, rng), weight)])
 
 
 def nudge(game: Game, strategy: Strategy, rng: Random) -> Strategy:
@@ -160,14 +157,14 @@ def nudge(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     position = rng.randrange(len(strategy))
     allocation, weight = strategy[position]
     factor = (1 + _LARGEST_NUDGE * rng.random()) ** rng.choice((-1, 1))
-    return replacing(strategy, position, [(allocation, bounded(weight * factor))])
+    return _with_row_replaced(strategy, position, [(allocation, _bounded(weight * factor))])
 
 
 def add(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     """Add a light row: a random allocation, or a neighbour of one that is there."""
     near = rng.random() < 0.5
     allocation = _moved(rng.choice(strategy.rows)[0], rng) if near else random_allocation(game, rng)
-    weight = bounded(rng.random() * _NEW_ROW_SHARE * strategy.total_weight / len(strategy))
+    weight = _bounded(rng.random() * _NEW_ROW_SHARE * strategy.total_weight / len(strategy))
     return from_legal_rows([*strategy.rows, (allocation, weight)])
 
 
@@ -176,7 +173,7 @@ def drop(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     if len(strategy) == 1:
         return strategy
     position = min(rng.choices(range(len(strategy)), k=2), key=lambda row: strategy[row][1])
-    return replacing(strategy, position, [])
+    return _with_row_replaced(strategy, position, [])
 
 
 MUTATIONS: dict[str, Callable[[Game, Strategy, Random], Strategy]] = {
@@ -187,29 +184,26 @@ MUTATIONS: dict[str, Callable[[Game, Strategy, Random], Strategy]] = {
 }
 
 
-def shake_directions(genes: int, rng: Random) -> list[int]:
-    return rng.choices((1, -1, 0), (4, 4, 2), k=genes)
+def _shake_directions(length: int, rng: Random) -> list[int]:
+    return rng.choices((1, -1, 0), (4, 4, 2), k=length)
+
+
+def _shaken(weight: float, way: int, rng: Random) -> float:
+    return _bounded(weight * (1 + _LARGEST_SHAKE * rng.random()) ** way) if way else weight
 
 
 def shake(game: Game, strategy: Strategy, rng: Random) -> Strategy:
-    """Every gene goes up (40%), down (40%) or stays (20%), by a small random amount."""
+    """Each weight, or each unit count of a single row, goes up (40%), down (40%) or stays."""
     if len(strategy) > 1:
-        rows = zip(strategy.rows, shake_directions(len(strategy), rng), strict=True)
-        return from_legal_rows(
-            (
-                allocation,
-                bounded(weight * (1 + _LARGEST_SHAKE * rng.random()) ** way) if way else weight,
-            )
-            for (allocation, weight), way in rows
-        )
-    (allocation, weight), most = (
-        strategy[0],
-        max(1, round(_LARGEST_SHAKE * game.units / game.battlefields)),
-    )
-    genes = zip(allocation, shake_directions(len(allocation), rng), strict=True)
-    counts = [max(0, count + way * rng.randint(1, most)) for count, way in genes]
-    return from_legal_rows([(on_budget(counts, game.units, rng), weight)])
+        rows = zip(strategy.rows, _shake_directions(len(strategy), rng), strict=True)
+        return from_legal_rows((each, _shaken(weight, way, rng)) for (each, weight), way in rows)
+    allocation, weight = strategy[0]
+    most = max(1, round(_LARGEST_SHAKE * game.units / game.battlefields))
+    changes = zip(allocation, _shake_directions(len(allocation), rng), strict=True)
+    counts = [max(0, count + way * rng.randint(1, most)) for count, way in changes]
+    return from_legal_rows([(_scaled_to_budget(counts, game.units, rng), weight)])
 
 
 def newcomer(game: Game, rows: int, rng: Random) -> Strategy:
+    """A strategy of so many random allocations, with equal weights."""
     return from_legal_rows((random_allocation(game, rng), 1.0) for _ in range(rows))

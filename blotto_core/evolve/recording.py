@@ -65,20 +65,23 @@ class Recording:
         return replace(self, records=records, landmarks=landmarks, latest=generation)
 
     def landmark_before(self, number: int) -> Generation:
+        """The latest kept generation from which this number can be replayed."""
         return [each for each in (*self.landmarks, self.latest) if each.number <= number][-1]
 
 
-def _record(generation: Generation, exploitability: Exploitability | None) -> GenerationStatistics:
-    crowd, fitness, gaps = mixture(generation.members), generation.fitness, None
+def _statistics(
+    generation: Generation, exploitability: Exploitability | None
+) -> GenerationStatistics:
+    mixed, fitness, gaps = mixture(generation.members), generation.fitness, None
     if exploitability:
-        leader, population = exploitability([generation.members[0], crowd]).tolist()
+        leader, population = exploitability([generation.members[0], mixed]).tolist()
         gaps = leader, population
     return GenerationStatistics(
         (fitness[-1], float(np.median(fitness)), fitness[0]),
         gaps,
-        len(crowd),
+        len(mixed),
         len(set(generation.members)),
-        tuple(mean_units(crowd).tolist()),
+        tuple(mean_units(mixed).tolist()),
         generation.best_result,
     )
 
@@ -86,10 +89,11 @@ def _record(generation: Generation, exploitability: Exploitability | None) -> Ge
 def begin_recording(
     game: Game, settings: Settings, start: Sequence[Strategy] = (), field: Strategy | None = None
 ) -> Recording:
+    """A recording of generation 0."""
     first = Evolution(game, settings, field).first(start)
     exploitability = exact_exploitability(game, Objective(settings.objective))
     measured = exploitability.objective if exploitability else None
-    records = (_record(first, exploitability),)
+    records = (_statistics(first, exploitability),)
     return Recording(game, settings, field, measured, records, (first,), first)
 
 
@@ -102,7 +106,7 @@ def record_onward(recording: Recording) -> Iterator[Recording]:
         latest, landmarks = evolution.after(recording.latest), recording.landmarks
         if latest.number % _LANDMARK_EVERY == 0:
             landmarks += (latest,)
-        records = (*recording.records, _record(latest, exploitability))
+        records = (*recording.records, _statistics(latest, exploitability))
         yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
 
 
@@ -126,6 +130,7 @@ def compare_presets(
     start: Sequence[Strategy],
     field: Strategy | None,
 ) -> Iterator[PresetRun]:
+    """One run for each seed and preset, with the objective and first seed of `base`."""
     objective = Objective(base.objective)
     measure = exact_exploitability(game, objective)
     for seed in range(seeds):
@@ -135,13 +140,13 @@ def compare_presets(
             )
             tried: set[Allocation] = set()
             counts: list[int] = []
-            champions: list[Strategy] = []
+            leaders: list[Strategy] = []
             for generation in islice(evolution.onward(evolution.first(start)), generations + 1):
                 tried.update(distinct_allocations(generation.members))
                 counts.append(len(tried))
-                champions += generation.members[0], generation.best
-            gaps = np.minimum.accumulate(measure(champions))[1::2] if measure else None
-            payoffs = payoffs_against(game, champions, evolution.judge.field, objective)
+                leaders += generation.members[0], generation.best
+            gaps = np.minimum.accumulate(measure(leaders))[1::2] if measure else None
+            payoffs = payoffs_against(game, leaders, evolution.evaluator.field, objective)
             yield PresetRun(
                 preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2]
             )

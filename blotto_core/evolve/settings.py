@@ -1,12 +1,19 @@
 """What an evolution is made of, and the presets."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from types import MappingProxyType
 
-from blotto_core.errors import BlottoError
+import numpy as np
+
 from blotto_core.evolve.operators import CROSSOVERS, MUTATIONS, SELECTIONS
-from blotto_core.game import Objective
+from blotto_core.solve.arguments import (
+    bad_argument,
+    checked_integer,
+    checked_number,
+    checked_objective,
+)
 from blotto_core.stored_ids import stored
 
 FITNESSES = ("round-robin", "field", "ladder", "exploitability")
@@ -37,29 +44,38 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        Objective(self.objective)
+        checked_objective(self.objective)
         _check_among("fitness", self.fitness, FITNESSES)
         _check_among("selection", self.selection, SELECTIONS)
         _check_among("crossover", self.crossover, CROSSOVERS)
+        if isinstance(self.mutations, str) or not isinstance(self.mutations, Sequence):
+            raise bad_argument("mutations", self.mutations, 'a tuple of names, such as ("move",)')
         for mutation in self.mutations:
-            _check_among("mutation", mutation, MUTATIONS)
-        for name, least, most in (
-            ("size", 2, MOST_SIZE),
-            ("rows", 1, MOST_ROWS),
-            ("elite", 0, self.size - self.shake),
-            ("newcomers", 0, self.size - self.shake - self.elite),
-            ("crossover_rate", 0, 1),
-            ("mutation_rate", 0, 1),
-            ("restart_after", 0, 10**6),
-            ("seed", 0, MOST_SEED),
-        ):
-            if not least <= getattr(self, name) <= most:
-                raise BlottoError(f"{name} is {getattr(self, name)}; expected {least} to {most}")
+            _check_among("a mutation", mutation, MUTATIONS)
+        if not isinstance(self.shake, Integral | np.bool_) or self.shake not in (0, 1):
+            raise bad_argument("shake", self.shake, "True or False")
+        size = checked_integer("size", self.size, 2, MOST_SIZE)
+        elite = checked_integer("elite", self.elite, 0, size - self.shake)
+        checked = {
+            "size": size,
+            "elite": elite,
+            "newcomers": checked_integer("newcomers", self.newcomers, 0, size - self.shake - elite),
+            "rows": checked_integer("rows", self.rows, 1, MOST_ROWS),
+            "restart_after": checked_integer("restart_after", self.restart_after, 0, 10**6),
+            "seed": checked_integer("seed", self.seed, 0, MOST_SEED),
+            "crossover_rate": checked_number("crossover_rate", self.crossover_rate, 1),
+            "mutation_rate": checked_number("mutation_rate", self.mutation_rate, 1),
+            "mutations": tuple(self.mutations),
+            "shake": bool(self.shake),
+        }
+        # As plain types, so that settings made from NumPy's numbers or a list can be stored.
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
 
 
-def _check_among(what: str, name: str, known: Collection[str]) -> None:
-    if name not in known:
-        raise BlottoError(f"{name!r} is no {what}; expected one of {', '.join(known)}")
+def _check_among(what: str, name: object, known: Collection[str]) -> None:
+    if not isinstance(name, str) or name not in known:
+        raise bad_argument(what, name, f"one of {', '.join(known)}")
 
 
 _CLASSIC = Settings()
@@ -88,14 +104,15 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
 """Ready settings by name. Change one with `dataclasses.replace`."""
 
 POINTS = {
-    "classic": "Rare mutations feed crossover new allocations, so the population keeps moving.",
-    "crossover alone": "With no mutation nothing new appears, and the population stalls as clones.",
-    "shake the winner": "Jiggling the best one's weights tunes a mixture but adds no allocation.",
-    "random newcomers": "No breeding, only luck: the yardstick that evolution has to beat.",
-    "beat the field": "Against opponents who never adapt, one allocation is all that it takes.",
-    "ladder": "Each champion joins the opponent, so every rung is harder than the last.",
-    "unbeatable": "Selecting for low exploitability grows a wide mixture, near the equilibrium.",
+    "classic": "A few children mutate. That adds new allocations, so the population moves on.",
+    "crossover alone": "Without mutation, no new allocation appears. Soon all members are alike.",
+    "shake the winner": "A copy of the best gets small changes to its weights, but no new rows.",
+    "random newcomers": "The best stays and all others are random. Evolution should do better.",
+    "beat the field": "The opponents never change, so one good allocation is enough to beat them.",
+    "ladder": "A strategy that beats the opponent becomes part of it, so the opponent gets harder.",
+    "unbeatable": "Strategies that are hard to exploit survive. They get close to an equilibrium.",
 }
+"""What each preset shows, in a sentence or two."""
 
 PRESET_FOR_FITNESS = dict(
     zip(FITNESSES, ("classic", "beat the field", "ladder", "unbeatable"), strict=True)

@@ -1,4 +1,4 @@
-"""Finding an equilibrium, certified as printed by exact best responses."""
+"""Finding an equilibrium: choose a method, then certify the rounded result by best responses."""
 
 import time
 from collections.abc import Iterator
@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective, Sides, share_out
+from blotto_core.solve.arguments import (
+    check_type,
+    checked_objective,
+    checked_seed,
+)
 from blotto_core.solve.double_oracle import oracle_estimates
 from blotto_core.solve.estimate import Estimate, responses
 from blotto_core.solve.knapsack import check_reach
@@ -22,53 +27,52 @@ from blotto_core.solve.win_equilibrium import win_estimates
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, from_legal_rows
 
-_MOST_TRIES = 8
+_MOST_CONCENTRATED = 8
+DEFAULT_TOLERANCE = 1e-6
+MOST_SECONDS = 600
+# Ways to print a strategy, shortest first: the probability below which a row goes, and the digits.
+_ROUNDINGS = ((1e-7, 12), (1e-9, 12), (0.0, 12), (0.0, 17))
 
 
-def _fortresses(game: Game) -> Iterator[Allocation]:
-    """All the units on some of the dearest battlefields, evenly or by their values."""
+def _concentrated_allocations(game: Game) -> Iterator[Allocation]:
+    """All the units on some of the most valuable battlefields, evenly or by their values."""
     order = sorted(range(game.battlefields), key=lambda n: -game.values[n])
-    for count in range(game.battlefields, 0, -1 - game.battlefields // _MOST_TRIES):
+    for count in range(game.battlefields, 0, -1 - game.battlefields // _MOST_CONCENTRATED):
         held = [value if n in order[:count] else 0 for n, value in enumerate(game.values)]
         if 2 * sum(held) > game.total_value:
             yield share_out(game.units, [min(value, 1) for value in held])
             yield share_out(game.units, held)
 
 
-def _all_on_the_dearest(game: Game) -> Allocation:
-    dearest = game.values.index(max(game.values))
-    return tuple(game.units if n == dearest else 0 for n in range(game.battlefields))
+def _all_on_most_valuable(game: Game) -> Allocation:
+    chosen = game.values.index(max(game.values))
+    return tuple(game.units if n == chosen else 0 for n in range(game.battlefields))
 
 
-def obvious_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
+def _pure_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
+    """The equilibrium, in a game where one allocation for each side is plainly the best."""
     game = sides[0]
     if len(sides) == 1:
         # Everything on a battlefield worth half the points cannot lose.
         if objective == Objective.WIN and (
             2 * max(game.values) >= game.total_value or not game.units
         ):
-            yield Estimate((Strategy.pure(_all_on_the_dearest(game)),), (0.0,))
+            yield Estimate((Strategy.pure(_all_on_most_valuable(game)),), (0.0,))
         return
     weak, strong = sorted(sides, key=lambda side: side.units)
     if objective == Objective.LOTTERY:
         return
-    # The weaker side is shut out if even its best response gets fewer points than this.
+    # The weaker side gets nothing if even its best response gets fewer points than this.
     points = game.total_value / 2 if objective == Objective.WIN else 0.5
-    for allocation in dict.fromkeys([*_fortresses(strong), _all_on_the_dearest(strong)]):
-        fortress = Strategy.pure(allocation)
-        best = response_to(weak, fortress, Objective.SCORE)
+    for allocation in dict.fromkeys(
+        [*_concentrated_allocations(strong), _all_on_most_valuable(strong)]
+    ):
+        pure = Strategy.pure(allocation)
+        best = response_to(weak, pure, Objective.SCORE)
         if best.payoff < points:
             even, order = game.even_result(objective), 1 if game is strong else -1
-            yield Estimate(
-                (fortress, Strategy.pure(best.allocation))[::order], (even, -even)[::order]
-            )
+            yield Estimate((pure, Strategy.pure(best.allocation))[::order], (even, -even)[::order])
             return
-
-
-DEFAULT_TOLERANCE = 1e-6
-MOST_SECONDS = 600
-# The dust to drop and the digits to print, from the tidiest to the most faithful.
-_PRINTINGS = ((1e-7, 12), (1e-9, 12), (0.0, 12), (0.0, 17))
 
 
 @stored("strategy exploitability")
@@ -83,7 +87,7 @@ class Equilibrium:
 def _estimates(
     sides: Sides, objective: Objective, tolerance: float, seed: int
 ) -> Iterator[Estimate]:
-    yield from obvious_estimates(sides, objective)
+    yield from _pure_estimates(sides, objective)
     if objective == Objective.WIN:
         yield from win_estimates(sides, tolerance, seed)
         return
@@ -96,8 +100,8 @@ def _estimates(
     yield from flow_estimates(sides, objective)
 
 
-def _as_printed(strategy: Strategy, dust: float, digits: int) -> Strategy:
-    kept = from_legal_rows(row for row in strategy if row[1] > dust * strategy.total_weight)
+def _as_printed(strategy: Strategy, negligible: float, digits: int) -> Strategy:
+    kept = from_legal_rows(row for row in strategy if row[1] > negligible * strategy.total_weight)
     rounded = (float(f"{chance:.{digits}g}") for chance in kept.probabilities)
     return from_legal_rows(zip(kept.allocations, rounded, strict=True))
 
@@ -116,7 +120,7 @@ def _certified(
     sides: Sides, estimate: Estimate, objective: Objective, tolerance: float
 ) -> Estimate | None:
     for printed in dict.fromkeys(
-        tuple(_as_printed(each, *how) for each in estimate.strategies) for how in _PRINTINGS
+        tuple(_as_printed(each, *how) for each in estimate.strategies) for how in _ROUNDINGS
     ):
         # What could not be read back and verified must not be printed.
         limits.ALLOCATIONS.check(max(map(len, printed)))
@@ -130,7 +134,7 @@ def exact_estimates(
 ) -> Iterator[Estimate]:
     """Estimates, the last of them certified. Raises BlottoError if none can be."""
     deadline, best = time.monotonic() + MOST_SECONDS, float("inf")
-    cause = f"the solver could not get within the tolerance {format_tolerance(tolerance)}"
+    cause = f"the solver found no equilibrium within the tolerance {format_tolerance(tolerance)}"
     try:
         for estimate in _estimates(sides, objective, tolerance, seed):
             best = min(best, estimate.gap)
@@ -140,14 +144,17 @@ def exact_estimates(
                 yield found
                 return
             if time.monotonic() > deadline:
-                cause = f"stopped at the limit of {MOST_SECONDS} s"
+                cause = f"the solver stopped at its time limit of {MOST_SECONDS} seconds"
                 break
     except BlottoError as error:
         cause = str(error)
     if best <= tolerance:
-        cause += "; a strategy came close, but rounding error in this game is too large to prove it"
+        cause += (
+            ". One strategy may be an equilibrium, but rounding error in this game is too large "
+            "to prove it. Try a larger tolerance"
+        )
     elif best < float("inf"):
-        cause += f"; the best strategy found has exploitability {format_excess(best, tolerance)}"
+        cause += f". The best strategy found has exploitability {format_excess(best, tolerance)}"
     raise BlottoError(cause)
 
 
@@ -159,7 +166,9 @@ def find_equilibrium(
     seed: int = 0,
 ) -> Equilibrium:
     """A strategy that no allocation gains more than `tolerance` against."""
-    estimates = exact_estimates((game,), Objective(objective), checked_tolerance(tolerance), seed)
+    check_type("game", game, Game)
+    tolerance, seed = checked_tolerance(tolerance), checked_seed(seed)
+    estimates = exact_estimates((game,), checked_objective(objective), tolerance, seed)
     found = next(each for each in estimates if each.certified)
     return Equilibrium(found.strategies[0], found.gap)
 

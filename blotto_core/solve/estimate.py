@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from blotto_core.game import Objective, Sides
 from blotto_core.scoring import Floats, Ints, as_allocation
 from blotto_core.solve.response import Response, response_to
@@ -22,7 +24,13 @@ class Estimate(NamedTuple):
         return sum(self.gains)
 
 
-def mixed(allocations: Ints, chances: Floats) -> Strategy:
+def numpy_rng(seed: int) -> np.random.Generator:
+    """A generator for any whole number. NumPy itself takes no negative seed."""
+    return np.random.default_rng(seed % 2**64)
+
+
+def as_strategy(allocations: Ints, chances: Floats) -> Strategy:
+    """The strategy that plays each row of an array with its chance."""
     return from_legal_rows(zip(map(as_allocation, allocations), chances.tolist(), strict=True))
 
 

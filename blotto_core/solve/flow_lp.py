@@ -23,8 +23,9 @@ from blotto_core.strategy import Strategy, from_legal_rows
 MOST_EDGES = 250_000
 _MOST_COUNTS = 3_000
 _FIRST_CAP, _CAP_GROWTH = 2.1, 1.5
-_DUST = 1e-13
-_BUNDLES_A_COUNT = 4
+_NEGLIGIBLE = 1e-13
+_FAILED = "rounding error made the solver fail. Try smaller battlefield values or fewer units"
+_BUNDLES_PER_COUNT = 4
 
 
 class _Edges(NamedTuple):
@@ -42,8 +43,8 @@ def _edges(game: Game, caps: Ints) -> _Edges:
         )
         if caps.sum() > _MOST_COUNTS or sum(layer.shape[1] for layer in layers) > MOST_EDGES:
             raise BlottoError(
-                f"out of reach: past the limit of {MOST_EDGES:,} edges or {_MOST_COUNTS:,} unit "
-                "counts in the flow network. Try fewer units"
+                f"this game is out of reach of the solver, whose network is limited to "
+                f"{MOST_EDGES:,} edges and {_MOST_COUNTS:,} unit counts. Try fewer units"
             )
         used, count = np.mgrid[lowest : highest + 1, : cap + 1]
         fits = (used + count <= game.units) & (
@@ -79,7 +80,7 @@ def _solve_flows(
 
     The variables are our flow, its marginals, the gain of each opposing count, and the potentials.
     """
-    piqp = load_piqp("this equilibrium")
+    piqp = load_piqp("finding this equilibrium")
     payoffs = sparse.block_diag(
         [
             value
@@ -100,7 +101,7 @@ def _solve_flows(
     height, width = equal.shape
     cost, supply, lower = np.zeros(width), np.zeros(height), np.full(width, -np.inf)
     cost[-other.nodes], supply[0], lower[: own.size] = 1, 1, 0
-    # Payoffs are scaled to 1 but the tolerance is in points, so dear battlefields need more digits.
+    # Payoffs are scaled to 1 but the tolerance is in points, so large values need more digits.
     solver = tightened(piqp.SparseSolver(), min(ACCURACY, 1e-8 / max(values)))
     hessian, equal, below = map(sparse.csc_matrix, ((width, width), equal, below))
     solver.setup(hessian, cost, equal, supply, below, None, np.zeros(other.size), lower, None)
@@ -109,7 +110,7 @@ def _solve_flows(
     # A solve that stops just short of this accuracy is often good enough; the certificate decides.
     ended = status in (piqp.PIQP_SOLVED, piqp.PIQP_MAX_ITER_REACHED)
     if not ended or not np.isfinite(np.concatenate(flows)).all():
-        raise BlottoError(f"the solver failed ({status.name})")
+        raise BlottoError(_FAILED)
     return flows
 
 
@@ -119,7 +120,7 @@ def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, f
     for battlefield, used, count, amount in zip(
         *(each.tolist() for each in (*edges, flow)), strict=True
     ):
-        if amount > _DUST:
+        if amount > _NEGLIGIBLE:
             exits.setdefault((battlefield, used), {})[count] = amount
     paths: dict[Allocation, float] = {}
     while exits.get((0, 0)):
@@ -136,12 +137,12 @@ def _paths(edges: _Edges, flow: Floats, battlefields: int) -> dict[Allocation, f
         paths[tuple(count for _, count in route)] = amount
         for ways, count in route:
             ways[count] -= amount
-            if ways[count] <= _DUST:
+            if ways[count] <= _NEGLIGIBLE:
                 del ways[count]
     return paths
 
 
-def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, float]:
+def _fewer_paths(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, float]:
     """Only the marginals matter, so about as many paths as there are counts will do.
 
     Paths are bundled, and a non-negative fit with the same marginals keeps few of the bundles.
@@ -149,7 +150,7 @@ def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, flo
     counts, weights = np.array(list(paths)), np.array(list(paths.values()))
     offsets = np.append(0, np.cumsum(caps + 1))
     while True:
-        bundles = min(len(weights), _BUNDLES_A_COUNT * int(offsets[-1]))
+        bundles = min(len(weights), _BUNDLES_PER_COUNT * int(offsets[-1]))
         bundle_of = np.arange(len(weights)) * bundles // len(weights)
         shares = weights / np.bincount(bundle_of, weights)[bundle_of]
         uses = np.zeros((offsets[-1], bundles))
@@ -165,13 +166,14 @@ def _thinned(paths: dict[Allocation, float], caps: Ints) -> dict[Allocation, flo
     return dict(zip(map(as_allocation, counts), weights.tolist(), strict=True))
 
 
-def _as_strategy(network: _Network, flow: Floats) -> Strategy:
+def _flow_strategy(network: _Network, flow: Floats) -> Strategy:
     if not (paths := _paths(network.edges, flow, len(network.caps))):
-        raise BlottoError("the solver failed (it found no flow)")
-    return from_legal_rows(_thinned(paths, network.caps).items())
+        raise BlottoError(_FAILED)
+    return from_legal_rows(_fewer_paths(paths, network.caps).items())
 
 
 def flow_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
+    """An estimate for each set of caps. The first is usually the equilibrium."""
     values, factor = sides[0].values, _FIRST_CAP
     # The weaker side matches the stronger on the battlefields that it fights for.
     shares = max(side.units for side in sides) * np.array(values) / sum(values)
@@ -179,7 +181,7 @@ def flow_estimates(sides: Sides, objective: Objective) -> Iterator[Estimate]:
         caps = np.ceil(factor * shares).astype(int) + 1
         networks = [_Network(side, np.minimum(side.units, caps)) for side in sides]
         flows = _solve_flows(values, objective, networks[0], networks[-1])
-        strategies = tuple(map(_as_strategy, networks, flows))
+        strategies = tuple(map(_flow_strategy, networks, flows))
         best = responses(sides, strategies, objective)
         yield Estimate(strategies, tuple(each.exploitability for each in best))
         if all((np.array(each.allocation) <= caps).all() for each in best):

@@ -1,4 +1,4 @@
-"""Handing a dense program to HiGHS.
+"""Handing a dense program to the HiGHS solver (Huangfu and Hall, Math. Prog. Comp., 2018).
 
 SciPy's `milp` wraps the same solver, but takes half a second to import, which is longer than most
 of these programs take to solve.

@@ -1,4 +1,7 @@
-"""Exact best responses for score and lottery, which add up over battlefields: a knapsack DP."""
+"""Exact best responses for score and lottery, by dynamic programming (Bellman, 1957).
+
+These payoffs add up over battlefields, so a best response is a multiple-choice knapsack problem.
+"""
 
 import numpy as np
 
@@ -14,6 +17,7 @@ _BLOCK_CELLS = 2**20
 
 
 def knapsack_work(game: Game, objective: Objective, rows: int) -> int:
+    """About how many steps a best response to a strategy of so many rows takes."""
     counts = game.units + 1 if objective == Objective.LOTTERY else min(game.units, 2 * rows) + 1
     # The first battlefield needs no table and the last only one cell of it.
     tables = max(game.battlefields - 2, 0) * (game.units + 1)
@@ -21,11 +25,13 @@ def knapsack_work(game: Game, objective: Objective, rows: int) -> int:
 
 
 def check_reach(game: Game, objective: Objective, rows: int) -> None:
+    """Raise BlottoError if a best response would take too much time or memory."""
     cells = game.battlefields * game.units
     if knapsack_work(game, objective, rows) > MOST_WORK or cells > _MOST_CELLS:
         raise BlottoError(
-            f"out of reach: a best response for {objective} with {game.units:,} units is past the "
-            f"limit of {MOST_WORK:,} steps or {_MOST_CELLS:,} battlefields × units"
+            f"a best response for {objective} with {game.units:,} units is out of reach. The "
+            f"limits are {MOST_WORK:,} steps and {_MOST_CELLS:,} battlefields × units. "
+            "Try fewer units"
         )
 
 
@@ -37,6 +43,7 @@ def _gains(counts: Ints, against: Ints, chances: Floats, objective: Objective) -
 
 
 def knapsack_response(game: Game, opponent: Strategy, objective: Objective) -> Allocation:
+    """The allocation that gets the most expected points against the opponent."""
     check_reach(game, objective, len(opponent))
     against, chances = as_array(opponent.allocations), np.array(opponent.probabilities)
     options = useful_counts(against, game.units)

@@ -9,6 +9,7 @@ _MOST_CELLS = 20_000_000
 
 
 def can_list(game: Game) -> bool:
+    """Whether an array of all the game's allocations fits in memory."""
     return game.allocation_count * game.battlefields <= _MOST_CELLS
 
 

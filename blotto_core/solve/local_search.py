@@ -1,4 +1,7 @@
-"""A good response for win, with no proof: redeal two battlefields at a time, from many starts."""
+"""A good response for win, with no proof, by hill climbing with random restarts.
+
+Each step shares the units of two battlefields between them in the best way.
+"""
 
 import random
 from itertools import combinations
@@ -12,12 +15,12 @@ from blotto_core.strategy import Strategy
 
 _MOST_STARTS = 60
 _MOST_COUNTS = 128
-_WORK, _WORK_A_PAIR = 2 * 10**8, 10_000
+_WORK, _WORK_PER_PAIR = 2 * 10**8, 10_000
 # Among equal results, prefer narrower losses: that leads off a plateau.
 _CLOSENESS = 1e-7
 
 
-class _Climber:
+class _HillClimber:
     def __init__(self, game: Game, opponent: Strategy, rng: random.Random) -> None:
         self.game, self.rng = game, rng
         self.against = np.ascontiguousarray(as_array(opponent.allocations).T)
@@ -50,7 +53,7 @@ class _Climber:
                 if heights[best] > max(height, heights[0]) + 1e-14:
                     height, margins, improved = heights[best], trial[best], True
                     counts[one], counts[two] = int(tries[best, 0]), both - int(tries[best, 0])
-                self.work -= trial.size + _WORK_A_PAIR
+                self.work -= trial.size + _WORK_PER_PAIR
                 if self.work <= 0:
                     break
         return float(np.sign(margins) @ self.chances), tuple(counts)
@@ -59,8 +62,9 @@ class _Climber:
 def search_response(
     game: Game, opponent: Strategy, seed: int, starts: int = _MOST_STARTS
 ) -> Allocation:
+    """The best allocation that hill climbing reaches from so many starts."""
     rng = random.Random(seed)
-    climber = _Climber(game, opponent, rng)
+    climber = _HillClimber(game, opponent, rng)
     best = (-np.inf, share_out(game.units, game.values))
     for attempt in range(starts):
         if attempt % 2 or not opponent.units:

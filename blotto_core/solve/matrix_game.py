@@ -1,4 +1,8 @@
-"""Small zero-sum games, given as a table of what each row gains against each column."""
+"""Zero-sum games, given as a table of what each row gains against each column.
+
+Exact answers come from the minimax linear program (Dantzig, 1951), and rough ones from optimistic
+multiplicative weights (Rakhlin and Sridharan, NeurIPS 2013).
+"""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,13 +24,18 @@ _STEP = 1.5
 _LOWEST_LOGIT = -40
 
 
-def load_piqp(purpose: str = "this") -> Any:
+def load_piqp(purpose: str = "solving this game") -> Any:
+    """The PIQP module. Raises BlottoError, naming the purpose, where it is missing."""
     if not find_spec("piqp"):
-        raise BlottoError(f"{purpose} needs the PIQP solver, which has no build for Windows on ARM")
+        raise BlottoError(
+            f"{purpose} needs the PIQP solver, which is not installed. It does not exist for "
+            "Windows on ARM, so use another computer"
+        )
     return import_module("piqp")
 
 
 def tightened(solver: Any, accuracy: float = ACCURACY) -> Any:
+    """The PIQP solver, set to this accuracy."""
     for name in ("eps_abs", "eps_rel", "eps_duality_gap_abs", "eps_duality_gap_rel"):
         setattr(solver.settings, name, accuracy)
     return solver
@@ -37,34 +46,17 @@ def _probabilities(solution: Floats) -> Floats:
     return np.asarray(chances / chances.sum())
 
 
-def _solved_dense(
+def solve_dense(
     hessian: Floats, cost: Floats, sums: Floats, below_zero: Floats, lower: Floats
 ) -> tuple[Floats, Floats] | None:
-    """The solution, and the prices of the inequalities."""
+    """Minimise a quadratic with sums·x = 1, below_zero·x ≤ 0 and x ≥ lower: x and the duals."""
     piqp = load_piqp()
     solver = tightened(piqp.DenseSolver())
     equal, less = np.asfortranarray(sums[None]), np.asfortranarray(below_zero)
-    solver.setup(
-        np.asfortranarray(hessian),
-        cost,
-        equal,
-        np.ones(1),
-        less,
-        None,
-        np.zeros(len(less)),
-        lower,
-        None,
-    )
+    hessian = np.asfortranarray(hessian)
+    solver.setup(hessian, cost, equal, np.ones(1), less, None, np.zeros(len(less)), lower, None)
     solved = solver.solve() == piqp.PIQP_SOLVED
     return (np.array(solver.result.x), np.array(solver.result.z_u)) if solved else None
-
-
-def solve_dense(
-    hessian: Floats, cost: Floats, sums: Floats, below_zero: Floats, lower: Floats
-) -> Floats | None:
-    """PIQP's interior point: sums·x = 1, below_zero·x ≤ 0 and x ≥ lower."""
-    solved = _solved_dense(hessian, cost, sums, below_zero, lower)
-    return solved[0] if solved else None
 
 
 def _as_program(table: Floats) -> tuple[Floats, Floats, Floats]:
@@ -87,18 +79,13 @@ def optimal_mixtures(table: Floats) -> tuple[Floats, Floats]:
         if mixtures := interior_mixtures(rows[:, :-1]):
             return mixtures
     hessian, lower = np.zeros((len(cost),) * 2), np.append(np.zeros(table.shape[1]), -np.inf)
-    if find_spec("piqp") and (solved := _solved_dense(hessian, cost, sums, rows, lower)):
+    if find_spec("piqp") and (solved := solve_dense(hessian, cost, sums, rows, lower)):
         return _probabilities(solved[1]), _probabilities(solved[0][:-1])
-    return safest_vertex(-table.T), safest_vertex(table)
+    return simplex_mixture(-table.T), simplex_mixture(table)
 
 
-def safest_mixture(table: Floats) -> Floats:
-    """The mixture of columns that holds the best row lowest."""
-    return optimal_mixtures(table)[1]
-
-
-def safest_vertex(table: Floats) -> Floats:
-    """The same by simplex: slower, but on few columns and with no dust."""
+def simplex_mixture(table: Floats) -> Floats:
+    """The columns' optimal mixture by simplex: slower, but unused columns get exactly 0."""
     cost, sums, rows = _as_program(table)
     # HiGHS's variables are not negative here, so t is shifted up by one.
     lower, upper = np.append(np.full(len(rows), -np.inf), 1), np.append(-np.ones(len(rows)), 1)
@@ -106,11 +93,14 @@ def safest_vertex(table: Floats) -> Floats:
         Program(cost, np.vstack([rows, sums]), lower, upper), _SIMPLEX_SECONDS
     )
     if solution is None:
-        raise BlottoError(f"the solvers failed on a game of {table.shape[1]:,} allocations")
+        raise BlottoError(
+            f"the solver failed on a game of {table.shape[1]:,} allocations. Try a smaller game"
+        )
     return _probabilities(solution[:-1])
 
 
 def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    """Probabilities in proportion to exp(logits), none of them quite 0."""
     weights = np.exp(np.maximum(logits - logits.max(), _LOWEST_LOGIT))
     return np.asarray(weights / weights.sum())
 

@@ -1,5 +1,7 @@
 """An exact best response for win in a game too large to list, as a mixed-integer program.
 
+HiGHS solves it by branch and bound (Land and Doig, 1960).
+
 One binary picks each battlefield's count from those that matter. Two more for each opposing row
 say that the margin against it is at least 0 and at least 1.
 """

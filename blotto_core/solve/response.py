@@ -6,11 +6,18 @@ from blotto_core.game import Allocation, Game, Objective, TwoSidedGame, sides_of
 from blotto_core.population import Population
 from blotto_core.scoring import advantages, as_allocation, as_array
 from blotto_core.solve import milp
+from blotto_core.solve.arguments import (
+    check_type,
+    checked_number,
+    checked_objective,
+    checked_opponent,
+    checked_seed,
+)
 from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.local_search import search_response
 from blotto_core.stored_ids import stored
-from blotto_core.strategy import Strategy, mixture
+from blotto_core.strategy import Strategy
 
 _MOST_LISTED_WORK = 3 * 10**10
 QUICKLY_LISTED_WORK = 2 * 10**8
@@ -34,10 +41,11 @@ class Response:
 
 
 def listing_work(game: Game, rows: int) -> int:
+    """About how many steps it takes to try every allocation against so many rows."""
     return game.allocation_count * game.battlefields * (rows + 30)
 
 
-def _judged(
+def _as_response(
     game: Game, allocation: Allocation, opponent: Strategy, objective: Objective, method: str
 ) -> Response:
     """An allocation as a response, marked exact until a caller says otherwise."""
@@ -50,25 +58,27 @@ def _judged(
 def _listed(game: Game, opponent: Strategy) -> Response:
     rows = all_allocations(game)
     best = as_allocation(rows[advantages(game, rows, opponent, Objective.WIN).argmax()])
-    return _judged(game, best, opponent, Objective.WIN, "every allocation tried")
+    return _as_response(game, best, opponent, Objective.WIN, "every allocation tried")
 
 
 def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
     work = listing_work(game, len(opponent))
     if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else QUICKLY_LISTED_WORK):
         return _listed(game, opponent)
-    best = _judged(game, search_response(game, opponent, seed), opponent, Objective.WIN, "search")
+    best = _as_response(
+        game, search_response(game, opponent, seed), opponent, Objective.WIN, "search"
+    )
     ceiling = 1.0
     if best.payoff >= 1 - _ROUNDING:
         return replace(best, method="it beats every row")
     if seconds and len(opponent) <= milp.MOST_ROWS:
         allocation, ceiling = milp.milp_response(game, opponent, seconds)
         if allocation:
-            found = _judged(game, allocation, opponent, Objective.WIN, "search")
+            found = _as_response(game, allocation, opponent, Objective.WIN, "search")
             best = max(best, found, key=lambda each: each.payoff)
         if abs(best.payoff - ceiling) <= _PROOF_SLACK:
             return replace(best, method="integer program")
-    # A ceiling below a gain that we hold in hand is a solver's numerical slip, and proves nothing.
+    # A ceiling below a gain already found is rounding error in the solver, and proves nothing.
     most = ceiling - 0.5
     return replace(best, exact=False, ceiling=most if most > best.exploitability else 0.5)
 
@@ -80,11 +90,11 @@ def response_to(
     seconds: float = _PROOF_SECONDS,
     seed: int = 0,
 ) -> Response:
-    """With the game's units, however many the opponent has."""
+    """`best_response` with the game's units, however many the opponent has, and no checks."""
     if objective == Objective.WIN:
         return _win_response(game, opponent, seconds, seed)
     best = knapsack_response(game, opponent, objective)
-    return _judged(game, best, opponent, objective, "dynamic program")
+    return _as_response(game, best, opponent, objective, "dynamic program")
 
 
 def best_response(
@@ -99,8 +109,10 @@ def best_response(
 
     For win in a large game a proof is tried for about `seconds`; check `exact` on the result.
     """
-    objective, sides = Objective(objective), sides_of(game)
-    strategy = opponent if isinstance(opponent, Strategy) else mixture(list(opponent))
+    check_type("game", game, Game, TwoSidedGame)
+    seconds, seed = checked_number("seconds", seconds), checked_seed(seed)
+    objective, sides = checked_objective(objective), sides_of(game)
+    strategy = checked_opponent("opponent", opponent)
     sides[-1].check(strategy[0][0])
     return response_to(sides[0], strategy, objective, seconds, seed)
 
@@ -113,14 +125,16 @@ def quick_response(game: Game, opponent: Strategy, seed: int) -> Allocation:
 
 
 def format_gain(gain: float, digits: int = 6) -> str:
+    """A gain as text, with rounding error shown as 0."""
     return f"{gain:.{digits}g}" if gain > _ROUNDING else "0"
 
 
 def describe_exploitability(response: Response) -> str:
-    """The figure, always with what kind of figure it is."""
+    """The exploitability as text, which says whether it is exact or a lower bound."""
     if response.exact:
         return f"{format_gain(response.exploitability)} (exact: {response.method})"
     return (
         f"at least {format_gain(response.exploitability)} "
-        f"(a lower bound from search; at most {format_gain(response.ceiling)})"
+        "(a lower bound: the search may have missed a better allocation; "
+        f"at most {format_gain(response.ceiling)})"
     )

@@ -1,17 +1,18 @@
 """Solving any game as well as time allows: certified where it can be, and labelled where not."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, Sides, TwoSidedGame, sides_of
 from blotto_core.scoring import expected_payoff
+from blotto_core.solve.arguments import bad_argument, check_type, checked_objective, checked_seed
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE, exact_estimates
 from blotto_core.solve.estimate import Estimate
 from blotto_core.solve.near_equilibrium import near_estimates
@@ -20,6 +21,8 @@ from blotto_core.strategy import Strategy
 
 SEARCH_SECONDS = 60
 _ROUND_GROWTH = 1.6
+_MOST_BUDGETS, _SAMPLED_BUDGETS = 24, 12
+_SECONDS_PER_BUDGET = 5
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,11 @@ class Solution:
 
 
 def describe_nearness(solution: Solution) -> str:
-    """The exploitability, always with what kind of figure it is."""
+    """The exploitability as text, which says whether it is exact or a lower bound."""
     gain = format_gain(solution.exploitability, 2)
-    return f"{gain} (exact)" if solution.exact else f"at least {gain} (a lower bound from search)"
+    if solution.exact:
+        return f"{gain} (exact)"
+    return f"at least {gain} (a lower bound: the true figure may be higher)"
 
 
 def _as_solution(game: Game | TwoSidedGame, estimate: Estimate, objective: Objective) -> Solution:
@@ -93,10 +98,11 @@ def solution_steps(
 
     Without `seconds`, an exact solve runs to its end and a search for `search_seconds`.
     """
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise BlottoError(f"{seconds:g} seconds; expected a finite number above 0")
-    # NumPy takes no negative seed.
-    for estimate in _estimates(sides_of(game), objective, seconds, seed % 2**64, search_seconds):
+    check_type("game", game, Game, TwoSidedGame)
+    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < 1e300):
+        raise bad_argument("seconds", seconds, "a finite number above 0")
+    seed = checked_seed(seed)
+    for estimate in _estimates(sides_of(game), objective, seconds, seed, search_seconds):
         yield _as_solution(game, estimate, objective)
 
 
@@ -111,11 +117,7 @@ def solve_game(
 
     `seconds` bounds the work. Without it an exact solve runs to its end, and a search for a minute.
     """
-    return deque(solution_steps(game, Objective(objective), seconds, seed), maxlen=1)[0]
-
-
-_MOST_STEPS, _STEPS = 24, 12
-_SECONDS_A_BUDGET = 5
+    return deque(solution_steps(game, checked_objective(objective), seconds, seed), maxlen=1)[0]
 
 
 class BudgetValue(NamedTuple):
@@ -128,11 +130,11 @@ class BudgetValue(NamedTuple):
 def values_by_budget(game: Game, objective: Objective) -> Iterator[BudgetValue]:
     """From no units to twice the game's. A budget that is out of reach is left out."""
     most = min(max(2 * game.units, 2), limits.UNITS.most)
-    steps = most if most <= _MOST_STEPS else _STEPS
+    steps = most if most <= _MOST_BUDGETS else _SAMPLED_BUDGETS
     # Equal sides get the even result, by symmetry.
     yield BudgetValue(game.units, game.even_result(objective), 0.0, True)
     budgets = {most * step // steps for step in range(steps + 1)} - {game.units}
     for units in sorted(budgets):
         with suppress(BlottoError):
-            found = solve_game(TwoSidedGame(game, units), objective, seconds=_SECONDS_A_BUDGET)
+            found = solve_game(TwoSidedGame(game, units), objective, seconds=_SECONDS_PER_BUDGET)
             yield BudgetValue(units, found.value, found.exploitability, found.exact)

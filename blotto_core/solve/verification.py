@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from decimal import Context
 from fractions import Fraction
 
-from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective, format_allocation
 from blotto_core.matchup import Battle, exact_probabilities
 from blotto_core.scoring import advantages, as_allocation
+from blotto_core.solve.arguments import (
+    bad_argument,
+    checked_number,
+)
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.response import Response, best_response, format_gain, listing_work
 from blotto_core.stored_ids import stored
@@ -25,6 +28,7 @@ def _as_written(number: float) -> Fraction:
 
 
 def format_tolerance(tolerance: float) -> str:
+    """A tolerance with all its digits."""
     return repr(float(tolerance)).removesuffix(".0")
 
 
@@ -41,6 +45,8 @@ def format_excess(gain: Fraction | float, tolerance: float) -> str:
 @stored("passed response tolerance exact_gain")
 @dataclass(frozen=True)
 class Verification:
+    """The verdict on a strategy. `passed` is None where neither answer can be proved."""
+
     passed: bool | None
     response: Response
     tolerance: float
@@ -50,28 +56,33 @@ class Verification:
     @property
     def reason(self) -> str:
         allocation = format_allocation(self.response.allocation)
-        gain, tolerance = (
-            format_gain(self.response.exploitability),
-            format_tolerance(self.tolerance),
-        )
+        gain = format_gain(self.response.exploitability)
+        tolerance = format_tolerance(self.tolerance)
         if self.passed:
-            return f"An equilibrium: no allocation gains more than {gain}."
+            return f"An equilibrium: no allocation gains more than {gain} against this strategy."
         if self.passed is not None:
             gain = format_excess(self.exact_gain or self.response.exploitability, self.tolerance)
-            more = "" if self.response.exact else " Another may gain more still."
-            return f"Not an equilibrium: {allocation} gains {gain} (tolerance {tolerance}).{more}"
+            more = "" if self.response.exact else " Another allocation may gain even more."
+            return (
+                f"Not an equilibrium: {allocation} gains {gain} against this strategy. "
+                f"That is more than the tolerance, {tolerance}.{more}"
+            )
         if self.response.exact:
-            return f"No verdict: the exploitability {gain} is too near the tolerance to tell."
+            return (
+                f"No verdict: the best allocation gains {gain}. That is so close to the tolerance "
+                "that rounding error could change the answer. Try another tolerance."
+            )
         return (
-            f"No verdict: the best allocation found, {allocation}, gains {gain}, but the game is "
-            f"too large to prove that none gains more than {tolerance}."
+            f"No verdict: the best allocation that we found, {allocation}, gains {gain}. The game "
+            f"is too large to prove that no other allocation gains more than {tolerance}."
         )
 
 
 def checked_tolerance(tolerance: float) -> float:
-    if not 0 <= tolerance < math.inf:
-        raise BlottoError(f"the tolerance is {tolerance:g}; expected a finite number, 0 or more")
-    return tolerance
+    """The tolerance as a float. Raises BlottoError unless it is finite, and 0 or more."""
+    if (checked := checked_number("the tolerance", tolerance)) == math.inf:
+        raise bad_argument("the tolerance", tolerance, "a finite number")
+    return checked
 
 
 def rounding_error(game: Game, objective: Objective) -> float:
@@ -100,6 +111,7 @@ def _best_exactly(
 
 
 def verify(game: Game, strategy: Strategy, objective: Objective, tolerance: float) -> Verification:
+    """Whether no allocation gains more than the tolerance against the strategy."""
     response = best_response(game, strategy, objective, seconds=0)
     error = rounding_error(game, objective)
     if not response.exact and response.exploitability <= tolerance + error:

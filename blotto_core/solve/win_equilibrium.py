@@ -1,4 +1,4 @@
-"""Equilibria for win: a restricted game grown by best responses (McMahan et al., ICML 2003).
+"""Equilibria for win: a double oracle (McMahan, Gordon and Blum, ICML 2003) that adds in batches.
 
 Cheap first-order rounds find nearly the whole support, so only an LP or two are solved.
 """
@@ -12,14 +12,24 @@ from numpy.typing import NDArray
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, Sides
 from blotto_core.scoring import Floats, Ints, margin_blocks
-from blotto_core.solve.estimate import Estimate, mixed
+from blotto_core.solve.estimate import Estimate, as_strategy, numpy_rng
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.matrix_game import optimal_mixtures, rough_mixtures
 
-_MOST_PLAYED = 200_000
+_MOST_ALLOCATIONS = 200_000
+MOST_CLASSES = 250_000
+MOST_IN_RESTRICTED_GAME = 5_000
+_FIRST_CLASSES = 200
+_MOST_ROUGH_ROUNDS, _ROUGH_ITERATIONS, _ROUGH_NEGLIGIBLE = 40, 300, 5e-6
+# Past this size, a class that the first LP lacks costs more than longer rough rounds to find it.
+_SLOW_LP, _POLISHES, _POLISH_ITERATIONS = 700, 2, 1500
+_NEGLIGIBLE = 1e-11
+_TOO_MANY = "the solver would need more than its limit of {:,} allocations. Try fewer units"
 
 
-class Classes:
+class _SymmetryClasses:
+    """A game's allocations, grouped where they differ only in the order of equal battlefields."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.allocations = all_allocations(game)
@@ -41,8 +51,8 @@ class Classes:
         place = np.full(len(self), -1)
         place[classes] = np.arange(len(classes))
         chosen = np.flatnonzero(place[self.of] >= 0)
-        if len(chosen) > _MOST_PLAYED:
-            raise BlottoError(f"the equilibrium needs more than {_MOST_PLAYED:,} allocations")
+        if len(chosen) > _MOST_ALLOCATIONS:
+            raise BlottoError(_TOO_MANY.format(_MOST_ALLOCATIONS))
         chosen = chosen[np.argsort(place[self.of[chosen]], kind="stable")]
         return self.allocations[chosen], place[self.of[chosen]]
 
@@ -71,24 +81,16 @@ class Classes:
         return np.concatenate(losses) / -2
 
 
-MOST_CLASSES = 250_000
-MOST_IN_RESTRICTED_GAME = 5_000
-_FIRST_CLASSES = 200
-_MOST_ROUGH_ROUNDS, _ROUGH_ITERATIONS, _ROUGH_DUST = 40, 300, 5e-6
-# Past this size, a class that the first LP lacks costs more than longer rough rounds to find it.
-_DEAR_LP, _POLISHES, _POLISH_ITERATIONS = 700, 2, 1500
-_DUST = 1e-11
-
-
 class _Side:
     """One side's classes, those of them in the restricted game, and their chances."""
 
     def __init__(self, game: Game, rng: np.random.Generator) -> None:
-        if not can_list(game) or len(classes := Classes(game)) > MOST_CLASSES:
+        if not can_list(game) or len(classes := _SymmetryClasses(game)) > MOST_CLASSES:
             raise BlottoError(
-                f"out of reach: for win the limit is {MOST_CLASSES:,} allocations, counting once "
-                "those that only exchange equal battlefields. Try fewer units, or score or "
-                "lottery; `blotto-lab solve` finds a near-equilibrium"
+                f"an exact equilibrium for win is out of reach. The limit is {MOST_CLASSES:,} "
+                "allocations, where those that differ only in the order of equal battlefields "
+                "count as one. Try fewer units, or the score or lottery objective. "
+                "`blotto-lab solve` finds a strategy that is near an equilibrium"
             )
         self.classes = classes
         self.batch = _FIRST_CLASSES + len(classes) // 250
@@ -96,8 +98,8 @@ class _Side:
         self.chances = np.full(len(self.active), 1 / len(self.active))
         self.gains = np.zeros(len(classes))
 
-    def drop_dust(self) -> None:
-        kept = self.chances > _ROUGH_DUST
+    def drop_negligible(self) -> None:
+        kept = self.chances > _ROUGH_NEGLIGIBLE
         self.active, self.chances = self.active[kept], self.chances[kept]
 
     @property
@@ -114,20 +116,20 @@ class _Side:
 
 def _table(sides: Sequence[_Side], dtype: type[np.floating[Any]]) -> NDArray[Any]:
     if max(len(side.active) for side in sides) > MOST_IN_RESTRICTED_GAME:
-        raise BlottoError(
-            f"the equilibrium needs more than {MOST_IN_RESTRICTED_GAME:,} allocations at once"
-        )
+        raise BlottoError(_TOO_MANY.format(MOST_IN_RESTRICTED_GAME))
     first, last = sides[0], sides[-1]
     return last.classes.table(first.classes.examples[first.active], last.active, dtype)
 
 
-def _played(sides: Sequence[_Side], mixtures: Sequence[Floats], dust: float) -> Estimate:
+def _estimate(sides: Sequence[_Side], mixtures: Sequence[Floats], negligible: float) -> Estimate:
     strategies = []
     for side, other, chances in zip(sides, reversed(sides), mixtures, strict=True):
         side.chances = chances
-        spread = side.classes.spread(side.active[chances > dust], chances[chances > dust])
+        spread = side.classes.spread(
+            side.active[chances > negligible], chances[chances > negligible]
+        )
         other.gains = other.classes.gains(*spread)
-        strategies.append(mixed(*spread))
+        strategies.append(as_strategy(*spread))
     return Estimate(tuple(strategies), tuple(float(side.gains.max()) for side in sides))
 
 
@@ -135,9 +137,9 @@ def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Iterator[Estima
     for _ in range(_MOST_ROUGH_ROUNDS):
         starts = [side.chances for side in sides]
         mixtures = rough_mixtures(_table(sides, np.float32), starts, iterations)
-        yield _played(sides, mixtures, _ROUGH_DUST)
+        yield _estimate(sides, mixtures, _ROUGH_NEGLIGIBLE)
         for side in sides:
-            side.drop_dust()
+            side.drop_negligible()
         # Once outsiders gain no more than insiders do, what is left is the method's own error.
         settled = not any(side.shortfall for side in sides)
         for side in sides:
@@ -147,14 +149,17 @@ def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Iterator[Estima
 
 
 def win_estimates(games: Sides, tolerance: float, seed: int) -> Iterator[Estimate]:
-    rng = np.random.default_rng(seed)
+    """An estimate after each round, in a game whose allocations can all be listed."""
+    rng = numpy_rng(seed)
     sides = [_Side(game, rng) for game in games]
     yield from _rough_estimates(sides, _ROUGH_ITERATIONS)
-    if min(len(side.active) for side in sides) > _DEAR_LP:
+    if min(len(side.active) for side in sides) > _SLOW_LP:
         for _ in range(_POLISHES):
             yield from _rough_estimates(sides, _POLISH_ITERATIONS)
     while True:
-        yield _played(sides, optimal_mixtures(_table(sides, np.float64))[-len(sides) :], _DUST)
+        yield _estimate(
+            sides, optimal_mixtures(_table(sides, np.float64))[-len(sides) :], _NEGLIGIBLE
+        )
         if max(side.shortfall for side in sides) <= tolerance / 10:
             return
         for side in sides:

@@ -1,4 +1,4 @@
-"""Plans that people come up with, for any game."""
+"""Archetypes: simple plans that people often choose, for any game."""
 
 import random
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from blotto_core.strategy import Strategy, mixture
 from blotto_core.tournament.standings import Standings, round_robin
 
 _RANDOM_ROWS = 30
-_UNITS_A_BATTLEFIELD = (0.25, 0.5, 1, 2, 3, 5, 10, 20, 50)
+_UNITS_PER_BATTLEFIELD = (0.25, 0.5, 1, 2, 3, 5, 10, 20, 50)
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ def _majority(game: Game, order: Sequence[int]) -> Allocation:
     return _by_value(game, chosen)
 
 
-def _spoiler(game: Game, crowd: Strategy) -> Allocation:
-    """One more than the crowd's median, on the best bargains first."""
-    counts, weights = as_array(crowd.allocations), np.array(crowd.probabilities)
+def _spoiler(game: Game, others: Strategy) -> Allocation:
+    """One more than the others' median, first where a point costs the fewest units."""
+    counts, weights = as_array(others.allocations), np.array(others.probabilities)
     prices = (np.quantile(counts, 0.5, axis=0, weights=weights, method="inverted_cdf") + 1).tolist()
     bids, left = [0] * game.battlefields, game.units
     for battlefield in sorted(range(game.battlefields), key=lambda n: prices[n] / game.values[n]):
@@ -55,44 +55,44 @@ def _spoiler(game: Game, crowd: Strategy) -> Allocation:
 
 
 def archetypes(game: Game, seed: int = 0) -> list[Archetype]:
-    """The crowd that the spoiler outbids is the other archetypes."""
+    """Every archetype in this game. The spoiler is built to beat the others."""
     rng, pure = random.Random(seed), Strategy.pure
-    dearest_first = sorted(range(game.battlefields), key=lambda n: -game.values[n])
+    by_value = sorted(range(game.battlefields), key=lambda n: -game.values[n])
     each, spare = divmod(game.units, game.battlefields)
     plans = [
         Archetype(
             "even spread",
-            "Takes whatever others leave empty.",
-            "Spends as much on cheap battlefields as on dear ones.",
-            pure([each + (dearest_first.index(n) < spare) for n in range(game.battlefields)]),
+            "Takes any battlefield that the opponent leaves empty.",
+            "Spends as much on low values as on high values.",
+            pure([each + (by_value.index(n) < spare) for n in range(game.battlefields)]),
         ),
         Archetype(
             "proportional",
-            "Pays the same for every point.",
-            "One more unit on just over half the points beats it.",
+            "Spends units in proportion to each battlefield's value.",
+            "Loses to one more unit on just over half of the points.",
             pure(share_out(game.units, game.values)),
         ),
         Archetype(
             "bare majority",
-            "Outnumbers wide plans where it counts.",
-            "Loses if any one of its targets falls.",
-            pure(_majority(game, dearest_first)),
+            "Puts all its units on just enough battlefields to win.",
+            "Usually loses if it loses one of those battlefields.",
+            pure(_majority(game, by_value)),
         ),
         Archetype(
             "all-in",
-            "Never loses the dearest battlefield.",
-            "Gives away all the rest for a unit each.",
-            pure(_by_value(game, dearest_first[:1])),
+            "Never loses the most valuable battlefield.",
+            "Loses each other battlefield to a single unit.",
+            pure(_by_value(game, by_value[:1])),
         ),
         Archetype(
             "sniper",
-            "Collects the cheap battlefields that others neglect.",
-            "Needs so many that it is thin.",
-            pure(_majority(game, dearest_first[::-1])),
+            "Takes the low-value battlefields that others ignore.",
+            "Needs many battlefields, so each gets few units.",
+            pure(_majority(game, by_value[::-1])),
         ),
         Archetype(
             "random",
-            "Hard to read, so hard to outbid.",
+            "The opponent cannot predict where its units go.",
             "Ignores what the battlefields are worth.",
             Strategy((random_allocation(game, rng), 1) for _ in range(_RANDOM_ROWS)),
         ),
@@ -100,20 +100,21 @@ def archetypes(game: Game, seed: int = 0) -> list[Archetype]:
     outbid = _spoiler(game, mixture([plan.strategy for plan in plans]))
     spoiler = Archetype(
         "spoiler",
-        "Wins battlefields by one unit over the other plans.",
-        "Only as good as its guess of what others play.",
+        "Places one unit more than the other plans usually do.",
+        "Fails if it guesses the opponent's plan wrongly.",
         pure(outbid),
     )
     return [*plans[:-1], spoiler, plans[-1]]
 
 
 def archetype_field(game: Game) -> Strategy:
+    """The even mixture of the archetypes, the default opponent in an evolution."""
     return mixture([each.strategy for each in archetypes(game)])
 
 
 def scarce_to_plentiful(game: Game, seed: int = 0) -> dict[int, Standings]:
     """The archetypes' round robin at each of a range of budgets, this game's among them."""
-    budgets = {max(1, round(share * game.battlefields)) for share in _UNITS_A_BATTLEFIELD}
+    budgets = {max(1, round(share * game.battlefields)) for share in _UNITS_PER_BATTLEFIELD}
     games = (Game(game.values, units) for units in sorted(budgets | {game.units}))
     return {
         each.units: round_robin(each, [plan.strategy for plan in archetypes(each, seed=seed)])

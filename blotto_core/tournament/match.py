@@ -31,7 +31,7 @@ Player = Strategy | Adaptive
 class Round:
     battle: Battle
     expected: float
-    """The first side's expected wins, given what each side had decided before its dice fell."""
+    """The first side's expected wins, given what each side had decided before its random draw."""
 
 
 def past_moves_as_strategy(moves: Sequence[Allocation]) -> Strategy:
@@ -39,10 +39,10 @@ def past_moves_as_strategy(moves: Sequence[Allocation]) -> Strategy:
     return Strategy(Counter(moves).items())
 
 
-def _commit(
-    game: Game, player: Player, seen: Sequence[Allocation], dice: str
+def _choose_move(
+    game: Game, player: Player, seen: Sequence[Allocation], seed: str
 ) -> tuple[Strategy, Allocation]:
-    rng = random.Random(dice)
+    rng = random.Random(seed)
     if isinstance(player, Strategy):
         return player, rng.choices(player.allocations, player.probabilities)[0]
     if seen:
@@ -56,12 +56,12 @@ def _commit(
 @stored("game seed number rounds opponent_units")
 @dataclass(frozen=True)
 class Match:
-    """Moves against an opponent whose own depends on nothing but the dice and earlier rounds."""
+    """Moves against an opponent whose own depends on nothing but the seed and earlier rounds."""
 
     game: Game
     seed: int = 0
     number: int = 0
-    """How many matches came before. Each has new dice, or a room could replay the last."""
+    """How many matches came before. Each draws afresh, or a room could replay the last."""
     rounds: tuple[Round, ...] = ()
     opponent_units: int | None = None
     """A handicap, if they are not the game's."""
@@ -74,10 +74,11 @@ class Match:
         return replace(self, number=self.number + 1, rounds=())
 
     def after(self, move: Allocation, opponent: Player) -> "Match":
+        """The match after one more round, in which the first side plays this move."""
         limits.ROUNDS.check(len(self.rounds) + 1)
-        dice = f"{self.seed}/{self.number}/second/{len(self.rounds)}"
+        seed = f"{self.seed}/{self.number}/second/{len(self.rounds)}"
         both = TwoSidedGame(self.game, self.opponent_units)
-        plan, answer = _commit(both.opponent, opponent, self.moves, dice)
+        plan, answer = _choose_move(both.opponent, opponent, self.moves, seed)
         battle = Battle(self.game, self.game.check(move), answer)
         played = Round(battle, expected_wins(both, Strategy.pure(move), plan))
         return replace(self, rounds=(*self.rounds, played))
@@ -91,14 +92,17 @@ def duel(
     seed: int,
     opponent_units: int | None = None,
 ) -> Iterator[Round]:
+    """The rounds that two computer players play against each other."""
     limits.ROUNDS.check(rounds)
     both = TwoSidedGame(game, opponent_units)
     expected = lru_cache(1)(partial(expected_wins, both))
     own_moves: list[Allocation] = []
     other_moves: list[Allocation] = []
     for number in range(rounds):
-        own_plan, own = _commit(game, first, other_moves, f"{seed}/first/{number}")
-        other_plan, other = _commit(both.opponent, second, own_moves, f"{seed}/0/second/{number}")
+        own_plan, own = _choose_move(game, first, other_moves, f"{seed}/first/{number}")
+        other_plan, other = _choose_move(
+            both.opponent, second, own_moves, f"{seed}/0/second/{number}"
+        )
         own_moves.append(own)
         other_moves.append(other)
         yield Round(Battle(game, own, other), expected(own_plan, other_plan))

@@ -14,13 +14,14 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.scoring import Floats
-from blotto_core.solve.matrix_game import load_piqp, safest_mixture, solve_dense
+from blotto_core.solve.matrix_game import load_piqp, optimal_mixtures, solve_dense
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 _BATCH = 100
 _NEARLY_EVEN = 1e-6
 _MOST_NEWTON_STEPS = 60
+_FAILED = "the solver could not find the Nash rating of these entries. Rank them by wins instead"
 
 
 @stored("shares results")
@@ -37,11 +38,11 @@ def _widest_equilibrium(table: Floats) -> Floats:
     active = np.argsort(-table.sum(axis=1), kind="stable")[:_BATCH]
     while True:
         chances = np.zeros(len(table))
-        chances[active] = safest_mixture(table[np.ix_(active, active)])
+        chances[active] = optimal_mixtures(table[np.ix_(active, active)])[1]
         gains = table @ chances
         rivals = np.setdiff1d(np.flatnonzero(gains > -_NEARLY_EVEN), active)
         if not len(rivals):
-            # At an interior optimum each strategy has a share or a loss, and the other is dust.
+            # At an interior optimum each strategy has a share or a loss, and the other is about 0.
             return np.where(chances > np.maximum(-gains, 1e-9), chances, 0)
         active = np.append(active, rivals[np.argsort(-gains[rivals], kind="stable")[:_BATCH]])
 
@@ -54,9 +55,10 @@ def _most_even(table: Floats, start: Floats) -> Floats:
     if np.linalg.matrix_rank(table[np.ix_(used, used)]) < len(used) - 1:
         for _ in range(_MOST_NEWTON_STEPS):
             ones, zeros = np.ones(len(used)), np.zeros(len(used))
-            target = solve_dense(np.diag(1 / chances), np.log(chances), ones, table[:, used], zeros)
-            if target is None:
-                raise BlottoError("the solver failed to find the mixture of maximum entropy")
+            solved = solve_dense(np.diag(1 / chances), np.log(chances), ones, table[:, used], zeros)
+            if solved is None:
+                raise BlottoError(_FAILED)
+            target = solved[0]
             change = target - chances
             chances = chances + change * (1 if (target > chances / 10).all() else 0.9)
             if np.abs(change).max() < 1e-8:
@@ -67,17 +69,12 @@ def _most_even(table: Floats, start: Floats) -> Floats:
 
 
 def nash_rating(game: Game, strategies: Sequence[Strategy]) -> NashRating:
+    """Each entry's share of the maximum-entropy equilibrium, and its result against that."""
     # Simplex would find an equilibrium too, but not the widest.
     load_piqp("the Nash rating")
     kinds: dict[object, int] = {}
-    kind_of = np.array(
-        [
-            kinds.setdefault(
-                (each.allocations, tuple(round(p, 12) for p in each.probabilities)), len(kinds)
-            )
-            for each in strategies
-        ]
-    )
+    keys = ((s.allocations, tuple(round(p, 12) for p in s.probabilities)) for s in strategies)
+    kind_of = np.array([kinds.setdefault(key, len(kinds)) for key in keys])
     limits.MATRIX_STRATEGIES.check(len(kinds))
     _, first, copies = np.unique(kind_of, return_index=True, return_counts=True)
     table = Population(game, (strategies[n] for n in first)).matrix() - 0.5
@@ -85,5 +82,5 @@ def nash_rating(game: Game, strategies: Sequence[Strategy]) -> NashRating:
     chances = _most_even(table, _widest_equilibrium(table))
     gains = table @ chances
     if gains.max() > _NEARLY_EVEN:
-        raise BlottoError("the solver failed to find an equilibrium of these entries")
+        raise BlottoError(_FAILED)
     return NashRating((chances / copies)[kind_of], np.round(0.5 + gains, 7)[kind_of])

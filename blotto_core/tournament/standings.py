@@ -14,6 +14,8 @@ from blotto_core.population import TIE, Population, tie_groups, win_rates
 from blotto_core.scoring import Floats, Ints
 from blotto_core.strategy import Strategy
 
+_MOST_EXAMPLES = 20
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -37,10 +39,12 @@ class Standings:
         return ranked
 
     def record(self, entry: int) -> str:
+        """Wins, losses and ties, as in 2-0-1."""
         return f"{self.wins[entry]}-{self.losses[entry]}-{self.ties[entry]}"
 
 
 def round_robin(game: Game, strategies: Sequence[Strategy]) -> Standings:
+    """The standings after each strategy has played every other once."""
     size = len(strategies)
     wins, losses, gains = np.zeros(size, int), np.zeros(size, int), np.zeros(size)
     for block in Pool(game, strategies).advantage_blocks(strategies):
@@ -63,9 +67,6 @@ def placing(
     return ranks[len(strategies)], standings
 
 
-_MOST_EXAMPLES = 20
-
-
 @dataclass(frozen=True)
 class Cycles:
     among: int
@@ -80,6 +81,7 @@ class Cycles:
 
 
 def find_cycles(game: Game, strategies: Sequence[Strategy]) -> Cycles:
+    """The triples in which A beats B, B beats C and C beats A."""
     examined = Population(game, strategies[: limits.MATRIX_STRATEGIES.most])
     beats = examined.matrix() > 0.5 + TIE
     arrows = beats.astype(np.float32)

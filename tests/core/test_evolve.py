@@ -1,5 +1,7 @@
 import json
+import re
 import subprocess
+import sys
 import time
 from collections import Counter
 from dataclasses import replace
@@ -10,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Game, Strategy, crossover
 from blotto_core.evolve import PRESETS, Settings, evolve, operators
 from blotto_core.evolve.fitness import Exploitability
@@ -20,12 +23,18 @@ from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.game import Objective
 from tests import generators, naive
-from tests.support import CASES, GAME, ROOT, A, B, command, script
+from tests.support import CASES, GAME, ROOT, A, B, in_process
 
 DRAWS = 40_000
 couples = generators.games.flatmap(
     lambda g: st.tuples(st.just(g), generators.rows(g, 3), generators.rows(g, 3))
 )
+
+
+@pytest.fixture
+def run_evolve(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: in_process(blotto_lab.main, capsys, "evolve", *words)
 
 
 def generations(count, settings, game=GAME, **options):
@@ -97,12 +106,11 @@ def test_selection_rates():
     assert wins / DRAWS == pytest.approx(1 - (19 / 20) ** 3, abs=0.01)
 
 
-@pytest.mark.slow
 def test_the_classic_preset_mutates_one_child_in_twenty():
     # Parents that are all alike breed true, so any other child was mutated.
     evolution = Evolution(GAME, replace(PRESETS["classic"], mutations=("add",)))
     clones = evolution.first([A] * 20)
-    children = [m for n in range(500) for m in evolution.after(replace(clones, number=n)).members]
+    children = [m for n in range(500) for m in evolution.breed(replace(clones, number=n)).members]
     assert sum(child != A for child in children) / (500 * 19) == pytest.approx(0.05, abs=0.008)
 
 
@@ -179,25 +187,19 @@ def test_a_checkpoint_fixes_all_that_follows(preset):
     assert list(islice(Evolution(GAME, state.settings).onward(state.generation), 7)) == run[5:]
 
 
-def test_the_first_checkpoint_version_still_resumes(tmp_path):
+def test_the_first_checkpoint_version_still_resumes(run_evolve):
     stored = ROOT / "tests/fixtures/checkpoint_v1.json"
-    done = command(
-        "blotto-lab",
-        "evolve",
-        "--resume",
-        stored,
-        "--checkpoint",
-        tmp_path / "c",
-        "--generations",
-        5,
-    )
-    assert done.stdout.startswith(b"# best after 5 generations")
+    _, out, _ = run_evolve("--resume", stored, "--checkpoint", "c", "--generations", 5)
+    assert out.startswith("# best after 5 generations")
 
 
-def test_starting_afresh_keeps_the_old_checkpoint(tmp_path):
+def test_starting_afresh_keeps_the_old_checkpoint(run_evolve, tmp_path):
     (tmp_path / "c").write_text("hours of work")
-    words = ["--values", "1,2", "--units", 3, "--generations", 1, "--checkpoint", "c"]
-    assert b"c.previous" in command("blotto-lab", "evolve", *words, cwd=tmp_path).stderr
+    *_, errors = run_evolve(
+        "--values", "1,2", "--units", 3, "--generations", 1, "--checkpoint", "c"
+    )
+    assert "c.previous" in errors
+    assert re.search(r"working, \d+ s: generation [01] of 1, exploitability", errors)
     assert (tmp_path / "c.previous").read_text() == "hours of work"
 
 
@@ -222,40 +224,32 @@ def test_a_recording_holds_the_generations_of_the_plain_loop():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fitness", FITNESSES)
-def test_killed_and_resumed_ends_as_an_unbroken_run(fitness, tmp_path):
-    words = ["evolve", "--values", "1,2,3,4", "--units", "10", "--fitness", fitness, "--seed", "3"]
-    kept = ["--best-out", "best.in", "--checkpoint", "state.json"]
-    victim = subprocess.Popen(
-        [script("blotto-lab"), *words, *kept, "--generations", "9999999"],
-        cwd=tmp_path,
-        stderr=subprocess.DEVNULL,
+def test_killed_and_resumed_ends_as_an_unbroken_run(fitness, run_evolve, tmp_path):
+    words = ["--values", "1,2,3,4", "--units", "10", "--fitness", fitness, "--seed", "3"]
+    files = ["--best-out", "best.in", "--checkpoint", "state.json"]
+    # Saving in every generation makes the run short, and the kill likely to interrupt a write.
+    program = (
+        "from blotto_cli import blotto_lab, evolve;"
+        "evolve._SECONDS_BETWEEN_WRITES = 0; blotto_lab.main()"
     )
+    arguments = ["evolve", *words, *files, "--generations", "9999999"]
     state = tmp_path / "state.json"
-    try:
-        while victim.poll() is None and not (
-            state.exists() and json.loads(state.read_text())["number"]
-        ):
-            time.sleep(0.02)
-    finally:
-        victim.kill()
-        victim.wait()
-    total = json.loads(state.read_text())["number"] + 60
-    resumed = command(
-        "blotto-lab",
-        "evolve",
-        "--resume",
-        state,
-        "--best-out",
-        "best.in",
-        "--generations",
-        total,
-        cwd=tmp_path,
-    )
-    (whole := tmp_path / "whole").mkdir()
-    unbroken = command("blotto-lab", *words, *kept, "--generations", total, cwd=whole)
-    assert (resumed.returncode, resumed.stdout) == (0, unbroken.stdout)
+
+    def saved_generation():
+        return json.loads(state.read_text())["number"] if state.exists() else 0
+
+    with subprocess.Popen([sys.executable, "-c", program, *arguments]) as victim:
+        try:
+            while victim.poll() is None and saved_generation() < 5:
+                time.sleep(0.01)
+        finally:
+            victim.kill()
+    total = saved_generation() + 60
+    status, out, _ = run_evolve("--resume", state, "--best-out", "best.in", "--generations", total)
+    whole = ["--best-out", "whole_best.in", "--checkpoint", "whole_state.json"]
+    assert (status, out) == (0, run_evolve(*words, *whole, "--generations", total)[1])
     for name in ("best.in", "state.json"):
-        assert (tmp_path / name).read_bytes() == (whole / name).read_bytes()
+        assert (tmp_path / name).read_bytes() == (tmp_path / f"whole_{name}").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -269,7 +263,7 @@ def test_killed_and_resumed_ends_as_an_unbroken_run(fitness, tmp_path):
         (["--resume", ROOT / "tests/fixtures/checkpoint_v1.json", "--seed", 9], "was made with 0"),
     ],
 )
-def test_bad_options(words, cause, tmp_path):
-    done = command("blotto-lab", "evolve", *words, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (2, b"")
-    assert cause in done.stderr.decode()
+def test_bad_options(words, cause, run_evolve):
+    status, out, errors = run_evolve(*words)
+    assert (status, out) == (2, "")
+    assert cause in errors

@@ -10,7 +10,7 @@ from blotto_cli import blotto_lab, solve
 from blotto_core import Game
 from blotto_core.game import Objective
 from blotto_core.solve import solve_game
-from blotto_core.solve.near_equilibrium import Tally, near_estimates, scattered
+from blotto_core.solve.near_equilibrium import MarginTables, near_estimates, random_allocations
 from blotto_core.solve.solution import solution_steps
 from tests import naive
 
@@ -34,14 +34,18 @@ def after(rounds, sides, seed=0):
 
 
 @pytest.mark.parametrize("game", [HANDOUT, Game([1_000_000, 999_999, 70_000, 1], 1_000_000)])
-def test_a_tally_counts_wins_less_losses(game):
+def test_margin_tables_count_wins_less_losses(game):
     rng = np.random.default_rng(0)
-    pool, plays, chances = scattered(game, 4_200, rng), scattered(game, 200, rng), rng.random(200)
-    tally, table = Tally(game.values, pool, plays), wins(game.values, pool, plays)
+    pool, support, chances = (
+        random_allocations(game, 4_200, rng),
+        random_allocations(game, 200, rng),
+        rng.random(200),
+    )
+    tables, table = MarginTables(game.values, pool, support), wins(game.values, pool, support)
     chosen = rng.integers(200, size=130)
-    assert (tally.against(chosen, 1) == (2 * table[:, chosen] - 1).sum(axis=1)).all()
+    assert (tables.against(chosen, 1) == (2 * table[:, chosen] - 1).sum(axis=1)).all()
     chances /= chances.sum()
-    assert tally.rough_gains(chances) == pytest.approx(table @ chances - 0.5, abs=0.01)
+    assert tables.rough_gains(chances) == pytest.approx(table @ chances - 0.5, abs=0.01)
 
 
 @pytest.mark.parametrize("budgets", [(12,), (12, 10)])

@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from blotto_cli import blotto
+from blotto_cli import blotto, blotto_lab
 from blotto_core import BlottoError, Game, Strategy, limits
 from blotto_core.formats.nfg import format_nfg
 from blotto_core.game import Objective, random_allocation
@@ -22,7 +22,7 @@ from blotto_core.solve.listing import all_allocations
 from blotto_core.solve.local_search import search_response
 from blotto_core.solve.milp import milp_response
 from tests import generators, naive
-from tests.support import CASES, GAME, A, case_run, command
+from tests.support import CASES, GAME, A, case_run, command, in_process
 
 objectives = st.sampled_from(list(Objective))
 small_positions = generators.small_games.flatmap(
@@ -135,9 +135,9 @@ def test_the_flow_method_solves_lottery_too(game):
 @given(small_positions, objectives)
 def test_the_floor_matches_one_whole_lp(position, objective):
     game, pool = position[0], Strategy(position[1]).allocations
-    threats = naive.all_allocations(game.battlefields, game.units)
+    replies = naive.all_allocations(game.battlefields, game.units)
     rows = [
-        [float(naive.payoff(game.values, a, b, objective)) for b in pool] + [-1] for a in threats
+        [float(naive.payoff(game.values, a, b, objective)) for b in pool] + [-1] for a in replies
     ]
     best = linprog([0] * len(pool) + [1], rows, [0] * len(rows), [[1] * len(pool) + [0]], [1]).fun
     with pytest.MonkeyPatch.context() as patch:
@@ -234,17 +234,20 @@ def test_a_solve_that_gives_up_states_its_best_bound(monkeypatch):
 
 
 @pytest.mark.parametrize("objective", ["--win", "--score", "--lottery"])
-def test_what_find_prints_passes_verify(objective):
-    found = command("Blotto", "--find", objective, "--units", 10, 1, 2, 3, 4)
-    assert (
-        command("Blotto", "--verify", objective, 1, 2, 3, 4, stdin=found.stdout).stdout
-        == b"PASSED\n"
-    )
-    lines = [line.split(",") for line in found.stdout.decode().splitlines()]
+def test_what_find_prints_passes_verify(objective, run_blotto):
+    _, found, _ = run_blotto(f"--find {objective} --units 10 1 2 3 4")
+    assert run_blotto(f"--verify {objective} 1 2 3 4", found)[:2] == (0, "PASSED\n")
+    lines = [line.split(",") for line in found.splitlines()]
     printed = {tuple(map(int, line[:-1])): Fraction(line[-1]) for line in lines}
     assert naive.exploitability([1, 2, 3, 4], printed, objective[2:]) <= 1e-6
 
 
-def test_respond():
+def test_the_installed_command_verifies_its_stdin():
+    assert (
+        command("Blotto", "--verify", "--win", 1, 1, 1, stdin=KNOWN.encode()).stdout == b"PASSED\n"
+    )
+
+
+def test_respond(capsys):
     words = ["respond", "--values", "4,3,2,1", "--objective", "score", CASES / "handout_1/a.in"]
-    assert b"exploitability: 1.83333 (exact" in command("blotto-lab", *words).stdout
+    assert "exploitability: 1.83333 (exact" in in_process(blotto_lab.main, capsys, *words)[1]

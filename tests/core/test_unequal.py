@@ -77,7 +77,7 @@ def test_the_flow_method_solves_unequal_lottery_too(values, units, opponent_unit
     ("units", "opponent_units", "objective", "value"),
     [(5_000, 2_000, "win", 1), (25, 90, "win", 0), (100_000, 9_999, "score", 55)],
 )
-def test_lopsided_games_of_any_size(units, opponent_units, objective, value):
+def test_very_unequal_games_of_any_size(units, opponent_units, objective, value):
     found = solve_game(TwoSidedGame(Game(range(1, 11), units), opponent_units), objective)
     assert (found.value, found.exploitability, found.exact) == (value, 0, True)
     assert (found.strategy.units, found.opponent.units) == (units, opponent_units)
