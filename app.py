@@ -7,8 +7,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from blotto_ui.cookie import with_visitor_cookie
-from blotto_ui.room.command import serving_rooms
-from blotto_ui.room.routes import DOOR
+from blotto_ui.room.routes import ROOM_ROUTES
+from blotto_ui.room.server import serving_rooms
 from blotto_ui.streamlit_compat import open_browser
 
 
@@ -22,6 +22,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 app = st.App(
     "pages/_router.py",
     lifespan=lifespan,
-    routes=[*DOOR.join_routes, DOOR.host_route],
+    routes=[*ROOM_ROUTES.join_routes, ROOM_ROUTES.host_route],
     middleware=[Middleware(with_visitor_cookie)],
 )

@@ -65,7 +65,7 @@ class Phone:
     async def play(self) -> None:
         await self.join()
         while 'class="place"' not in self.page:
-            seen = re.search('data-edition="(.*?)"', self.page)[1]
+            seen = re.search('data-version="(.*?)"', self.page)[1]
             await asyncio.sleep(random.Random(self.number).uniform(0.2, 1))
             status, page = await self.ask(f"{self.path}/news?seen={seen}")
             self.page = page if status == 200 else self.page

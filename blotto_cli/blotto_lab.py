@@ -63,7 +63,7 @@ def _open(options: argparse.Namespace) -> int:
 
 
 def _room(options: argparse.Namespace) -> int:
-    import_module("blotto_ui.room.command").prepare(options)
+    import_module("blotto_cli.room").prepare(options)
     return _serve(options)
 
 
@@ -88,7 +88,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     room = commands.add_parser("room", parents=[server], help="start it with a room for phones")
     room.set_defaults(handler=_room)
     if "room" in words:
-        import_module("blotto_ui.room.command").configure(room)
+        import_module("blotto_cli.room").configure(room)
     for name, purpose in _SUBCOMMANDS.items():
         subparser = commands.add_parser(name, help=purpose, description=purpose)
         # Importing them all would double the time that any one takes to start.

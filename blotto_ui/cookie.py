@@ -21,7 +21,8 @@ def _is_page(status: int, headers: MutableHeaders) -> bool:
     return status == 200 and headers.get("content-type", "").startswith("text/html")
 
 
-def held_or_new(connection: HTTPConnection, name: str = COOKIE) -> str:
+def cookie_or_new(connection: HTTPConnection, name: str = COOKIE) -> str:
+    """The value of the browser's cookie, or a new one if it sent none that is valid."""
     held = connection.cookies.get(name, "")
     return held if _OURS.fullmatch(held) else secrets.token_hex(16)
 
@@ -39,7 +40,7 @@ def with_visitor_cookie(app: ASGIApp) -> ASGIApp:
         async def send_with_cookie(message: Message) -> None:
             is_start = message["type"] == "http.response.start"
             if is_start and _is_page(message["status"], headers := MutableHeaders(scope=message)):
-                set_cookie(headers, held_or_new(HTTPConnection(scope)))
+                set_cookie(headers, cookie_or_new(HTTPConnection(scope)))
             await send(message)
 
         await app(scope, receive, send_with_cookie if scope["type"] == "http" else send)

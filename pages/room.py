@@ -6,7 +6,7 @@ from blotto_ui.figures.drawings.battle import battle_picture
 from blotto_ui.room.host import Host
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
-from blotto_ui.room.rules import read_code
+from blotto_ui.room.rules import normalize_code
 from blotto_ui.widgets.controls import chosen_among
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.pictures import picture
@@ -14,23 +14,23 @@ from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
 from blotto_ui.widgets.uploads import new_game
 from pages.views.room.manage import CHOSEN_ROOM, open_button
-from pages.views.room.rounds import hosting
+from pages.views.room.rounds import host_view
 
 tab = current_tab()
 if ROOM_PARAMETER in st.query_params:
-    tab.choose(CHOSEN_ROOM, read_code(st.query_params.pop(ROOM_PARAMETER))[:20])
+    tab.choose(CHOSEN_ROOM, normalize_code(st.query_params.pop(ROOM_PARAMETER))[:20])
 
 if rooms := {room.code: room for room in hosted_rooms(tab.visitor)}:
     # So that a room which another tab opens does not take this one's place.
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
-    hosting(tab, Host(tab.visitor, rooms[code]))
+    host_view(tab, Host(tab.visitor, rooms[code]))
 else:
     headline(
-        "Room", "The class plays from its phones, and everyone meets everyone else, like this."
+        "Room", "Students send entries from their phones. Every pair plays a battle like this one."
     )
     st.text(f"The game is {tab.game}. You get a QR code to show; students need no account.")
     if tab.visitor.store.path is None:
-        st.warning("This browser sent no cookie, so it cannot host a room. Allow cookies here.")
+        st.warning("To host a room, allow cookies for this site and reload the page.")
     else:
         with on_stage():
             open_button(tab, "Open a room", type="primary")

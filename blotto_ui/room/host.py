@@ -1,4 +1,4 @@
-"""What a host does to a room. Each act names its round or player, so a repeat does nothing."""
+"""What a host does to a room. Each action names its round or player, so a repeat does nothing."""
 
 import sqlite3
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.strategy import Strategy
-from blotto_ui.room.players import name_player, put_entry, round_result, seat_player
-from blotto_ui.room.rooms import NoRoom, Room, fresh_stamps, room_now
+from blotto_ui.room.players import put_entry, register_player, round_result, set_name
+from blotto_ui.room.rooms import Room, RoomNotFound, new_revision_and_expiry, read_room
 from blotto_ui.room.rules import PlayerKind, RoundStage, checked_name, practice_allocations
 from blotto_ui.state.visitor import Visitor
 
@@ -21,40 +21,44 @@ _MARKED_ROWS = limits.Limit(
 
 @dataclass(frozen=True)
 class Host:
+    """One visitor's control of one room."""
+
     visitor: Visitor
     room: Room
     """As the host saw it."""
 
-    def _act(self, work: Callable[[sqlite3.Connection, Room], object]) -> None:
+    def _write(self, work: Callable[[sqlite3.Connection, Room], object]) -> None:
         code = self.room.code
 
         def checked(connection: sqlite3.Connection) -> None:
             hosting = "SELECT 1 FROM room_hosts WHERE room = ? AND visitor = ?"
             if not connection.execute(hosting, (code, self.visitor.id)).fetchone():
-                raise NoRoom
-            work(connection, room_now(connection, code))
+                raise RoomNotFound
+            work(connection, read_room(connection, code))
             connection.execute(
                 "UPDATE rooms SET revision = max(?, revision + 1), expires = ? WHERE code = ?",
-                (*fresh_stamps(), code),
+                (*new_revision_and_expiry(), code),
             )
 
         self.visitor.write(checked)
 
     def _change(self, statement: str, *parameters: object) -> None:
         """The statement's ?1 is the room's code."""
-        self._act(lambda each, room: each.execute(statement, (room.code, *parameters)))
+        self._write(lambda each, room: each.execute(statement, (room.code, *parameters)))
 
     def move_to(self, stage: RoundStage) -> None:
+        """Close, reopen or reveal the round. A move that is not allowed does nothing."""
+
         def move(connection: sqlite3.Connection, room: Room) -> None:
             if room.round != self.room.round or not room.stage.can_become(stage):
                 return
             entered = "SELECT 1 FROM room_entries WHERE room = ? AND round = ?"
             is_empty = not connection.execute(entered, (room.code, room.round)).fetchone()
             if stage == RoundStage.REVEALED and is_empty:
-                raise BlottoError("nobody has entered this round, so there is nothing to reveal")
+                raise BlottoError("nobody has entered this round; reopen it and wait for entries")
             connection.execute("UPDATE rooms SET stage = ? WHERE code = ?", (stage, room.code))
 
-        self._act(move)
+        self._write(move)
 
     def _winner_of(self, number: int) -> Strategy | None:
         if number not in self.room.revealed_rounds:
@@ -63,7 +67,7 @@ class Host:
         return next((result.strategies[entry] for entry in result.places), None)
 
     def open_next_round(self) -> None:
-        """Marked players enter what they did before, and practice players think again."""
+        """Marked players repeat their entries, and practice players choose new ones."""
         winner = self._winner_of(self.room.round)
 
         def begin(connection: sqlite3.Connection, room: Room) -> None:
@@ -80,13 +84,15 @@ class Host:
                 place,
             )
             practising = connection.execute(f"{of_kind} = 'practice'", (room.code,))
-            _practise(connection, room, sorted(number for (number,) in practising), winner)
+            _enter_practice_players(
+                connection, room, sorted(number for (number,) in practising), winner
+            )
 
-        self._act(begin)
+        self._write(begin)
 
     def _check_unrevealed(self, room: Room) -> None:
         if room.round != self.room.round or room.stage == RoundStage.REVEALED:
-            raise BlottoError(f"round {self.room.round} is revealed; add players to the next")
+            raise BlottoError(f"round {self.room.round} is revealed; open the next round first")
 
     def add_practice_players(self) -> None:
         winner = self._winner_of(self.room.round - 1)
@@ -99,26 +105,26 @@ class Host:
             first = connection.execute(ever, (room.code,)).fetchone()[0] + 1
             names = (f"practice {n}" for n in range(first, first + PRACTICE_PLAYERS))
             numbers = [
-                seat_player(connection, room, name, PlayerKind.PRACTICE, name) for name in names
+                register_player(connection, room, name, PlayerKind.PRACTICE, name) for name in names
             ]
-            _practise(connection, room, numbers, winner)
+            _enter_practice_players(connection, room, numbers, winner)
 
-        self._act(add)
+        self._write(add)
 
     def enter_marked(self, name: str, strategy: Strategy) -> None:
-        """It takes the place of any earlier entry under that name, from this round on."""
+        """Enter a ★ player from this round on, in place of any with that name."""
         self.room.game.check(strategy[0][0])
         _MARKED_ROWS.check(len(strategy))
 
         def put(connection: sqlite3.Connection, room: Room) -> None:
             self._check_unrevealed(room)
-            player = seat_player(connection, room, name, PlayerKind.MARKED, name)
+            player = register_player(connection, room, name, PlayerKind.MARKED, name)
             put_entry(connection, room, player, strategy)
 
-        self._act(put)
+        self._write(put)
 
     def rename(self, player: int, text: str) -> None:
-        """For good: the phone can no longer change it."""
+        """Rename a player. Their phone can then no longer change the name."""
         name = checked_name(text)
 
         def change(connection: sqlite3.Connection, room: Room) -> None:
@@ -127,12 +133,12 @@ class Host:
                 "WHERE room = ? AND number = ? AND name NOT NULL",
                 (room.code, player),
             ).rowcount:
-                name_player(connection, room.code, player, name)
+                set_name(connection, room.code, player, name)
 
-        self._act(change)
+        self._write(change)
 
     def remove(self, player: int) -> None:
-        """From every round so far. Their phone may enter the next one."""
+        """Remove a player from every round so far. Their phone may enter the next one."""
 
         def erase(connection: sqlite3.Connection, room: Room) -> None:
             row = room.code, player
@@ -143,7 +149,7 @@ class Host:
                 (room.round, *row),
             )
 
-        self._act(erase)
+        self._write(erase)
 
     def hide_names(self, is_on: bool) -> None:
         self._change("UPDATE rooms SET hides_names = ?2 WHERE code = ?1", is_on)
@@ -158,7 +164,7 @@ class Host:
         self.visitor.store.read("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _practise(
+def _enter_practice_players(
     connection: sqlite3.Connection, room: Room, players: list[int], winner: Strategy | None
 ) -> None:
     if not players:

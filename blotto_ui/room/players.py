@@ -15,11 +15,11 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation
 from blotto_core.strategy import Strategy
 from blotto_ui.room.results import RoundResult
-from blotto_ui.room.rooms import Room, hashed, room_now, unpacked
+from blotto_ui.room.rooms import Room, hash_secret, read_room, unpacked
 from blotto_ui.room.rules import (
-    Late,
     Player,
     PlayerKind,
+    RoundClosed,
     RoundStage,
     checked_name,
     distinct_name,
@@ -29,13 +29,13 @@ from blotto_ui.state.packing import pack
 from blotto_ui.state.store import Store
 
 
-class Removed(BlottoError):
+class PlayerRemoved(BlottoError):
     def __init__(self) -> None:
-        super().__init__("the host removed you from this round")
+        super().__init__("the host removed you from this round. You can play in the next one")
 
 
-class Seat(NamedTuple):
-    """What the store holds of one phone."""
+class PhonePlayer(NamedTuple):
+    """The player on one phone, as the store has them."""
 
     number: int
     typed_name: str | None
@@ -48,10 +48,11 @@ class Seat(NamedTuple):
 
 
 def _identity(code: str, cookie: str) -> str:
-    return hashed(f"{code} {cookie}")
+    return hash_secret(f"{code} {cookie}")
 
 
-def name_player(connection: sqlite3.Connection, code: str, number: int, typed: str) -> None:
+def set_name(connection: sqlite3.Connection, code: str, number: int, typed: str) -> None:
+    """Name a player. If another has that name, this one gets a number after it."""
     alike = connection.execute(
         "SELECT name_key FROM room_players WHERE room = ?1 AND number != ?2 "
         "AND name_key >= ?3 AND name_key < ?3 || ' )'",
@@ -65,54 +66,51 @@ def name_player(connection: sqlite3.Connection, code: str, number: int, typed: s
     )
 
 
-def seat_player(
+def register_player(
     connection: sqlite3.Connection, room: Room, identity: str, kind: PlayerKind, name: str
 ) -> int:
-    """The player's number, once they are in the room by this name, or by the host's for them."""
-    row = connection.execute(
+    """Add or find a player, and return their number. A name that the host chose is kept."""
+    connection.execute(
+        "INSERT OR IGNORE INTO room_players (room, number, identity, kind) "
+        "SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3 FROM room_players WHERE room = ?1",
+        (room.code, identity, kind),
+    )
+    number, typed_name, is_renamed, removed_in = connection.execute(
         "SELECT number, typed_name, is_renamed, removed_in FROM room_players "
         "WHERE room = ? AND identity = ?",
         (room.code, identity),
     ).fetchone()
-    if row is None:
-        row = connection.execute(
-            "SELECT coalesce(max(number), 0) + 1, NULL, 0, NULL FROM room_players WHERE room = ?",
-            (room.code,),
-        ).fetchone()
-        connection.execute(
-            "INSERT INTO room_players (room, number, identity, kind) VALUES (?, ?, ?, ?)",
-            (room.code, row[0], identity, kind),
-        )
-    number, typed_name, is_renamed, removed_in = row
     if kind == PlayerKind.PHONE and removed_in == room.round:
-        raise Removed
+        raise PlayerRemoved
     if typed_name is None:
         present = "SELECT count(name_key) FROM room_players WHERE room = ?"
         limits.ROOM_PLAYERS.check(connection.execute(present, (room.code,)).fetchone()[0] + 1)
     if name != typed_name and not is_renamed:
-        name_player(connection, room.code, number, name)
+        set_name(connection, room.code, number, name)
     return int(number)
 
 
 def put_entry(connection: sqlite3.Connection, room: Room, player: int, strategy: Strategy) -> None:
+    """Store a player's entry for the present round, in place of any earlier one."""
     row = room.code, player, room.round, pack(strategy)
     connection.execute("INSERT OR REPLACE INTO room_entries VALUES (?, ?, ?, ?)", row)
 
 
 def check_open(room: Room, round_number: int) -> None:
+    """Raises RoundClosed unless that round is taking entries."""
     if (room.round, room.stage) != (round_number, RoundStage.OPEN):
-        raise Late(f"it is too late, as round {round_number} has closed")
+        raise RoundClosed(f"round {round_number} has closed")
 
 
 def enter(
     store: Store, code: str, round_number: int, cookie: str, name: str, allocation: Allocation
 ) -> None:
-    """One transaction, as the close is, so an entry is either in or refused."""
+    """Store a phone's entry. It is one transaction, so it cannot overlap the round's close."""
 
     def put(connection: sqlite3.Connection) -> None:
-        room = room_now(connection, code)
+        room = read_room(connection, code)
         check_open(room, round_number)
-        player = seat_player(
+        player = register_player(
             connection, room, _identity(code, cookie), PlayerKind.PHONE, checked_name(name)
         )
         put_entry(connection, room, player, Strategy.pure(room.game.check(allocation)))
@@ -120,7 +118,7 @@ def enter(
     store.write(put)
 
 
-def seat_of(store: Store, code: str, cookie: str) -> Seat | None:
+def find_phone_player(store: Store, code: str, cookie: str) -> PhonePlayer | None:
     rows = store.read(
         "SELECT number, typed_name, name, is_renamed, removed_in, round, strategy "
         "FROM room_players AS p LEFT JOIN room_entries AS e ON e.room = p.room AND player = number "
@@ -131,10 +129,11 @@ def seat_of(store: Store, code: str, cookie: str) -> Seat | None:
     if not rows:
         return None
     *columns, data = rows[0]
-    return Seat._make([*columns, unpacked(data, Strategy)[0][0] if data else None])
+    return PhonePlayer._make([*columns, unpacked(data, Strategy)[0][0] if data else None])
 
 
 def players_in(store: Store, code: str) -> list[Player]:
+    """Everyone who has not been removed, in the order that they joined."""
     query = (
         "SELECT number, name, kind FROM room_players WHERE room = ? AND name NOT NULL ORDER BY 1"
     )
@@ -143,7 +142,7 @@ def players_in(store: Store, code: str) -> list[Player]:
     ]
 
 
-def head_count(store: Store, room: Room) -> tuple[int, int]:
+def count_entries_and_players(store: Store, room: Room) -> tuple[int, int]:
     """The entries in this round, and the players in the room."""
     ((entries, players),) = store.read(
         "SELECT (SELECT count(*) FROM room_entries WHERE room = ?1 AND round = ?2), "
@@ -156,9 +155,9 @@ def head_count(store: Store, room: Room) -> tuple[int, int]:
 
 @cached(LRUCache(limits.ROOM_ROUNDS.most + 4), lock=threading.Lock())
 def round_result(store: Store, room: Room, number: int) -> RoundResult:
-    """The only way to others' entries. The host and every phone share what is worked out."""
+    """A closed round's entries and scores. The host and every phone share one result."""
     if number not in room.closed_rounds:
-        raise BlottoError(f"nobody sees round {number}'s entries before it closes")
+        raise BlottoError(f"nobody can see the entries of round {number} before it closes")
     rows = store.read(
         "SELECT number, name, kind, strategy FROM room_players AS p JOIN room_entries AS e "
         "ON e.room = p.room AND player = number WHERE p.room = ? AND round = ? ORDER BY number",

@@ -25,7 +25,7 @@ _SHORTLIST = 200
 _SEARCH_STARTS = 6
 
 
-class Better(NamedTuple):
+class BetterAllocation(NamedTuple):
     """What another allocation would have won against the same opponents."""
 
     allocation: Allocation
@@ -82,7 +82,7 @@ class RoundResult:
         return np.hstack([block > TIE for block in blocks])
 
     def beaten_by(self, entry: int) -> list[Player]:
-        """Best first."""
+        """The players whom this entry beats, best first."""
         beats = self._beats[entry].tolist()
         return [self.players[other] for other in self.places if beats[other]]
 
@@ -108,14 +108,14 @@ class RoundResult:
         rates = 0.5 + against_others.max(axis=0) / (len(self.players) - 1)
         return rows[against_others.argmax(axis=0)], rates
 
-    def better_than(self, entry: int) -> Better | None:
+    def better_than(self, entry: int) -> BetterAllocation | None:
         """For an entry of one allocation. None says only that the shortlist has nothing better."""
         if len(self.players) == 1 or len(self.strategies[entry]) > 1:
             return None
         rows, rates = self._best_swaps
         if rates[entry] <= self.standings.win_rates[entry] + TIE:
             return None
-        return Better(as_allocation(rows[entry]), float(rates[entry]))
+        return BetterAllocation(as_allocation(rows[entry]), float(rates[entry]))
 
 
 class Overall(NamedTuple):
@@ -127,7 +127,7 @@ class Overall(NamedTuple):
 
 
 def overall_standings(rounds: Sequence[RoundResult]) -> list[Overall]:
-    """Best first. Equal results share a rank."""
+    """The standings over all the rounds, best first. Equal results share a rank."""
     players = list(dict.fromkeys(player for each in rounds for player in each.players))
     totals = np.zeros(len(players))
     places: list[list[int | None]] = [[] for _ in players]
@@ -157,6 +157,7 @@ def changed_entries(before: RoundResult, after: RoundResult) -> tuple[int, int]:
 
 
 def rounds_csv(rounds: Iterable[RoundResult], hide_names: bool) -> str:
+    """Every round's leaderboard, as one table."""
     rows: list[tuple[object, ...]] = [("round", "player", "kind", *HEADINGS)]
     for each in (each for each in rounds if each.players):
         names = [player.label(hide_names) for player in each.players]

@@ -29,11 +29,11 @@ class Room:
     round: int
     stage: RoundStage
     hides_names: bool
-    """On the phones. A projector goes by its own tab."""
+    """Whether phones hide names. The projector follows its own tab's Hide names."""
     address: str
     is_address_typed: bool
     port: int | None
-    """Where `blotto-lab room` last took its phones."""
+    """The port on which `blotto-lab room` last served its phones."""
     revision: int
     """Changes with all that a host does, but not with an entry from a phone."""
 
@@ -46,24 +46,27 @@ class Room:
         return range(1, self.round + (self.stage != RoundStage.OPEN))
 
 
-class NoRoom(BlottoError):
+class RoomNotFound(BlottoError):
     def __init__(self) -> None:
         super().__init__("that room has been deleted, or has expired")
 
 
-def hashed(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     """A copy of the store must not be enough to pass for a host or a player."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def unpacked(data: bytes, kind: Any) -> Any:
+    """As `unpack`, but damage raises a BlottoError."""
     try:
         return unpack(data, kind)
     except DAMAGE:
-        raise BlottoError("this room is damaged in the store") from None
+        raise BlottoError(
+            "this room's saved data is damaged; the host must open a new room"
+        ) from None
 
 
-def fresh_stamps() -> tuple[int, float]:
+def new_revision_and_expiry() -> tuple[int, float]:
     """The revision and the expiry of a room that its host has just used."""
     return time.time_ns(), time.time() + ROOM_DAYS * 86_400
 
@@ -88,15 +91,15 @@ def find_room(store: Store, code: str) -> Room | None:
     return next(iter(_rooms(store, "code = ?", code)), None)
 
 
-def room_now(connection: sqlite3.Connection, code: str) -> Room:
-    """Inside a transaction, where it cannot change."""
+def read_room(connection: sqlite3.Connection, code: str) -> Room:
+    """The room, read inside a transaction so that it cannot change meanwhile."""
     if row := connection.execute(_query("code = ?"), (time.time(), code)).fetchone():
         return _room(row)
-    raise NoRoom
+    raise RoomNotFound
 
 
 def hosted_rooms(visitor: Visitor) -> list[Room]:
-    """The last used first."""
+    """The rooms that this visitor may control, the last used first."""
     hosted = "code IN (SELECT room FROM room_hosts WHERE visitor = ?)"
     return _rooms(visitor.store, hosted, visitor.id)
 
@@ -110,7 +113,7 @@ def _insert(connection: sqlite3.Connection, game: Game, port: int | None) -> str
     connection.execute("DELETE FROM rooms WHERE expires < ?", (time.time(),))
     insert = "INSERT OR IGNORE INTO rooms (code, game, port, revision, expires) VALUES (?,?,?,?,?)"
     while True:
-        row = (code := new_code()), pack(game), port, *fresh_stamps()
+        row = (code := new_code()), pack(game), port, *new_revision_and_expiry()
         if connection.execute(insert, row).rowcount:
             return code
 
@@ -124,6 +127,8 @@ def _add_host(connection: sqlite3.Connection, code: str, visitor: Visitor) -> No
 
 
 def open_room(visitor: Visitor, game: Game, port: int | None = None) -> str:
+    """Make a new room that this visitor hosts, and return its code."""
+
     def insert(connection: sqlite3.Connection) -> str:
         code = _insert(connection, game, port)
         _add_host(connection, code, visitor)
@@ -137,16 +142,17 @@ def open_room(visitor: Visitor, game: Game, port: int | None = None) -> str:
 
 
 def launch_room(store: Store, room: Game | Room, port: int) -> tuple[Room, str]:
-    """A new room for a game, or an old one taken up again, with a new key for a host link."""
+    """Open a room for a game, or resume an old one. Also gives a new key for a host link."""
     key = secrets.token_urlsafe(24)
 
     def launch(connection: sqlite3.Connection) -> Room:
         code = room.code if isinstance(room, Room) else _insert(connection, room, port)
         connection.execute(
-            "UPDATE rooms SET port = ?, expires = ? WHERE code = ?", (port, fresh_stamps()[1], code)
+            "UPDATE rooms SET port = ?, expires = ? WHERE code = ?",
+            (port, new_revision_and_expiry()[1], code),
         )
-        launched = room_now(connection, code)
-        connection.execute("INSERT INTO room_keys VALUES (?, ?)", (hashed(key), code))
+        launched = read_room(connection, code)
+        connection.execute("INSERT INTO room_keys VALUES (?, ?)", (hash_secret(key), code))
         connection.execute(
             "DELETE FROM room_keys WHERE rowid IN "
             "(SELECT rowid FROM room_keys WHERE room = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
@@ -160,7 +166,7 @@ def launch_room(store: Store, room: Game | Room, port: int) -> tuple[Room, str]:
 def admit_host(visitor: Visitor, key: str) -> str | None:
     """The code of the room that a host link's key opens to this visitor, if there is one."""
     unlocked = "code IN (SELECT room FROM room_keys WHERE key = ?)"
-    if not (rooms := _rooms(visitor.store, unlocked, hashed(key))):
+    if not (rooms := _rooms(visitor.store, unlocked, hash_secret(key))):
         return None
     visitor.write(lambda connection: _add_host(connection, rooms[0].code, visitor))
     return rooms[0].code

@@ -29,11 +29,7 @@ class RoundStage(StrEnum):
 
     def can_become(self, other: "RoundStage") -> bool:
         """A closed round can open again, but not once its entries have been seen."""
-        return (
-            other == RoundStage.CLOSED
-            if self == RoundStage.OPEN
-            else self == RoundStage.CLOSED != other
-        )
+        return (self, other) in (("open", "closed"), ("closed", "open"), ("closed", "revealed"))
 
 
 class PlayerKind(StrEnum):
@@ -59,7 +55,7 @@ class Player:
         return f"player {self.number}" if hide_names else self.name
 
 
-class Late(BlottoError):
+class RoundClosed(BlottoError):
     """An entry for a round that takes no more."""
 
 
@@ -67,12 +63,12 @@ def new_code() -> str:
     return "".join(secrets.choice(CODE_CHARACTERS) for _ in range(CODE_LENGTH))
 
 
-def read_code(text: str) -> str:
+def normalize_code(text: str) -> str:
     return "".join(text.split()).upper()
 
 
 def checked_name(text: str) -> str:
-    """One line, with nothing unseen, and without the marks of the host's players."""
+    """The name on one line, without invisible characters or the host's players' marks."""
     kept = (
         character
         for character in unicodedata.normalize("NFC", text)
@@ -82,13 +78,13 @@ def checked_name(text: str) -> str:
     )
     name = " ".join("".join(kept).split())
     if not name_key(name):
-        raise BlottoError("the name is empty; type the one that the class should see")
+        raise BlottoError("the name is empty; type the name that the class should see")
     limits.PLAYER_NAME.check(len(name))
     return name
 
 
 def name_key(name: str) -> str:
-    """What names that read the same have in common."""
+    """Equal for names that read the same, such as Sam and SAM."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return " ".join("".join(each for each in folded if each not in _JOINERS).split())
 

@@ -47,7 +47,7 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         send(ana, (5, 5, 0, 0), "Ana")
         send(bo, (1, 2, 4, 3), "<i>Bo</i>")
         send(plain, (4, 2, 2, 3), "ana")
-        expect(plain.get_by_role("alert")).to_contain_text("take 1 away")
+        expect(plain.get_by_role("alert")).to_contain_text("remove 1")
         send(plain, (4, 2, 2, 2))
         expect(plain.get_by_role("status").first).to_contain_text("Your entry is in: 4 2 2 2")
 
@@ -71,7 +71,7 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         assert (server.code, server.join_port) == (code, port)
         press(page, "Open round 2")
         expect(screen).to_contain_text("0 entries of 3")
-        plain.get_by_role("link", name="Look for news").click()
+        plain.get_by_role("link", name="Refresh this page").click()
         ana.get_by_role("button", name="One fewer on Battlefield 1").click()
         expect(ana.get_by_text("1 unit left")).to_be_visible()
         for phone, units in zip(phones, ((5, 5, 0, 0), (6, 1, 2, 1), (0, 0, 5, 5)), strict=True):
@@ -84,7 +84,7 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         expect(headline).to_contain_text("<i>Bo</i> leads 3 entries with 100.0%")
         expect(ana.get_by_text("Place 2 of 3")).to_be_visible()
 
-        for sentence in ("top 3", "face to face", "2 of 3 changed", "Ana leads after 2 rounds"):
+        for sentence in ("top 3", "play each other", "2 of 3 changed", "Ana leads after 2 rounds"):
             page.keyboard.press("PageDown")
             expect(headline).to_contain_text(sentence)
         presented(page)

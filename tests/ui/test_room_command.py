@@ -13,10 +13,10 @@ import pytest
 
 from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Strategy
-from blotto_ui.room import addresses
-from blotto_ui.room.players import round_result, seat_of
+from blotto_ui.room.players import find_phone_player, round_result
 from blotto_ui.room.rooms import admit_host, hosted_rooms
 from blotto_ui.room.rules import RoundStage
+from blotto_ui.room.server import join_address, parse_address, reachable_addresses
 from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.visitor import Visitor
 from tests import driver
@@ -74,7 +74,7 @@ def test_a_killed_room_comes_back_however_the_server_is_started(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ([], "needs its game"),
+        ([], "needs a game"),
         (["--values", "4,0", "--units", "10"], "worth 0"),
         (["--code", "CCCCCC"], "no room has the code"),
         ([*GAME_FLAGS, "--join-port", "70000"], "expected 1 to 65535"),
@@ -100,13 +100,13 @@ def test_real_networks_are_offered_first_and_loopback_never(monkeypatch):
     states = {name: SimpleNamespace(isup=name != "down") for name in cards}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
-    offered = addresses.addresses_on_offer("0.0.0.0", 8601, "http://localhost:8501/room")
+    offered = reachable_addresses("0.0.0.0", 8601, "http://localhost:8501/room")
     assert offered == ["http://192.168.1.7:8601", "http://172.17.0.1:8601"]
-    assert addresses.addresses_on_offer("127.0.0.1", 8501, "http://127.0.0.1:8501/room") == []
-    assert addresses.addresses_on_offer("::1", 1, "https://a.example/room") == ["https://a.example"]
+    assert reachable_addresses("127.0.0.1", 8501, "http://127.0.0.1:8501/room") == []
+    assert reachable_addresses("::1", 1, "https://a.example/room") == ["https://a.example"]
     left_behind = SimpleNamespace(code="C", address="http://10.0.0.9:8601", is_address_typed=False)
-    assert addresses.join_address(left_behind, offered) == "http://192.168.1.7:8601/join/C"
-    assert addresses.join_address(left_behind, []) is None
+    assert join_address(left_behind, offered) == "http://192.168.1.7:8601/join/C"
+    assert join_address(left_behind, []) is None
 
 
 @pytest.mark.parametrize(
@@ -124,10 +124,10 @@ def test_real_networks_are_offered_first_and_loopback_never(monkeypatch):
 )
 def test_typed_addresses(typed, address):
     if address:
-        assert addresses.parse_address(typed) == address
+        assert parse_address(typed) == address
     else:
         with pytest.raises(BlottoError, match="expected"):
-            addresses.parse_address(typed)
+            parse_address(typed)
 
 
 def test_a_stored_room_opens_whole(tmp_path):
@@ -139,5 +139,5 @@ def test_a_stored_room_opens_whole(tmp_path):
     first = round_result(store, room, 1)
     assert first.roster().names == ["Sam", "Sam (2)", "★ best"]
     assert first.strategies == (Strategy.pure((4, 2, 2, 2)), Strategy.pure((1, 2, 4, 3)), A)
-    assert seat_of(store, room.code, "phone 1").allocation == (5, 5, 0, 0)
+    assert find_phone_player(store, room.code, "phone 1").allocation == (5, 5, 0, 0)
     assert admit_host(Visitor(store, "another"), "key") == room.code

@@ -4,11 +4,11 @@ from collections import Counter
 import pytest
 
 from blotto_core.evolve.recording import Recording
-from blotto_ui.room import addresses
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import enter, round_result
 from blotto_ui.room.rooms import hosted_rooms, open_room
 from blotto_ui.room.rules import PlayerKind, RoundStage
+from blotto_ui.room.server import http_address
 from pages.views.room.results import result_views
 from tests import naive
 from tests.support import GAME, case_run, labelled, page_text
@@ -43,8 +43,8 @@ def look_at(test, tab, view):
     return finished(test.run())
 
 
-def test_a_server_that_phones_cannot_reach_says_how_to_mend_it(app, tab, monkeypatch):
-    monkeypatch.setattr("pages.views.room.join.addresses_here", lambda url: [])
+def test_a_server_that_phones_cannot_reach_says_how_to_fix_it(app, tab, monkeypatch):
+    monkeypatch.setattr("pages.views.room.join.server_addresses", lambda url: [])
     test = click(app("room", case_run("handout_1")), "Open a room")
     room = host_of(tab).room
     assert (room.game, "cannot reach" in test.warning[0].value) == (GAME, True)
@@ -57,8 +57,8 @@ def test_a_server_that_phones_cannot_reach_says_how_to_mend_it(app, tab, monkeyp
 
 
 def test_the_lecturer_can_choose_another_address(app, tab, monkeypatch):
-    offered = [addresses.http_address(host, 8601) for host in ("192.168.1.7", "10.0.0.9")]
-    monkeypatch.setattr("pages.views.room.join.addresses_here", lambda url: offered)
+    offered = [http_address(host, 8601) for host in ("192.168.1.7", "10.0.0.9")]
+    monkeypatch.setattr("pages.views.room.join.server_addresses", lambda url: offered)
     play(tab)
     test = look_at(app("room"), tab, "manage")
     labelled(test.selectbox, "This computer").set_value(offered[1]).run()
@@ -106,8 +106,7 @@ def test_later_rounds_show_the_rules_numbers(app, tab):
     test = app("room")
     moves = page_text(look_at(test, tab, "moves"))
     assert (
-        "2 of 4 changed their entry; over all entries, "
-        "battlefield 1 (worth 4) rose most, by 1.2 units"
+        "2 of 4 changed their entry. The average on battlefield 1 (worth 4) rose most, by 1.2 units"
     ) in moves
     gaps = [float(naive.exploitability(GAME.values, Counter(each))) for each in (FIRST, SECOND)]
     assert figures(look_at(test, tab, "exploitability"))[0][0]["y"] == pytest.approx(gaps)

@@ -4,20 +4,19 @@ import asyncio
 import re
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 
 from blotto_core import BlottoError, Game, limits
-from blotto_ui.room import guards, rooms
+from blotto_ui.room import rooms, routes
 from blotto_ui.room.host import Host
-from blotto_ui.room.listener import listening
-from blotto_ui.room.players import enter, head_count, players_in, round_result
+from blotto_ui.room.players import count_entries_and_players, enter, players_in, round_result
 from blotto_ui.room.rooms import admit_host, find_room, hosted_rooms, launch_room, open_room
-from blotto_ui.room.routes import Door
+from blotto_ui.room.routes import RoomRoutes
 from blotto_ui.room.rules import RoundStage
+from blotto_ui.room.server import second_listener
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor
 from tests.phones import FORM, Phone
@@ -60,10 +59,10 @@ class Classroom:
 @pytest.fixture(scope="module")
 def listener():
     serving, bound, done = SimpleNamespace(), socket.create_server(("127.0.0.1", 0)), []
-    serving.port, serving.door = bound.getsockname()[1], Door(lambda: serving.store)
+    serving.port, serving.routes = bound.getsockname()[1], RoomRoutes(lambda: serving.store)
 
     async def serve():
-        async with listening(serving.door, bound):
+        async with second_listener(serving.routes, bound):
             while not done:
                 await asyncio.sleep(0.05)
 
@@ -75,7 +74,7 @@ def listener():
 
 @pytest.fixture
 def live(listener, tab):
-    listener.store, listener.door.wrong_codes = tab.visitor.store, guards.WrongCodes()
+    listener.store, listener.routes.wrong_codes = tab.visitor.store, routes.WrongCodeLimit()
     return Classroom(tab.visitor, listener.port)
 
 
@@ -88,7 +87,10 @@ def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
     page = phone.get()
     assert (page.boxes("name"), page.boxes("units")) == (["Ana B"], ["5", "5", "0", "0"])
     assert "Your entry is in: 5 5 0 0." in page.text
-    assert (head_count(live.store, live.room), live.phone().get().boxes("name")) == ((1, 1), [""])
+    assert (count_entries_and_players(live.store, live.room), live.phone().get().boxes("name")) == (
+        (1, 1),
+        [""],
+    )
     assert not any(
         phone.cookies["blotto_lab_player"].encode() in path.read_bytes()
         for path in live.store.path.parent.iterdir()
@@ -105,8 +107,8 @@ def test_a_browser_without_cookies_is_still_told_that_it_is_in(live):
 @pytest.mark.parametrize(
     ("name", "units", "cause"),
     [
-        ("Ana", ["4", "3", "2", "2"], "total 11, and must total 10, so take 1 away"),
-        ("Ana", ["4", "3", "", ""], "total 7, and must total 10, so place 3 more"),
+        ("Ana", ["4", "3", "2", "2"], "add up to 11 and must add up to 10, so remove 1"),
+        ("Ana", ["4", "3", "", ""], "add up to 7 and must add up to 10, so add 3 more"),
         ("Ana", ["11", "-1", "0", "0"], "Battlefield 2: the unit count -1 is negative"),
         ("Ana", ["4.5", "5.5", "0", "0"], "'4.5' is a fraction"),
         ("Ana", ['"><b>', "0", "0", "0"], "is not a number"),
@@ -153,7 +155,7 @@ def test_a_form_from_an_earlier_round_is_late(live):
     answer = phone.send("Ana", TEAMS["c"], round=1)
     assert (answer.status, "round 1 has closed" in answer.text) == (409, True)
     assert (answer.boxes("round"), answer.boxes("units")) == (["2"], ["5", "5", "0", "0"])
-    assert head_count(live.store, live.room) == (0, 1)
+    assert count_entries_and_players(live.store, live.room) == (0, 1)
 
 
 def test_an_entry_that_races_the_close_is_in_or_told(live):
@@ -171,12 +173,11 @@ def test_an_entry_that_races_the_close_is_in_or_told(live):
 
 def test_a_waiting_phone_hears_of_the_close_but_not_of_a_rename(live):
     (phone,) = live.join([("Ana", TEAMS["a"])])
-    seen = re.search('data-edition="(.*?)"', phone.get().html)[1]
+    seen = re.search('data-version="(.*?)"', phone.get().html)[1]
     with ThreadPoolExecutor() as pool:
         news = pool.submit(phone.get, f"{phone.path}/news?seen={seen}")
         live.host.rename(1, "Anna")
-        time.sleep(0.5)
-        assert not news.done()
+        assert f'data-version="{seen}"' in phone.get().html
         live.host.move_to(RoundStage.CLOSED)
         assert "Round 1 is closed Anna" in news.result(5).text
 
@@ -203,7 +204,7 @@ def test_a_rename_sticks_and_a_removal_lasts_the_round(live):
     live.host.rename(1, "polite")
     live.host.remove(2)
     assert (rude.send("rude", TEAMS["c"]).status, gone.send("x", TEAMS["c"]).status) == (303, 403)
-    assert (live.names, "been removed" in gone.get().text) == (["polite"], True)
+    assert (live.names, "host removed you" in gone.get().text) == (["polite"], True)
     live.reveal()
     live.host.open_next_round()
     assert (gone.send("back", TEAMS["c"]).status, live.names) == (303, ["polite", "back"])
@@ -265,7 +266,7 @@ def test_wrong_codes_are_limited_and_the_class_still_gets_in(live):
 
 def test_past_the_limit_only_so_many_guesses_are_answered_at_once():
     async def answered():
-        codes = guards.WrongCodes()
+        codes = routes.WrongCodeLimit()
         tries = (codes.wait() for _ in range(80))
         return (await asyncio.gather(*tries, return_exceptions=True)).count(None)
 
@@ -360,4 +361,4 @@ def test_a_room_that_ends_leaves_no_name_behind(live, end):
 def test_a_phone_is_told_when_its_entry_is_only_in_memory(live):
     live.store.leave_file("the disk is full")
     (phone,) = live.join([("Ana", TEAMS["a"])])
-    assert "a restart would lose it" in phone.get().text
+    assert "cannot save it" in phone.get().text

@@ -50,9 +50,9 @@ function show(html) {
 // The server answers when there is news. A restart or a lost signal only means asking again.
 async function follow() {
   for (;;) {
-    const { page, edition } = main().dataset;
+    const { page, version } = main().dataset;
     try {
-      const answer = await fetch(`${page}/news?seen=${edition}`);
+      const answer = await fetch(`${page}/news?seen=${version}`);
       const html = await answer.text();
       if (answer.status === 404 && !isSending) return location.replace(page);
       if (answer.status === 200 && !isSending) show(html);

@@ -9,12 +9,12 @@ from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game, Objective
 from blotto_core.solve.solution import describe_nearness
 from blotto_core.strategy import Strategy
-from blotto_ui.room.command import join_port
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import players_in, round_result
 from blotto_ui.room.results import rounds_csv
 from blotto_ui.room.rooms import ROOM_DAYS, hosted_rooms, open_room
 from blotto_ui.room.rules import RoundStage
+from blotto_ui.room.server import join_port
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.evolving import BeginEvolution
 from blotto_ui.widgets.controls import controlled, key_for, retire_key, select
@@ -29,6 +29,7 @@ _GENERATIONS = 100
 
 
 def open_button(tab: Tab, label: str, **look: Any) -> None:
+    """A button that opens one room, even on a double click."""
     seen = len(hosted_rooms(tab.visitor))
 
     def open_one() -> None:
@@ -62,14 +63,14 @@ def _best_evolved(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
 _MARKED = {"the equilibrium": _equilibrium, "the GA's best": _best_evolved}
 
 
-def _wish(host: Host) -> str:
+def _round_id(host: Host) -> str:
     return f"{host.room.code} {host.room.round}"
 
 
 def enter_when_ready(tab: Tab, host: Host) -> None:
-    """A marked player that was asked for may take a while to find."""
+    """Enter each ★ player that the host asked for, once its strategy has been found."""
     for who, find in _MARKED.items():
-        if tab.chosen(f"entering {who}", "") == _wish(host) and (
+        if tab.chosen(f"entering {who}", "") == _round_id(host) and (
             found := find(tab, host.room.game)
         ):
             tab.choose(f"entering {who}", None)
@@ -94,21 +95,21 @@ def _players(tab: Tab, host: Host) -> None:
         binding = controlled("room-rename", shown, lambda new: host.rename(number, new), number)
         st.text_input("New name", shown, **binding)
         with st.popover("Remove", key=f"removing-{number}"):
-            st.text("This erases their entries for good.")
+            st.text("This erases their entries. You cannot undo it.")
             remove, label = guarded_callback(host.remove), "Remove from every round"
             st.button(label, key=f"out-{number}", on_click=remove, args=(number,), type="primary")
     is_revealed = host.room.stage == RoundStage.REVEALED
     with st.container(horizontal=True):
         for who in _MARKED:
-            wish = f"entering {who}", _wish(host)
+            request = f"entering {who}", _round_id(host)
             st.button(
                 f"Enter {who}",
                 on_click=guarded_callback(tab.choose),
-                args=wish,
+                args=request,
                 disabled=is_revealed,
             )
     if is_revealed:
-        st.caption("Open the next round to enter these.")
+        st.caption("To enter one of these players, open the next round first.")
 
 
 def _delete(host: Host) -> None:
@@ -128,24 +129,25 @@ def _room(tab: Tab, host: Host) -> None:
             disabled=not room.closed_rounds,
         )
         with st.popover("Delete", icon=":material/delete:", key=key_for("delete-room")):
-            st.text("This erases its names and entries for good.")
+            st.text("This erases its names and entries. You cannot undo it.")
             st.button(
                 "Delete this room", on_click=guarded_callback(_delete), args=(host,), type="primary"
             )
-    st.caption(f"It is deleted {ROOM_DAYS} days after you last use it.")
+    st.caption(f"A room is deleted {ROOM_DAYS} days after you last use it.")
     rooms = {each.code: f"{each.code}: {each.game}" for each in hosted_rooms(tab.visitor)}
     if len(rooms) > 1:
         select("Your rooms", rooms, CHOSEN_ROOM)
     open_button(tab, "Open another room")
-    st.caption(f"It would be for the current game, {tab.game}.")
+    st.caption(f"The new room will use the current game: {tab.game}.")
 
 
 def manage_view(tab: Tab, host: Host) -> None:
+    """Three columns: the players, the address and the room itself."""
     players, address, room = st.columns(3, gap="large")
     with players:
         _players(tab, host)
     with address:
-        title("Where phones find it")
+        title("The address for phones")
         address_controls(host)
     with room:
         _room(tab, host)

@@ -39,6 +39,7 @@ _OF_THE_CLASS = ("units", "challenge")
 
 
 def ranking_for(tab: Tab, result: RoundResult) -> Ranking:
+    """The round as the tournament's views take it. It obeys Hide names."""
     hidden = tab.view.hide_names
     return tab.cache.get(
         "room ranking",
@@ -56,21 +57,21 @@ def _top_two(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     names = [result.players[entry].label(tab.view.hide_names) for entry in top]
     battle = Battle(result.game, *(result.strategies[entry][0][0] for entry in top))
     places = " and ".join(str(result.places[entry]) for entry in top)
-    say(f"Places {places}, face to face. {battle_sentence(battle, names)}")
+    say(f"Places {places} play each other. {battle_sentence(battle, names)}")
     picture(battle_picture(battle, names), "top-two", _HEIGHT)
 
 
 def _moves(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     before, after = (each.class_only for each in rounds[-2:])
     if not (before.players and after.players):
-        say("The class did not play both this round and the one before.")
+        say("There is nothing to compare: the class has no entries in this round or the last.")
         return
     changed, both = changed_entries(before, after)
     game, shifts = after.game, mean_units(after.crowd) - mean_units(before.crowd)
     gainer = int(shifts.argmax())
     place = game.labels[gainer] if game.names else f"battlefield {gainer + 1}"
     drift = (
-        f"; over all entries, {place} (worth {game.values[gainer]}) rose most, "
+        f". The average on {place} (worth {game.values[gainer]}) rose most, "
         f"by {shifts[gainer]:.1f} units"
     )
     say(f"{changed:,} of {both:,} changed their entry{drift if shifts[gainer] >= 0.05 else ''}.")
@@ -82,7 +83,7 @@ def _standings(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     overall, hidden = overall_standings(rounds), tab.view.hide_names
     level = sum(each.rank == 1 for each in overall) - 1
     leaders = overall[0].player.label(hidden) + (f" and {level:,} more lead" if level else " leads")
-    say(f"{leaders} after {len(rounds)} rounds, where a missed round counts as lost.")
+    say(f"{leaders} after {len(rounds)} rounds. A missed round counts as lost.")
     top, everyone = st.columns([2, 1], gap="medium")
     with top:
         picture(overall_picture(overall[:LEADERS], hidden), "standings", _HEIGHT)
@@ -92,7 +93,7 @@ def _standings(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
 
 
 def _exploitability(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
-    say("What the best single allocation gains against the class, above an even result.")
+    say("Exploitability is how far above 50% the best allocation scores against the class.")
     responses: dict[int, Response] = {}
     for each in (each.class_only for each in rounds if each.class_only.players):
         if (response := result_of(Respond(each.game.unnamed, each.crowd))) is None:
@@ -101,7 +102,7 @@ def _exploitability(tab: Tab, rounds: list[RoundResult], say: Say) -> None:
     if latest := responses.get(rounds[-1].number):
         say(
             f"{format_allocation(latest.allocation)} wins {latest.payoff:.1%} against the class: "
-            f"an exploitability of {exploitability_text(latest)}, where an equilibrium's is 0."
+            f"an exploitability of {exploitability_text(latest)}. An equilibrium has 0."
         )
     if responses:
         picture(exploitability_bars(responses), "class-exploitability", _HEIGHT)
@@ -123,9 +124,10 @@ def result_views(number: int) -> dict[str, str]:
 
 
 def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
+    """Draw one view of a revealed round. `say` sets the page's headline."""
     result = round_result(tab.visitor.store, room, number)
     if not result.players:
-        say("All who played it have been removed.")
+        say("Every player in this round has been removed.")
     elif view in _OWN_VIEWS:
         earlier = [round_result(tab.visitor.store, room, n) for n in range(1, number)]
         _OWN_VIEWS[view].draw(tab, [*earlier, result], say)
@@ -137,6 +139,8 @@ def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
 
 
 def send_buttons(tab: Tab, room: Room, number: int) -> None:
+    """Send to: makes a round's entries the starting population of another page."""
+
     def send(evolving: bool) -> None:
         roster = round_result(tab.visitor.store, room, number).class_only.roster()
         if not roster.entries:

@@ -7,11 +7,11 @@ import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_ui.figures.drawings.leaders import podium_picture
-from blotto_ui.room.command import addresses_here
 from blotto_ui.room.host import Host
-from blotto_ui.room.players import head_count, round_result
+from blotto_ui.room.players import count_entries_and_players, round_result
 from blotto_ui.room.rooms import Room, find_room
 from blotto_ui.room.rules import RoundStage
+from blotto_ui.room.server import server_addresses
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
 from blotto_ui.widgets.display import headline
@@ -24,7 +24,7 @@ from pages.views.room.join import join_view
 from pages.views.room.manage import enter_when_ready, manage_view
 from pages.views.room.results import ranking_for, result_view, result_views, send_buttons
 
-_SECONDS_A_LOOK = 1
+_SECONDS_BETWEEN_READS = 1
 _VIEW, _ROUND, _ANNOUNCED = "room-view", "room-round", "room-announced"
 _MANAGE = "manage"
 
@@ -50,19 +50,23 @@ def _tell_phones_of_hiding(tab: Tab, host: Host) -> None:
         host.hide_names(hidden)
 
 
-@st.fragment(run_every=_SECONDS_A_LOOK)
+@st.fragment(run_every=_SECONDS_BETWEEN_READS)
 def _watch(tab: Tab, drawn: Room, counts: object, drawn_at: float) -> None:
     """For entries, a network that comes or goes, and what a host does in another tab."""
     store = tab.visitor.store
     if find_room(store, drawn.code) != drawn:
         st.rerun()
     # Not as the page is drawn, or a rush of entries would draw it without a pause.
-    is_due = time.monotonic() - drawn_at > _SECONDS_A_LOOK / 2
-    if counts and is_due and counts != (head_count(store, drawn), addresses_here()):
+    is_due = time.monotonic() - drawn_at > _SECONDS_BETWEEN_READS / 2
+    if (
+        counts
+        and is_due
+        and counts != (count_entries_and_players(store, drawn), server_addresses())
+    ):
         st.rerun()
 
 
-def _next_act(host: Host) -> tuple[str, Callable[[], None]]:
+def _next_action(host: Host) -> tuple[str, Callable[[], None]]:
     room = host.room
     if room.stage == RoundStage.OPEN:
         return f"Close round {room.round}", lambda: host.move_to(RoundStage.CLOSED)
@@ -72,7 +76,7 @@ def _next_act(host: Host) -> tuple[str, Callable[[], None]]:
 
 
 def _buttons(host: Host) -> None:
-    room, (label, act) = host.room, _next_act(host)
+    room, (label, act) = host.room, _next_action(host)
     if room.stage == RoundStage.OPEN:
         with off_stage():
             st.button("Add practice players", on_click=guarded_callback(host.add_practice_players))
@@ -88,11 +92,11 @@ def _buttons(host: Host) -> None:
 def _play_on(tab: Tab, host: Host, by: int) -> None:
     """The clicker before the reveal: the close, third place, second place, and then everything."""
     room, announced = host.room, tab.chosen(_ANNOUNCED, 0)
-    runners_up = min(head_count(tab.visitor.store, room)[0], 3) - 1
+    runners_up = min(count_entries_and_players(tab.visitor.store, room)[0], 3) - 1
     if room.stage == RoundStage.CLOSED and 0 <= announced + by <= runners_up:
         tab.choose(_ANNOUNCED, announced + by)
     elif by > 0:
-        _next_act(host)[1]()
+        _next_action(host)[1]()
     elif room.stage == RoundStage.CLOSED:
         host.move_to(RoundStage.OPEN)
     elif room.round > 1:
@@ -137,7 +141,8 @@ def _countdown(tab: Tab, room: Room, say: Callable[[str], None]) -> None:
     picture(podium_picture([*covered, *places[secret:]]), "countdown", 440)
 
 
-def hosting(tab: Tab, host: Host) -> None:
+def host_view(tab: Tab, host: Host) -> None:
+    """The whole page for the host of a room."""
     room = host.room
     current_session().stage.may_name = True
     _tell_phones_of_hiding(tab, host)
@@ -167,7 +172,7 @@ def hosting(tab: Tab, host: Host) -> None:
             headline(f"Round {number}", sentence)
 
     # Before anything is read for the page, so that no change can fall between the two.
-    counts = head_count(tab.visitor.store, room), addresses_here()
+    counts = count_entries_and_players(tab.visitor.store, room), server_addresses()
     with st.container():
         enter_when_ready(tab, host)
     with st.container():
