@@ -22,8 +22,7 @@ from blotto_core.tournament.standings import round_robin
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.charts.timeline import fitness_lines
 from blotto_ui.figures.drawings.birth import whole_birth_picture
-from blotto_ui.figures.style import CSS_COLOURS
-from blotto_ui.paths import STATIC
+from blotto_ui.figures.drawings.canvas import drawing_style
 
 __all__ = [
     "Roster",
@@ -136,8 +135,4 @@ def crossover_figure(
 ) -> str:
     """How two parents' rows are dealt to their children, as HTML that a notebook draws."""
     picture = whole_birth_picture(first, second, names)
-    sheet = (STATIC / "style.css").read_text(encoding="utf-8").splitlines()
-    # The page's other rules, and its colours on the root, would restyle the notebook.
-    rules = [CSS_COLOURS.replace(":root", "svg.birth"), "svg.birth { overflow: visible; }"]
-    rules += [line for line in sheet if line.startswith("svg.birth")]
-    return _Drawing(f"<style>{''.join(rules)}</style>{picture}")
+    return _Drawing(f'<style>{drawing_style()}</style><div style="max-width:50em">{picture}</div>')

@@ -8,10 +8,11 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from blotto_core.course_ga.history import History, narrate
+from blotto_ui.figures.charts.frame import enlarged
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture, Scene
-from blotto_ui.figures.style import CSS_COLOURS, enlarged
+from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import STATIC
 
 MOST_STEPS = 200
@@ -33,14 +34,17 @@ def _page(title: str, slides: list[dict[str, object]]) -> str:
 
 
 def offline_lesson(title: str, scenes: Iterable[Scene]) -> str:
+    """A lesson's scenes as one HTML file."""
     return _page(title, [_slide(*scene) for scene in scenes])
 
 
 def offline_run(history: History) -> str:
-    """The start and the first MOST_STEPS operations."""
+    """A run as one HTML file: the start and the first MOST_STEPS operations."""
+    last = len(history.steps) - 1
+    cut = f" of {last:,}; this file stops at step {MOST_STEPS}" if last > MOST_STEPS else ""
     slides = [
         _slide(
-            f"Step {number}" + (f" ({step.operation})" if step.operation else ""),
+            f"Step {number}" + (f" ({step.operation})" if step.operation else "") + cut,
             narrate(history, number),
             step_picture(history.steps[max(number - 1, 0)], step),
             step_heatmap(step),

@@ -3,25 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import plotly.graph_objects as go
-
 from blotto_core.course_ga.history import Individual, Step
 from blotto_core.course_ga.operations import OperationKind
+from blotto_ui.figures.charts.frame import Chart, axis, escape_plotly, figure, named_axis
 from blotto_ui.figures.drawings.canvas import LETTER, Canvas
 from blotto_ui.figures.scene import Picture
-from blotto_ui.figures.style import (
-    LOSS,
-    WIN,
-    axis,
-    escape_plotly,
-    figure,
-    named_axis,
-    shortened,
-)
+from blotto_ui.figures.style import LOSS, WIN, shortened
 
 MOST_SHOWN = 14
 _WIDTH, _HEIGHT, _TOP, _ROWS_HEIGHT, _TALLEST_ROW = 640, 440, 34, 378, 76
-_LINES = {"": "", "rose": "rose", "fell": "fell", "1st parent": "first", "2nd parent": "second"}
+_LINES = {
+    "": "",
+    "moved up": "rose",
+    "moved down": "fell",
+    "1st parent": "first",
+    "2nd parent": "second",
+}
 
 
 def _shown(before: Step, after: Step) -> tuple[list[Individual], list[Individual]]:
@@ -45,7 +42,7 @@ def _labels(step: Step, members: Sequence[Individual]) -> list[str]:
 
 
 class Movement:
-    """A drawing and not a chart, as a second chart would double the time that a step takes."""
+    """The population before and after an operation, joined by lines."""
 
     def __init__(self, before: Step, after: Step) -> None:
         self.before, self.after = before, after
@@ -67,7 +64,7 @@ class Movement:
                 yield (
                     self.left.index(member),
                     row,
-                    "rose" if rise > 0 else "fell" if rise < 0 else "",
+                    "moved up" if rise > 0 else "moved down" if rise < 0 else "",
                 )
             else:
                 for meaning, parent in zip(
@@ -80,11 +77,15 @@ class Movement:
         sides = ("before", self.before, self.left), ("after", self.after, self.right)
         labels = [_labels(step, shown) for _, step, shown in sides]
         start, stop = (max(7, *map(len, each)) * LETTER + 8 for each in labels)
+        if self.after.kind == OperationKind.ORDER:
+            fitness = [f"{self.after.fitness[place]:.3f}" for place in range(len(self.right))]
+            stop += max(map(len, fitness)) * LETTER + 12
+            canvas.text(_WIDTH, 14, "fitness", "end muted")
+            for row, text in enumerate(fitness):
+                canvas.text(_WIDTH, self._y(row), text, "end bold")
         stop, middle = _WIDTH - stop, (start + _WIDTH - stop) / 2
         for source, target, meaning in self._links():
-            y0, y1 = round(self._y(source)), round(self._y(target))
-            outline = f"M{start:.0f} {y0}C{middle:.0f} {y0} {middle:.0f} {y1} {stop:.0f} {y1}"
-            canvas.path(outline, f"link {_LINES[meaning]}")
+            canvas.curve(start, self._y(source), stop, self._y(target), f"link {_LINES[meaning]}")
             meanings.add(meaning)
         for row, member in enumerate(self.left):
             if member not in self.after.members:
@@ -107,7 +108,7 @@ class Movement:
         return canvas.finished(_WIDTH, _HEIGHT, f"The population before and after: {meaning}")
 
 
-def standing(step: Step) -> go.Figure:
+def standing(step: Step) -> Chart:
     """The population in its order, with win rates, for a step at which nothing moves."""
     members = step.members[:MOST_SHOWN]
     rates = step.win_rates[:MOST_SHOWN].tolist()

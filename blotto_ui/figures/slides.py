@@ -16,9 +16,9 @@ from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.charts.timeline import variety
 from blotto_ui.figures.charts.units import spread_figure, triangle
 from blotto_ui.figures.drawings.birth import whole_birth_picture
+from blotto_ui.figures.drawings.canvas import part_note
 from blotto_ui.figures.drawings.mating import STAGES, mating_scene
 from blotto_ui.figures.drawings.strategies import (
-    ROWS_A_PAGE,
     TERMS_A_PAGE,
     strategies_picture,
     sum_picture,
@@ -27,6 +27,9 @@ from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.snapshots import picture_in
 
+_MOST_ROWS = 14
+"""As many as can be read from the back row. A slide has no second page."""
+
 
 def _sum(game: Game, slide: Slide, own: Individual, other: Individual) -> str:
     count = len(own.strategy) * len(other.strategy)
@@ -34,7 +37,8 @@ def _sum(game: Game, slide: Slide, own: Individual, other: Individual) -> str:
     total = format_expected_wins(game, own.strategy, other.strategy)
     if len(shown) < count:
         total = f"so far: {format_fraction(sum((term.wins for term in shown[1:]), shown[0].wins))}"
-    return sum_picture(game, shown[-TERMS_A_PAGE:], (own.name, other.name), total)
+    note = part_note("pairs", range(len(shown))[-TERMS_A_PAGE:], count)
+    return sum_picture(game, shown[-TERMS_A_PAGE:], (own.name, other.name), total, note)
 
 
 def _response(game: Game, member: Individual) -> Picture:
@@ -49,7 +53,9 @@ def _birth(game: Game, slide: Slide, step: Step) -> Picture:
     evolution = Evolution(game, slide.settings or Settings())
     breeding = evolution.breed(first := evolution.first(step.strategies))
     if not 0 <= (stage := slide.terms or 0) < len(STAGES) * len(breeding.matings):
-        raise BlottoError(f"this slide shows stage {stage} of the births, which they lack")
+        raise BlottoError(
+            f"this slide shows stage {stage} of the births, but there is no such stage"
+        )
     return mating_scene(game, evolution.settings, first, breeding, stage).picture
 
 
@@ -63,6 +69,7 @@ def _dynamics(game: Game, slide: Slide, members: list[Individual], model: str) -
 
 
 def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
+    """The slide's snapshot, or its picture drawn from the run, which is read only then."""
     if isinstance(slide.picture, Snapshot):
         return picture_in(slide.picture)
     history = run_history()
@@ -75,7 +82,7 @@ def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
         case "strategies":
             labels, strategies = step.labels, step.strategies
             chosen = [labels[n] for n in positions], [strategies[n] for n in positions]
-            return strategies_picture(game, *chosen, slice(ROWS_A_PAGE))
+            return strategies_picture(game, *chosen, slice(_MOST_ROWS))
         case "sum":
             return _sum(game, slide, own, other)
         case "step":

@@ -52,6 +52,7 @@ def _plain_drawing(text: str) -> str:
 
 
 def take_snapshot(picture: Picture, shows_names: bool) -> Snapshot:
+    """The picture in the form that a lesson stores."""
     if isinstance(picture, str):
         snapshot = Snapshot("drawing", _plain_drawing(picture), shows_names)
     else:
@@ -62,6 +63,7 @@ def take_snapshot(picture: Picture, shows_names: bool) -> Snapshot:
 
 
 def picture_in(snapshot: Snapshot) -> Picture:
+    """The stored picture, without anything that could run or fetch."""
     try:
         if snapshot.kind == "drawing":
             return _plain_drawing(snapshot.content)

@@ -10,15 +10,22 @@ from blotto_core.formats.exports import format_play
 from blotto_core.game import Allocation, Game
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.archetypes import Archetype
-from blotto_ui.figures.style import battlefield_labels
+from blotto_ui.figures.style import fitting_labels
 
+_HEADING_LETTERS = 40
 _VALUES = "value →"
 """It heads its row, not its column."""
 
 
 def table(headings: Iterable[object], body: str, kind: str = "") -> str:
+    """A table that scrolls sideways. The headings are escaped here, and the `body` is HTML."""
     head = "".join(f"<th>{escape(str(heading))}</th>" for heading in headings)
     return f'<div class="scroll"><table class="grid {kind}"><tr>{head}</tr>{body}</table></div>'
+
+
+def _fit_as_headings(names: Sequence[str]) -> bool:
+    """A heading wraps, so it is as wide as its longest word."""
+    return sum(max(map(len, name.split(" "))) for name in names) <= _HEADING_LETTERS
 
 
 def _battlefield_table(game: Game, extras: Sequence[str], body: str, kind: str = "") -> str:
@@ -26,8 +33,8 @@ def _battlefield_table(game: Game, extras: Sequence[str], body: str, kind: str =
     if not game.names:
         return table([_VALUES, *game.values, *extras], body, kind)
     values = "".join(f"<th>{each}</th>" for each in (_VALUES, *game.values, *extras))
-    names = battlefield_labels(game, max(5, 40 // game.battlefields))
-    return table(["", *names], f"<tr>{values}</tr>{body}", kind)
+    names = fitting_labels(game, _fit_as_headings)
+    return table(["", *names], f"<tr>{values}</tr>{body}", f"named {kind}")
 
 
 def _filled(kind: str, share: float, text: object) -> str:
@@ -38,7 +45,7 @@ def _unit_cells(allocation: Allocation, tallest: int) -> str:
     return "".join(_filled("units", units / max(tallest, 1), units) for units in allocation)
 
 
-def strategy_table(game: Game, strategy: Strategy, most: int = 8, weights: bool = True) -> str:
+def strategy_table(game: Game, strategy: Strategy, most: int = 9, weights: bool = True) -> str:
     """Allocations as bars under the battlefields' values; the likeliest, if there are many."""
     chances = strategy.probabilities
     kept = sorted(sorted(range(len(strategy)), key=lambda row: -chances[row])[:most])
@@ -52,7 +59,7 @@ def strategy_table(game: Game, strategy: Strategy, most: int = 8, weights: bool 
     if len(kept) < len(strategy):
         body += (
             f'<tr><td class="muted" colspan="{game.battlefields + 3}">'
-            f"the likeliest {len(kept)} of {len(strategy):,} rows</td></tr>"
+            f"Showing the likeliest {len(kept)} of {len(strategy):,} rows</td></tr>"
         )
     return _battlefield_table(game, ["weight", "probability"] if weights else ["probability"], body)
 
@@ -77,6 +84,7 @@ def operation_strip(history: History, now: int, reach: int) -> str:
 
 
 def archetype_table(game: Game, plans: Sequence[Archetype]) -> str:
+    """Each archetype's allocation, with its strength and its weakness."""
     body = ""
     for plan in plans:
         pure = len(plan.strategy) == 1
@@ -112,6 +120,7 @@ def _counts(strategy: Strategy | None, columns: int) -> str:
 
 
 def read_table(name_heading: str, headings: Sequence[str], rows: Sequence[ReadRow]) -> str:
+    """The rows of an imported sheet as they were read, with those left out marked."""
     body = "".join(
         f'<tr class="{"" if row.plays else "out"}"><td class="muted">{escape(row.place)}</td>'
         f'<td class="remark">{escape(row.name)}</td>{_counts(row.strategy, len(headings))}'

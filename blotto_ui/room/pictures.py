@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
-import plotly.graph_objects as go
 import segno
 
 from blotto_core.errors import counted
 from blotto_core.game import Game
 from blotto_core.solve.response import Response
+from blotto_ui.figures.charts.frame import Chart, axis, figure, named_axis
 from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas
-from blotto_ui.figures.style import LOSS, axis, figure, named_axis, shortened
+from blotto_ui.figures.style import LOSS, shortened
 from blotto_ui.room.results import Overall
 
 _QR_SIZE = 500
@@ -35,6 +35,7 @@ def _qr_outline(address: str) -> str:
 
 
 def entry_count(entries: int, players: int) -> str:
+    """Such as "3 entries of 5", or "5 entries" when everyone has entered."""
     so_far = counted(entries, "entry", "entries")
     return so_far if entries == players else f"{so_far} of {players:,}"
 
@@ -79,15 +80,19 @@ def overall_picture(leaders: Sequence[Overall], hide_names: bool) -> str:
             canvas.text(x, y, each.places[number] or "–", "middle")
         canvas.box(bar, y - 9, _BAR * each.win_rate, 18, "win")
         canvas.text(right, y, f"{each.win_rate:.1%}", "end bold")
+    note, rounds = f"Showing the top {len(leaders)}", len(leaders[0].places)
+    if len(shown) < rounds:
+        note += f", and the last {len(shown)} of {rounds} rounds"
     description = f"The standings: {', '.join(names)}"
-    return canvas.finished(right + 2, max(y + ROW / 2 + 2, 8 * ROW), description)
+    return canvas.finished(right + 2, max(y + ROW / 2 + 2, 8 * ROW), description, note)
 
 
 def exploitability_text(response: Response) -> str:
+    """Three decimals, after "at least" if it is only a lower bound."""
     return f"{'' if response.exact else 'at least '}{response.exploitability:.3f}"
 
 
-def exploitability_bars(responses: Mapping[int, Response]) -> go.Figure:
+def exploitability_bars(responses: Mapping[int, Response]) -> Chart:
     """By round. A lower bound is hatched."""
     bars = {
         "type": "bar",

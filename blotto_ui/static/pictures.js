@@ -2,7 +2,8 @@
 const SVG = "http://www.w3.org/2000/svg";
 const LOOKS = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray opacity font-size
   font-weight font-style text-anchor white-space display`.split(/\s+/);
-const FONTS = "'Source Sans', 'Source Sans 3', Calibri, Helvetica, Arial, sans-serif";
+// A saved picture cannot use the page's own fonts.
+const FONTS = "'Source Sans 3', Calibri, Helvetica, Arial, sans-serif";
 const MARGIN = 16;
 const SLIDE = { width: 1920, height: 1080 };
 
@@ -19,20 +20,35 @@ function withLooks(layer) {
   layer.querySelectorAll("*").forEach((original, index) => {
     const style = getComputedStyle(original);
     LOOKS.forEach((name) => copies[index].style.setProperty(name, style.getPropertyValue(name)));
-    copies[index].style.fontFamily = /mono/i.test(style.fontFamily) ? style.fontFamily : FONTS;
+    copies[index].style.fontFamily = /mono/i.test(style.fontFamily) ? "monospace" : FONTS;
     if (style.dominantBaseline === "central") copies[index].setAttribute("dy", "0.35em");
   });
   copy.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer").forEach((each) => each.remove());
   return [...copy.childNodes];
 }
 
+// How far the shapes reach in the saved picture's fonts, which may be wider than the page's.
+function measured(svg) {
+  svg.style.cssText = "position: fixed; visibility: hidden";
+  document.body.append(svg);
+  const reach = svg.getBBox();
+  svg.remove();
+  svg.removeAttribute("style");
+  return reach;
+}
+
 function asSvg(box) {
   const layers = [...box.querySelectorAll("svg.main-svg, .picture svg")];
-  const drawn = layers[0].viewBox.baseVal?.width ? layers[0].viewBox.baseVal : layers[0].getBoundingClientRect();
+  const svg = svgElement("svg", {});
+  svg.append(...layers.flatMap(withLooks));
+  const frame = layers[0].viewBox.baseVal;
+  if (frame?.width) svg.append(svgElement("rect", { width: frame.width, height: frame.height, fill: "none" }));
+  const drawn = frame?.width ? measured(svg) : new DOMRect(0, 0, layers[0].clientWidth, layers[0].clientHeight);
+  const [x, y] = [drawn.x, drawn.y].map((edge) => Math.floor(edge) - MARGIN);
   const [width, height] = [drawn.width, drawn.height].map((side) => Math.ceil(side) + 2 * MARGIN);
-  const svg = svgElement("svg", { width, height, viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}` });
   const fill = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
-  svg.append(svgElement("rect", { x: -MARGIN, y: -MARGIN, width, height, fill }), ...layers.flatMap(withLooks));
+  svg.prepend(svgElement("rect", { x, y, width, height, fill }));
+  Object.entries({ width, height, viewBox: `${x} ${y} ${width} ${height}` }).forEach((each) => svg.setAttribute(...each));
   return { text: new XMLSerializer().serializeToString(svg), width, height, background: fill };
 }
 

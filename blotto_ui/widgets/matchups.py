@@ -10,6 +10,7 @@ from blotto_core.matchup import Term, format_expected_wins, format_fraction, ter
 from blotto_core.pool import Pool
 from blotto_ui.figures.charts.heatmap import MOST_CLICKABLE, heatmap
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
+from blotto_ui.figures.drawings.canvas import part_note
 from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_picture
 from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting
@@ -92,6 +93,7 @@ def _battle(term: Term, names: Sequence[str]) -> tuple[str, str]:
 
 
 def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
+    """The sum behind one cell, or its battles, a page at a time."""
     names, count = (own.name, other.name), len(own.strategy) * len(other.strategy)
     total = format_expected_wins(game, own.strategy, other.strategy)
 
@@ -102,7 +104,8 @@ def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
             f"Expected wins of {own.name} against {other.name} {total}: each "
             "pair's chance times its result."
         )
-        return sum_picture(game, shown, names, footer), sentence
+        note = part_note("pairs", range(count)[page], count)
+        return sum_picture(game, shown, names, footer, note), sentence
 
     if presenting():
         listed = terms(game, own.strategy, other.strategy, slice(_MOST_PRESENTED_TERMS))

@@ -4,20 +4,24 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_core.workspace.lesson import Slide
+from blotto_ui.figures.charts.frame import FONT_SIZE, enlarged
+from blotto_ui.figures.drawings.canvas import drawing_style
 from blotto_ui.figures.scene import Picture, Scene
 from blotto_ui.figures.snapshots import take_snapshot
-from blotto_ui.figures.style import FONT_SIZE, enlarged
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import Click, current_session
 
-_SMALLEST_SCALE = 0.47
+_SCALES = 0.47, 1.1
+"""The least and the most that a drawing is scaled by on a page."""
+# Each drawing brings its own style. The page's style sheet can arrive after it, and until then
+# the drawing would be black boxes.
+_DRAWING_STYLE = f"<style>{drawing_style()}</style>"
 # pictures.js does the work, in the visitor's browser.
 _DOWNLOADS = "".join(
     f'<button data-download="{kind}" aria-label="Download the picture as {kind}">{kind}</button>'
@@ -34,6 +38,7 @@ def _add_to_lesson(tab: Tab, scene: Scene, is_impersonal: bool) -> None:
 
 
 def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
+    """The line under a picture: its caption, its downloads and Add to lesson."""
     session = current_session()
     tab = session.tab
     is_impersonal = tab.view.hide_names or not (session.stage.may_name or tab.document.own_entries)
@@ -52,10 +57,11 @@ def draw(picture: Picture, key: str, height: int | None) -> None:
     """Just the picture. With no height it fills the screen, in large type."""
     if isinstance(picture, str):
         width = re.search(r'viewBox="0 0 (\d{1,6})', picture)
-        least = round(int(width[1]) * _SMALLEST_SCALE) if width else 0
-        size = f"--height:{height}px;--least:{least}px" if height else ""
+        least, most = (round(int(width[1]) * scale) if width else 0 for scale in _SCALES)
+        size = f"--height:{height}px;--least:{least}px;--most:{most}px" if height else ""
         # st.html would strip it. On one line, with its text escaped, no Markdown runs in it.
-        st.markdown(f'<div class="picture" style="{size}">{picture}</div>', unsafe_allow_html=True)
+        markup = f'<div class="picture" style="{size}">{_DRAWING_STYLE}{picture}</div>'
+        st.markdown(markup, unsafe_allow_html=True)
         return
     if height:
         picture.layout.font = {"size": FONT_SIZE, "family": "Source Sans, sans-serif"}
@@ -75,7 +81,7 @@ def _scene(picture: Picture, sentence: str) -> Scene:
 
 
 def picture(
-    shown: go.Figure | str,
+    shown: Picture,
     key: str,
     height: int = 380,
     sentence: str = "",

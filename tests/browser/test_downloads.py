@@ -40,7 +40,7 @@ def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
     press(page, "Add to lesson")
     press(page, "Step through a run")
     expect(page.locator(".heatmap-label")).to_have_count(25)
-    assert {"1 · b", "0 · b", "rose"} <= set(svg_words(downloaded(page, "as SVG")))
+    assert {"1 · b", "0 · b", "moved up"} <= set(svg_words(downloaded(page, "as SVG")))
     with page.expect_download() as chart:
         page.get_by_role("button", name="as SVG").last.click()
     assert {"0.92", "row wins"} <= set(svg_words(chart.value.path().read_bytes()))

@@ -95,7 +95,7 @@ def test_births_lead_on_to_the_next_generation(app):
     for _ in range(10):
         if "Skip to a mutation" not in [each.label for each in test.button]:
             break
-        assert "Mutation strikes" in page_text(click(test, "Skip to a mutation"))
+        assert re.search("child, mutation|was tried", page_text(click(test, "Skip to a mutation")))
     finished(click(test, "Skip to the next generation"))
     assert "From generation 1, birth 1 of 10" in [each.value for each in test.text]
 

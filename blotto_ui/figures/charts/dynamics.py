@@ -4,29 +4,28 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from blotto_core.dynamics.leading_shares import LeadingShares
 from blotto_core.scoring import Floats
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     DASHES,
     DIAMOND,
-    GREY,
-    SERIES,
-    WIN,
+    Chart,
     Trace,
     axis,
     figure,
     scatter,
     short_labels,
 )
+from blotto_ui.figures.style import GREY, LOSS, SERIES, WIN
 
 _CORNERS = np.array([[0.5, math.sqrt(3) / 2], [1, 0], [0, 0]])
 _ARROWS_AT = (0.12, 0.45, 0.8)
 """Distances along the path, in sides of the triangle."""
 
 
-def shares_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
+def shares_figure(found: LeadingShares, names: Sequence[str]) -> Chart:
+    """Each leading strategy's share of the population, over time."""
     labels = short_labels([names[member] for member in found.members], 18)
     columns = list(found.shares.T)
     if others := len(names) - len(labels):
@@ -61,8 +60,8 @@ def _arrows(points: Floats) -> Trace:
     return scatter(xs, ys, "markers", marker=marker)
 
 
-def orbit_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
-    """A corner is a population of one strategy alone."""
+def orbit_figure(found: LeadingShares, names: Sequence[str]) -> Chart:
+    """Three strategies' shares as a path. At a corner, one strategy is alone."""
     points = (found.shares @ _CORNERS).round(5)
     xs, ys = points.T.tolist()
     across, up = _CORNERS.T.tolist()
@@ -94,6 +93,13 @@ def orbit_figure(found: LeadingShares, names: Sequence[str]) -> go.Figure:
                 name="end",
             ),
             _arrows(points),
+            scatter(
+                [0.5],
+                [math.sqrt(3) / 6],
+                "markers",
+                marker={"symbol": "cross", "size": 15, "color": LOSS, "line": outline},
+                name="even mixture",
+            ),
         ],
         legend={"x": 0, "y": 1},
         xaxis=axis(visible=False, range=[-0.2, 1.2], constrain="domain"),

@@ -4,18 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from blotto_core.evolve.fitness import EXPLOITABILITY
 from blotto_core.evolve.recording import GenerationStatistics, Recording
 from blotto_core.scoring import Floats
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     DASHES,
-    FAINT,
-    GREY,
-    LOSS,
-    SERIES,
-    WIN,
+    Chart,
     Trace,
     axis,
     band,
@@ -24,9 +19,16 @@ from blotto_ui.figures.style import (
     short_labels,
     whole_axis,
 )
+from blotto_ui.figures.style import FAINT, GREY, LOSS, SERIES, WIN, ranking_measure
 
 _MOST_POINTS = 200
 _MOST_BATTLEFIELD_TICKS = 10
+_MEASURED_HOW = {
+    "round-robin": " against the others",
+    "field": " against the field",
+    "ladder": " against the ladder",
+    EXPLOITABILITY: " (0 is the best)",
+}
 
 
 def _sampled(recording: Recording) -> tuple[list[int], list[GenerationStatistics]]:
@@ -48,25 +50,31 @@ def _two_lines(
     ]
 
 
-def _over_generations(traces: Sequence[Trace], last: int, yaxis: dict[str, Any]) -> go.Figure:
+def _over_generations(
+    traces: Sequence[Trace], last: int, yaxis: dict[str, Any], **layout: Any
+) -> Chart:
     return figure(
         traces,
         xaxis=whole_axis("generation", last, showgrid=False, range=[-0.5, last + 0.5]),
         yaxis=yaxis,
+        **layout,
     )
 
 
-def fitness_figure(recording: Recording) -> go.Figure:
+def fitness_figure(recording: Recording) -> Chart:
+    """What the members are ranked by: the best, the median, and a band down to the worst."""
     numbers, records = _sampled(recording)
     worst, median, best = zip(*(record.fitness for record in records), strict=True)
     traces = [
         band(numbers, worst, best, FAINT),
         *_two_lines(numbers, [*zip(best, median, strict=True)], ("best", "median")),
     ]
-    return _over_generations(traces, numbers[-1], axis("fitness"))
+    title = ranking_measure(recording.settings) + _MEASURED_HOW[recording.settings.fitness]
+    return _over_generations(traces, numbers[-1], axis(title))
 
 
-def exploitability_figure(recording: Recording) -> go.Figure:
+def exploitability_figure(recording: Recording) -> Chart:
+    """The leader's and the whole population's exploitability."""
     numbers, records = _sampled(recording)
     gaps = [record.exploitability for record in records if record.exploitability]
     objective = recording.measured
@@ -79,18 +87,20 @@ def exploitability_figure(recording: Recording) -> go.Figure:
     return _over_generations(traces, numbers[-1], axis("exploitability", rangemode="tozero"))
 
 
-def diversity_figure(recording: Recording) -> go.Figure:
+def diversity_figure(recording: Recording) -> Chart:
+    """How many different allocations and strategies each generation has."""
     numbers, records = _sampled(recording)
     counts = [(record.allocations, record.strategies) for record in records]
     traces = _two_lines(numbers, counts, ("distinct allocations", "distinct strategies"))
-    return _over_generations(traces, numbers[-1], axis("diversity", rangemode="tozero"))
+    return _over_generations(traces, numbers[-1], axis("how many are alive", rangemode="tozero"))
 
 
-def units_figure(recording: Recording) -> go.Figure:
+def units_figure(recording: Recording) -> Chart:
+    """The mean units on each battlefield in each generation, as colours."""
     numbers, records = _sampled(recording)
     values = recording.game.values
     labels = (
-        short_labels(recording.game.labels, 12) if recording.game.names else [*map(str, values)]
+        short_labels(recording.game.labels, 18) if recording.game.names else [*map(str, values)]
     )
     cells = {
         "type": "heatmap",
@@ -115,7 +125,7 @@ def units_figure(recording: Recording) -> go.Figure:
     )
 
 
-def comparison_figure(curves: dict[str, list[Floats]], measure: str) -> go.Figure:
+def comparison_figure(curves: dict[str, list[Floats]], measure: str) -> Chart:
     """For each preset the median over seeds, in a band from the worst seed to the best."""
     traces, last = [], 1
     for (name, runs), colour, dash in zip(curves.items(), SERIES, DASHES, strict=False):
@@ -126,4 +136,4 @@ def comparison_figure(curves: dict[str, list[Floats]], measure: str) -> go.Figur
             traces.append(band(numbers, low, high, colour, opacity=0.18))
             line = {"color": colour, "width": 3, "dash": dash}
             traces.append(scatter(numbers, median, line=line, name=name, hoverinfo="name+y"))
-    return _over_generations(traces, last, axis(measure)).update_layout(showlegend=True)
+    return _over_generations(traces, last, axis(measure), showlegend=True)

@@ -4,13 +4,9 @@ import math
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-import plotly.graph_objects as go
-
 from blotto_core.course_ga.history import Individual
-from blotto_ui.figures.style import (
-    GREY,
-    PARENTS,
-    WIN,
+from blotto_ui.figures.charts.frame import (
+    Chart,
     axis,
     escape_plotly,
     figure,
@@ -19,6 +15,7 @@ from blotto_ui.figures.style import (
     scatter,
     short_labels,
 )
+from blotto_ui.figures.style import GREY, PARENTS, WIN
 
 MOST_RELATIVES = 28
 _MOST_NAMED_IN_COLUMN = 12
@@ -39,8 +36,8 @@ def family_tree(
     marked: Collection[Individual],
     meaning: str = "alive",
     present: Sequence[Individual] = (),
-) -> go.Figure:
-    """Those in the `present` population get their number in it."""
+) -> Chart:
+    """The `marked` are highlighted. Those in the `present` population get their number in it."""
     by_age = sorted(relatives, key=lambda each: each.id)
     columns = {born: list(group) for born, group in groupby(by_age, lambda each: each.born)}
     places = {
@@ -83,10 +80,10 @@ def family_tree(
                 showlegend=is_marked,
             )
         )
+    is_cut = any(parent not in places for each in by_age for parent in each.parents)
+    title = "born at step (some ancestors are not shown)" if is_cut else "born at step"
     return figure(
         traces,
-        xaxis=named_axis(
-            [str(born) for born in columns], "born at step", range=[-0.4, len(columns) - 0.6]
-        ),
+        xaxis=named_axis([str(born) for born in columns], title, range=[-0.4, len(columns) - 0.6]),
         yaxis=axis(visible=False, range=[1, -0.04]),
     )

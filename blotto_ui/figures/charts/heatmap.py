@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from blotto_core.course_ga.history import Step
 from blotto_core.pool import Grid
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     WIN_SCALE,
+    Chart,
     axis,
     figure,
     fixed_margins,
-    room_for,
     short_labels,
 )
+from blotto_ui.figures.style import room_for
 
 MOST_CLICKABLE = 40
 """Cells a side up to which one is large enough to click."""
@@ -24,7 +23,7 @@ _MOST_TICKS = 16
 def _ticks(names: Sequence[str], bins: Sequence[range]) -> dict[str, Any]:
     binned = len(bins[0]) > 1
     kept = range(0, len(bins), -(-len(bins) // (_MOST_TICKS // 2 if binned else _MOST_TICKS)))
-    text = short_labels([names[bins[i].start] for i in kept], 14)
+    text = short_labels([names[bins[i].start] for i in kept], 16)
     return {"tickvals": list(kept), "ticktext": text, "showgrid": False}
 
 
@@ -34,7 +33,8 @@ def heatmap(
     most_with_figures: int = 7,
     chosen: tuple[int, int] | None = None,
     keyed: bool = True,
-) -> go.Figure:
+) -> Chart:
+    """The grid in colours, with numbers if it is small. `keyed` adds the key and column labels."""
     rows, columns = grid.rows, grid.columns
     means = grid.means.round(6).tolist()
     cells = {
@@ -75,10 +75,14 @@ def heatmap(
     label_width = room_for(across["ticktext"])
     upright = label_width * len(across["ticktext"]) <= 36 * most_with_figures
     bottom = 30 if upright or not keyed else label_width + 6
+    note = "each cell is the mean of a block"
+    if grid.is_binned:
+        bottom += 34
     return figure(
         [cells],
         margin=fixed_margins(room_for(down["ticktext"]) + 6, 10, 54 if keyed else 4, bottom),
         xaxis=axis(
+            note if grid.is_binned else None,
             range=[-0.5, len(columns) - 0.5],
             visible=keyed,
             tickangle=0 if upright else -90,
@@ -89,7 +93,8 @@ def heatmap(
     )
 
 
-def step_heatmap(step: Step, most_with_figures: int = 7, keyed: bool = True) -> go.Figure:
+def step_heatmap(step: Step, most_with_figures: int = 7, keyed: bool = True) -> Chart:
+    """Everyone against everyone at that step."""
     everyone = range(len(step.members))
     grid = step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
     return heatmap(grid, step.labels, most_with_figures, keyed=keyed)

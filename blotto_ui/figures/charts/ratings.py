@@ -4,17 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from blotto_core.scoring import Floats
 from blotto_core.tournament.match import Round
 from blotto_core.tournament.nash_rating import NashRating
 from blotto_core.tournament.standings import Standings
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     DASHES,
-    GREY,
-    SERIES,
-    WIN,
+    Chart,
     axis,
     escape_plotly,
     figure,
@@ -24,9 +21,11 @@ from blotto_ui.figures.style import (
     short_labels,
     whole_axis,
 )
+from blotto_ui.figures.style import GREY, SERIES, WIN
 
 
-def cycle_figure(names: Sequence[str]) -> go.Figure:
+def cycle_figure(names: Sequence[str]) -> Chart:
+    """Three strategies, each with an arrow to the one that it beats."""
     corners = [(0.5, math.sqrt(3) / 2), (1.0, 0.0), (0.0, 0.0)]
     annotations = []
     for (x0, y0), (x1, y1) in zip(corners, [*corners[1:], corners[0]], strict=True):
@@ -56,7 +55,8 @@ def cycle_figure(names: Sequence[str]) -> go.Figure:
     )
 
 
-def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> go.Figure:
+def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> Chart:
+    """Each entry's win rate, against its result when it plays the Nash mixture."""
     traces = []
     for name, is_used in (("not in the mixture", False), ("in the mixture, sized by share", True)):
         entries = [n for n, share in enumerate(rating.shares) if (share > 0) == is_used]
@@ -88,9 +88,8 @@ def nash_figure(names: Sequence[str], win_rates: Floats, rating: NashRating) -> 
     )
 
 
-def ranking_by_units(
-    names: Sequence[str], standings: Mapping[int, Standings], now: int
-) -> go.Figure:
+def ranking_by_units(names: Sequence[str], standings: Mapping[int, Standings], now: int) -> Chart:
+    """How the ranks change with the number of units."""
     ranks = [{entry: rank for rank, entry in each.ranked()} for each in standings.values()]
     last = {entry: place for place, (_, entry) in enumerate([*standings.values()][-1].ranked(), 1)}
     traces, labels = [], []
@@ -122,15 +121,15 @@ def ranking_by_units(
     return figure(
         traces,
         xaxis=named_axis(
-            budgets, "units, from scarce to plentiful", range=[-0.3, len(ranks) + 1.6], tickangle=0
+            budgets, "units, from few to many", range=[-0.3, len(ranks) + 1.6], tickangle=0
         ),
         yaxis=axis("rank", range=[len(names) + 0.4, 0.6], dtick=1),
         annotations=labels,
     )
 
 
-def running_average(rounds: Sequence[Round], settled: bool) -> go.Figure:
-    """`settled` says that neither side adapts, so that there is one exact figure to reach."""
+def running_average(rounds: Sequence[Round], settled: bool) -> Chart:
+    """Wins per round so far. If `settled`, neither side adapts, so there is one exact target."""
     numbers = np.arange(1, len(rounds) + 1)
     actual = np.cumsum([float(each.battle.result) for each in rounds]) / numbers
     expected = np.cumsum([each.expected for each in rounds]) / numbers
@@ -154,5 +153,5 @@ def running_average(rounds: Sequence[Round], settled: bool) -> go.Figure:
             ),
         ],
         xaxis=whole_axis("round", len(rounds), range=[0.5, max(len(rounds), 5) + 0.5]),
-        yaxis=axis("wins a round", range=[-0.04, 1.04], dtick=0.25, tickformat=".0%"),
+        yaxis=axis("wins per round", range=[-0.04, 1.04], dtick=0.25, tickformat=".0%"),
     )

@@ -2,29 +2,26 @@
 
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
-
 from blotto_core.distribution import empty_chances
 from blotto_core.game import Game, Objective
 from blotto_core.solve.solution import BudgetValue, Solution
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     DIAMOND,
-    GREY,
-    LOSS,
-    WIN,
+    Chart,
     axis,
-    battlefield_ticks,
+    battlefield_axis,
     figure,
     fixed_margins,
-    named_axis,
     scatter,
     whole_axis,
 )
+from blotto_ui.figures.style import GREY, LOSS, WIN
 
 _LOWEST_GAP = 1e-7
 
 
-def gap_figure(gaps: Sequence[float]) -> go.Figure:
+def gap_figure(gaps: Sequence[float]) -> Chart:
+    """The solver's exploitability after each round, on a log scale."""
     shown = [max(gap, _LOWEST_GAP) for gap in gaps]
     ticks = (
         {"dtick": 1, "exponentformat": "power"}
@@ -42,7 +39,8 @@ def gap_figure(gaps: Sequence[float]) -> go.Figure:
 
 def value_figure(
     game: Game, objective: Objective, points: Sequence[BudgetValue], chosen: BudgetValue
-) -> go.Figure:
+) -> Chart:
+    """What best play earns against each number of opposing units."""
     points = sorted({each.opponent_units: each for each in (*points, chosen)}.values())
     even, is_win = game.even_result(objective), objective == Objective.WIN
     widest = max(2 * game.units, points[-1].opponent_units, 2)
@@ -80,7 +78,8 @@ def value_figure(
     )
 
 
-def given_up_figure(game: Game, solution: Solution) -> go.Figure:
+def given_up_figure(game: Game, solution: Solution) -> Chart:
+    """How often each side puts no units on each battlefield."""
     sides = sorted((solution.strategy, solution.opponent), key=lambda each: each.units)
     looks = {"color": LOSS, "pattern": {"shape": "/"}}, {"color": WIN}
     traces = [
@@ -95,10 +94,6 @@ def given_up_figure(game: Game, solution: Solution) -> go.Figure:
     ]
     return figure(
         traces,
-        xaxis=named_axis(
-            battlefield_ticks(game, max(6, 48 // game.battlefields)),
-            "battlefield and its value" if game.names else "battlefield, by its value",
-            tickangle=0,
-        ),
-        yaxis=axis("left empty", range=[0, 1.02], dtick=0.25, tickformat=".0%"),
+        xaxis=battlefield_axis(game),
+        yaxis=axis("chance of no units", range=[0, 1.02], dtick=0.25, tickformat=".0%"),
     )

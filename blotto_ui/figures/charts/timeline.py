@@ -1,18 +1,13 @@
-"""A run across its steps: fitness and variety."""
+"""A run across its steps: win rates, variety and exploitability."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from blotto_core.course_ga.history import History, Individual
 from blotto_core.solve.response import describe_exploitability, format_gain
 from blotto_core.solve.run_exploitability import StepExploitability
-from blotto_ui.figures.style import (
-    FAINT,
-    GREY,
-    LOSS,
-    WIN,
+from blotto_ui.figures.charts.frame import (
+    Chart,
     Trace,
     axis,
     band,
@@ -23,6 +18,7 @@ from blotto_ui.figures.style import (
     short,
     whole_axis,
 )
+from blotto_ui.figures.style import FAINT, GREY, LOSS, WIN
 
 _WINDOW = 25
 _SLOW_POOL, _SLOW_WINDOW = 4096, 3
@@ -32,16 +28,16 @@ _MOST_LINES, _TOP_LINES = 40, 8
 Point = tuple[int, float, str]
 
 
-def window(history: History, now: int, ahead: bool) -> range:
+def _window(history: History, now: int, ahead: bool) -> range:
     """The steps to draw: few enough that a long run costs no more, and later ones if asked."""
     width = _WINDOW if len(history.steps[0].pool.array) <= _SLOW_POOL else _SLOW_WINDOW
     stop = min(max(now + width // 2 + 1, width), len(history.steps)) if ahead else now + 1
     return range(max(0, stop - width), stop)
 
 
-def over_steps(
+def _over_steps(
     traces: Sequence[Trace], steps: range, now: int, yaxis: dict[str, Any], title: str = "step"
-) -> go.Figure:
+) -> Chart:
     marker = {"type": "line", "x0": now, "x1": now, "yref": "paper", "y0": 0, "y1": 1}
     return figure(
         traces,
@@ -73,8 +69,9 @@ def _through(points: Sequence[Point | None], mode: str, **settings: Any) -> Trac
 
 def fitness_lines(
     history: History, now: int, ahead: bool = False, steps: range | None = None
-) -> go.Figure:
-    steps = steps or window(history, now, ahead)
+) -> Chart:
+    """Each member's win rate at each step, with births and drops."""
+    steps = steps or _window(history, now, ahead)
     followed, everyone = _followed(history, steps, now)
     lives: dict[Individual, list[Point]] = {each: [] for each in followed}
     for number in steps:
@@ -90,7 +87,7 @@ def fitness_lines(
     births = [life[0] for each, life in lives.items() if each.parents and each.born in steps]
     deaths = [life[-1] for life in lives.values() if life[-1][0] < steps[-1]]
     traces = [
-        band(steps, worst, best, FAINT, name="spread"),
+        band(steps, worst, best, FAINT, name="worst to best"),
         scatter(steps, best, line={"color": WIN, "width": 1.5, "dash": "dash"}, name="best"),
         _through(
             [point for life in lives.values() for point in (*life, None)],
@@ -113,12 +110,13 @@ def fitness_lines(
             deaths, "markers", marker={"symbol": "x", "size": 9, "color": LOSS}, name="dropped"
         ),
     ]
-    title = "step" if everyone else f"step (lines: the top {len(followed)} now)"
-    return over_steps(traces, steps, now, axis("win rate", tickformat=".1~%"), title)
+    title = "step" if everyone else f"step (only the top {len(followed)} have lines)"
+    return _over_steps(traces, steps, now, axis("win rate", tickformat=".1~%"), title)
 
 
-def variety(history: History, now: int, ahead: bool = False) -> go.Figure:
-    steps = window(history, now, ahead)
+def variety(history: History, now: int, ahead: bool = False) -> Chart:
+    """How many allocations and strategies are alive at each step."""
+    steps = _window(history, now, ahead)
     series = {
         "distinct allocations": ([history.steps[n].allocations_alive for n in steps], WIN, "solid"),
         "strategies": ([len(history.steps[n].members) for n in steps], GREY, "dash"),
@@ -135,12 +133,13 @@ def variety(history: History, now: int, ahead: bool = False) -> go.Figure:
         for name, (counts, colour, dash) in series.items()
     ]
     highest = max(max(counts) for counts, _, _ in series.values())
-    return over_steps(traces, steps, now, whole_axis("alive", highest, rangemode="tozero"))
+    return _over_steps(traces, steps, now, whole_axis("alive", highest, rangemode="tozero"))
 
 
 def exploitability_lines(
     points: Sequence[StepExploitability], floor: float | None, steps: range, now: int
-) -> go.Figure:
+) -> Chart:
+    """The leader's and the population's exploitability at each step."""
     traces = []
     for name, colour, dash, responses in (
         ("leader", WIN, "solid", [point.leader for point in points]),
@@ -166,4 +165,4 @@ def exploitability_lines(
         traces.append(
             scatter(steps, [floor] * len(steps), line=line, name="floor", hovertext=meaning)
         )
-    return over_steps(traces, steps, now, axis("exploitability", rangemode="tozero"))
+    return _over_steps(traces, steps, now, axis("exploitability", rangemode="tozero"))

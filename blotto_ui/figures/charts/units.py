@@ -4,27 +4,25 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from blotto_core.distribution import highest_count, unit_distribution
 from blotto_core.game import Allocation, Game, Objective, format_allocation
 from blotto_core.scoring import advantages, as_allocation, as_array
 from blotto_core.solve.listing import lattice
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.style import (
+from blotto_ui.figures.charts.frame import (
     DIAMOND,
-    GREY,
-    WIN,
     WIN_SCALE,
+    Chart,
     Trace,
     axis,
-    battlefield_ticks,
+    battlefield_axis,
     figure,
-    named_axis,
     scatter,
     short,
     whole_axis,
 )
+from blotto_ui.figures.style import GREY, WIN
 
 TRIANGLE_STEPS = 60
 SPREAD_SENTENCE = "The longer a bar, the more often that battlefield gets that many units."
@@ -65,7 +63,7 @@ def spread_figure(
     game: Game,
     strategies: Sequence[tuple[str, Strategy]],
     marked: Mapping[str, Allocation] | None = None,
-) -> go.Figure:
+) -> Chart:
     """One strategy, or two back to back, with single allocations marked over them."""
     marked = marked or {}
     tops = [highest_count(each, _OUTLIERS * (len(each) > 1 / _OUTLIERS)) for _, each in strategies]
@@ -87,22 +85,19 @@ def spread_figure(
                 hovertext=hover,
             )
         )
-    labels = battlefield_ticks(game, max(6, 64 // game.battlefields))
+    is_cut = any(highest_count(each) > highest for _, each in strategies)
+    title = "units (top bars: that many or more)" if is_cut else "units"
     return figure(
         traces,
         barmode="overlay",
         showlegend=True,
-        xaxis=named_axis(
-            labels,
-            "battlefield and its value" if game.names else "battlefield, by its value",
-            tickangle=0,
-            range=[-0.55, game.battlefields - 0.45],
-        ),
-        yaxis=whole_axis("units", highest, range=[-0.5 - highest / 30, highest * 1.04 + 0.5]),
+        xaxis=battlefield_axis(game, range=[-0.55, game.battlefields - 0.45]),
+        yaxis=whole_axis(title, highest, range=[-0.5 - highest / 30, highest * 1.04 + 0.5]),
     )
 
 
-def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
+def triangle(game: Game, opponent: Strategy, objective: Objective) -> Chart:
+    """What each allocation on three battlefields earns against the opponent."""
     rows = lattice(game, TRIANGLE_STEPS)
     even = game.even_result(objective)
     payoffs = even + advantages(game, rows, opponent, objective)
@@ -135,10 +130,13 @@ def triangle(game: Game, opponent: Strategy, objective: Objective) -> go.Figure:
             "y": y,
             "yshift": 36 if y else -36,
             "showarrow": False,
-            "text": f"all on {short(name)} (worth {value})",
+            "text": f"all on {short(name, 20)} (worth {value})",
         }
         for name, value, (x, y) in zip(game.labels, game.values, corners.tolist(), strict=True)
     ]
+    if len(rows) < game.allocation_count:
+        note = f"Showing {len(rows):,} of<br>{game.allocation_count:,} allocations"
+        labels.append({"x": 0.05, "y": 0.7, "showarrow": False, "text": note})
     return figure(
         [
             scatter(xs, ys, "markers", marker=marker, hovertext=hover),

@@ -11,6 +11,7 @@ _SIDES = ((1, "win"), (-1, "loss"))
 
 
 def battle_sentence(battle: Battle, names: Sequence[str]) -> str:
+    """Who won, and by how many points."""
     points = battle.points
     if points[0] == points[1]:
         return f"A draw: {points[0]:.10g} points each."
@@ -19,7 +20,7 @@ def battle_sentence(battle: Battle, names: Sequence[str]) -> str:
 
 
 def battle_picture(battle: Battle, names: Sequence[str], decided: int | None = None) -> str:
-    """`decided` counts only the first so many battlefields, and gives no result."""
+    """The battle. With `decided`, only that many battlefields count, and there is no winner yet."""
     game, canvas, labels = battle.game, Canvas(), shortened(names, _LONGEST_NAME)
     columns = Columns(game, max(map(len, labels)) * LETTER + 24, 860, least=120)
     bar = min(max(columns.right / 7, 96), 150)
@@ -27,10 +28,10 @@ def battle_picture(battle: Battle, names: Sequence[str], decided: int | None = N
     centre, tallest = _MARGIN + bar + band / 2, max(*battle.own, *battle.other, 1)
     takers, is_roomy = battle.takers[:decided], columns.step >= 84
     for battlefield, value in enumerate(game.values):
-        x = columns.middle(battlefield)
+        x, across = columns.middle(battlefield), columns.widths[battlefield]
         taker = takers[battlefield] if battlefield < len(takers) else None
         kind = {1: "win", -1: "loss"}.get(taker or 0, "tile")
-        canvas.box(x - columns.step / 2 + 2, centre - band / 2, columns.step - 4, band, kind)
+        canvas.box(x - across / 2 + 2, centre - band / 2, across - 4, band, kind)
         worth = f"worth {value}" if is_roomy else value
         canvas.text(x, centre + (13 if game.names else 0), worth, f"middle on-{kind}")
         if game.names:

@@ -1,23 +1,22 @@
-"""One crossover, row by row: parents, the deal, the sorted children and a student's own.
-
-It is drawn as SVG because the lines must meet rows of text exactly. The classes are in style.css.
-"""
+"""One crossover, row by row: the parents, the deal, the sorted children and a student's own."""
 
 from collections.abc import Sequence
-from html import escape
+from itertools import accumulate
 
 from blotto_check.output.marks import Mark, Marked
 from blotto_core.course_ga.crossover import Birth, Source, trace_crossover
 from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation
 from blotto_core.strategy import Strategy
+from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas
 from blotto_ui.figures.style import shortened
 
 MOST_ROWS = 200
 
-_CHARACTER, _ROW, _BOX, _HEADING = 9, 31, 26, 40
-_LONGEST_NAME = 22
-_SIDES = "ab"
+_MONO_LETTER, _HEADINGS_HEIGHT, _LONGEST_NAME = 12, 62, 22
+_HEADINGS = "row", "allocation", "weight", "probability"
+_HEADING_WIDTHS = 46, 104, 76, 108
+_SIDES, _LINES = "ab", ("link first", "link second")
 
 
 def _weight(weight: float) -> str:
@@ -29,154 +28,151 @@ def _tag(source: Source) -> str:
 
 
 def _width(texts: Sequence[str]) -> int:
-    return max(map(len, texts), default=0) * _CHARACTER + 14
+    return max(map(len, texts), default=0) * _MONO_LETTER + 16
 
 
-def _text(x: float, y: float, text: str, kind: str = "") -> str:
-    return f'<text x="{x}" y="{y}" class="{kind}">{escape(text)}</text>'
-
-
-def _box(x: float, y: float, width: float, text: str, kinds: Sequence[str]) -> str:
-    """A row. One that merges two parents' rows is half each colour."""
+def _box(canvas: Canvas, x: float, y: float, width: float, kinds: Sequence[str]) -> None:
+    """A row's background. One that merges two parents' rows is half each colour."""
     part = width / len(kinds)
-    frame = f'y="{y - _BOX / 2}" width="{part}" height="{_BOX}"'
-    fills = "".join(f'<rect x="{x + n * part}" {frame} class="{k}"/>' for n, k in enumerate(kinds))
-    return fills + _text(x + 7, y, text)
+    for number, kind in enumerate(kinds):
+        canvas.box(x + number * part, y - ROW / 2 + 2, part, ROW - 4, kind)
 
 
-def _path(x0: float, y0: float, x1: float, y1: float, kind: str) -> str:
-    middle = (x0 + x1) / 2
-    return f'<path d="M{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}" class="{kind}"/>'
+class _Table:
+    """The columns of a parent or a child, wide enough for all these rows."""
+
+    def __init__(self, left: float, rows: Sequence[Sequence[str]]) -> None:
+        columns = zip(zip(*rows, strict=True), _HEADING_WIDTHS, strict=True)
+        widths = (max(_width(cells), least) for cells, least in columns)
+        self.edges = list(accumulate(widths, initial=left))
+        self.left, self.right = left, self.edges[-1]
+
+    def write(self, canvas: Canvas, y: float, cells: Sequence[str], kind: str = "mono") -> None:
+        for column, cell in enumerate(cells):
+            if column < 2:
+                canvas.text(self.edges[column] + 8, y, cell, kind)
+            else:
+                canvas.text(self.edges[column + 1] - 8, y, cell, f"{kind} end")
+
+    def heading(self, canvas: Canvas, top: float, title: str) -> None:
+        canvas.text(self.left, top + 18, title, "bold")
+        self.write(canvas, top + 46, _HEADINGS, "muted")
+
+    def row(self, canvas: Canvas, y: float, cells: Sequence[str], sides: Sequence[int]) -> None:
+        kinds = [f"{_SIDES[side]} faint" for side in sides] or ["tile"]
+        _box(canvas, self.left, y, self.right - self.left, kinds)
+        self.write(canvas, y, cells)
 
 
-class _Picture:
+class _BirthDrawing:
     def __init__(
         self, birth: Birth, shown: int, marked: Sequence[Marked | None], with_deal: bool
     ) -> None:
-        self.birth, self.marked = birth, marked
+        self.canvas, self.birth, self.marked = Canvas(), birth, marked
         self.revealed = set(birth.order[:shown])
         self.latest = birth.order[shown - 1] if 0 < shown <= len(birth.order) else None
         allocations = [*birth.parents[0].allocations, *birth.parents[1].allocations]
         self.digits = [len(str(max(counts))) for counts in zip(*allocations, strict=True)]
-        self.parent_rows = [self.rows_of_parent(side) for side in (0, 1)]
         self.origins = [birth.origins(child) for child in (0, 1)]
-        finished = [
-            self.child_row(child, n, set(birth.order))
-            for child in (0, 1)
-            for n in range(len(birth.children[child]))
-        ]
         self.your_rows = [
-            [
-                f"{self.counts(allocation)} {_weight(weight)}"
-                for (allocation, weight), _ in (each.theirs if each else ())
-            ]
+            [f"{self.counts(row[0])} {_weight(row[1])}" for row, _ in (each.theirs if each else ())]
             for each in marked
         ]
-        self.widths = (
-            max(_width([*self.parent_rows[0], *self.parent_rows[1]]), 230),
-            _width([_tag(birth.order[-1])]),
-            max(_width(finished), 250),
-            _width([text for rows in self.your_rows for text in rows]),
+        gap, everything = 50 if marked else 90, set(birth.order)
+        self.parents = _Table(0, [self.parent_cells(each) for each in birth.order])
+        self.dealt_left = self.parents.right + gap
+        self.dealt_width = _width([_tag(birth.order[-1])])
+        self.children = _Table(
+            self.dealt_left + self.dealt_width + gap if with_deal else 0,
+            [
+                self.child_cells(child, row, everything)
+                for child in (0, 1)
+                for row in range(len(birth.children[child]))
+            ],
         )
-        gap = 50 if marked else 130
-        dealt = self.widths[0] + gap
-        children = dealt + self.widths[1] + gap if with_deal else 0
-        self.lefts = 0, dealt, children, children + self.widths[2] + 90
-        self.width = self.lefts[3] + self.widths[3] + 205 if marked else children + self.widths[2]
+        self.yours_left = self.children.right + 110
+        self.yours_width = _width([text for rows in self.your_rows for text in rows])
+        self.width = self.children.right + 2
         self.tops = [0.0]
         for side in (0, 1):
             yours = len(self.your_rows[side]) if marked else 0
             rows = max(len(birth.parents[side]), len(birth.dealt[side]), yours)
-            self.tops.append(self.tops[-1] + _HEADING + rows * _ROW + 8)
+            self.tops.append(self.tops[-1] + _HEADINGS_HEIGHT + rows * ROW + 8)
+
+    def y(self, side: int, row: int) -> float:
+        return self.tops[side] + _HEADINGS_HEIGHT + (row + 0.5) * ROW
 
     def counts(self, allocation: Allocation) -> str:
         digits = self.digits if len(allocation) == len(self.digits) else [1] * len(allocation)
         return f"[{' '.join(str(n).rjust(w) for n, w in zip(allocation, digits, strict=True))}]"
 
-    def y(self, side: int, row: int) -> float:
-        return self.tops[side] + _HEADING + (row + 0.5) * _ROW
+    def parent_cells(self, source: Source) -> list[str]:
+        parent = self.birth.parents[source.parent]
+        allocation, weight = parent[source.row]
+        chance = f"{weight / parent.total_weight:.1%}"
+        return [_tag(source), self.counts(allocation), _weight(weight), chance]
 
-    def rows_of_parent(self, side: int) -> list[str]:
-        parent = self.birth.parents[side]
-        return [
-            f"{_tag(Source(row, side))} {self.counts(counts)} {_weight(weight)} "
-            f"({weight / parent.total_weight:.1%})"
-            for row, (counts, weight) in enumerate(parent)
-        ]
-
-    def child_row(self, child: int, row: int, revealed: set[Source]) -> str:
+    def child_cells(self, child: int, row: int, revealed: set[Source]) -> list[str]:
         origins = [each for each in self.origins[child][row] if each in revealed]
         strategy = self.birth.children[child]
+        allocation, weight = strategy[row]
         weights = "+".join(_weight(self.birth.weight(each)) for each in origins)
         if len(origins) > 1:
-            weights += f"={_weight(strategy[row][1])}"
+            weights += f"={_weight(weight)}"
+        cells = [str(row), self.counts(allocation), weights]
         # A probability means nothing until the child is whole.
-        chance = (
-            f" ({strategy.probabilities[row]:.1%})"
-            if revealed >= set(self.birth.dealt[child])
-            else ""
-        )
-        return f"{row} {self.counts(strategy[row][0])} {weights}{chance}"
-
-    def parent(self, side: int, name: str) -> list[str]:
-        heading = _text(0, self.y(side, -1), f"Parent {_SIDES[side].upper()}: {name}", "heading")
-        rows = enumerate(self.parent_rows[side])
-        return [
-            heading,
-            *(_box(0, self.y(side, n), self.widths[0], text, _SIDES[side]) for n, text in rows),
-        ]
+        if revealed >= set(self.birth.dealt[child]):
+            cells.append(f"{weight / strategy.total_weight:.1%}")
+        return cells
 
     def arrivals(self, child: int) -> list[list[Source]]:
         """For each of the child's rows, the parents' rows that have reached it."""
         return [[each for each in row if each in self.revealed] for row in self.origins[child]]
 
-    def deal(self, child: int) -> list[str]:
-        (_, dealt_x, child_x, _), widths = self.lefts, self.widths
-        parts = [_text(dealt_x - 4, self.y(child, -1), "Dealt", "heading")]
+    def draw_parent(self, side: int, name: str) -> None:
+        self.parents.heading(self.canvas, self.tops[side], f"Parent {_SIDES[side].upper()}: {name}")
+        for row in range(len(self.birth.parents[side])):
+            cells = self.parent_cells(Source(row, side))
+            self.parents.row(self.canvas, self.y(side, row), cells, [side])
+
+    def draw_deal(self, child: int) -> None:
+        canvas, left, width = self.canvas, self.dealt_left, self.dealt_width
+        canvas.text(left + width / 2, self.tops[child] + 18, "Dealt", "middle bold")
         for row, arrived in enumerate(self.arrivals(child)):
             for source in arrived:
-                dealt_y, side = (
-                    self.y(child, self.birth.dealt[child].index(source)),
-                    _SIDES[source.parent],
-                )
-                kind = f"{side} latest" if source == self.latest else side
-                parts += [
-                    _path(widths[0], self.y(source.parent, source.row), dealt_x, dealt_y, kind),
-                    _box(dealt_x, dealt_y, widths[1], _tag(source), side),
-                    _path(dealt_x + widths[1], dealt_y, child_x, self.y(child, row), kind),
-                ]
-        return parts
+                y = self.y(child, self.birth.dealt[child].index(source))
+                kind = _LINES[source.parent] + (" latest" if source == self.latest else "")
+                canvas.curve(self.parents.right, self.y(source.parent, source.row), left, y, kind)
+                _box(canvas, left, y, width, [f"{_SIDES[source.parent]} faint"])
+                canvas.text(left + 8, y, _tag(source), "mono")
+                canvas.curve(left + width, y, self.children.left, self.y(child, row), kind)
 
-    def child(self, child: int) -> list[str]:
-        heading = f"{('First', 'Second')[child]} child, merged and sorted"
-        parts = [_text(self.lefts[2], self.y(child, -1), heading, "heading")]
+    def draw_child(self, child: int) -> None:
+        title = f"{('First', 'Second')[child]} child, merged and sorted"
+        self.children.heading(self.canvas, self.tops[child], title)
         for row, arrived in enumerate(self.arrivals(child)):
-            text = self.child_row(child, row, self.revealed) if arrived else ""
-            sides = [_SIDES[each.parent] for each in arrived] or [""]
-            parts.append(_box(self.lefts[2], self.y(child, row), self.widths[2], text, sides))
-        return parts
+            cells = self.child_cells(child, row, self.revealed) if arrived else []
+            sides = [each.parent for each in arrived]
+            self.children.row(self.canvas, self.y(child, row), cells, sides)
 
-    def yours(self, child: int) -> list[str]:
-        marked, right, left = self.marked[child], self.lefts[2] + self.widths[2], self.lefts[3]
-        if marked is None:
-            return []
+    def draw_yours(self, child: int, marked: Marked) -> None:
+        canvas, ours, left, width = self.canvas, self.children, self.yours_left, self.yours_width
         places = {allocation: row for row, allocation in enumerate(marked.ours.allocations)}
-        parts = [_text(left, self.y(child, -1), "Yours", "heading")]
+        canvas.text(left, self.tops[child] + 18, "Yours", "bold")
+        canvas.text(left + 8, self.tops[child] + 46, "allocation and weight", "muted")
+        self.width = max(self.width, left + 200)
         for y in (self.y(child, places[each]) for each in sorted(marked.missing)):
-            parts += [
-                _box(self.lefts[2], y, self.widths[2], "", ["missing"]),
-                _text(right + 6, y, "✗ missing", "remark fault"),
-            ]
+            _box(canvas, ours.left, y, ours.right - ours.left, ["missing"])
+            canvas.text(ours.right + 6, y, "✗ missing", "bold")
         for row, ((allocation, _), mark) in enumerate(marked.theirs):
-            y, wrong = self.y(child, row), mark != Mark.RIGHT
-            kind, remark = ("fault", f"✗ {mark.value}") if wrong else ("", "✓")
+            y, is_right = self.y(child, row), mark == Mark.RIGHT
+            kind, remark = ("tile", "✓") if is_right else ("fault", f"✗ {mark.value}")
             if allocation in places:
-                parts.append(_path(right, self.y(child, places[allocation]), left, y, ""))
-            parts += [
-                _box(left, y, self.widths[3], self.your_rows[child][row], [kind]),
-                _text(left + self.widths[3] + 6, y, remark, f"remark {kind}"),
-            ]
-        return parts
+                canvas.curve(ours.right, self.y(child, places[allocation]), left, y, "link")
+            _box(canvas, left, y, width, [kind])
+            canvas.text(left + 8, y, self.your_rows[child][row], "mono")
+            canvas.text(left + width + 8, y, remark, "bold")
+            self.width = max(self.width, left + width + (len(remark) + 2) * LETTER)
 
 
 def birth_picture(
@@ -186,24 +182,25 @@ def birth_picture(
     marked: Sequence[Marked | None] = (),
     with_deal: bool = True,
 ) -> str:
-    """The crossover with its first `shown` rows dealt."""
-    picture, names = _Picture(birth, shown, marked, with_deal), shortened(names, _LONGEST_NAME)
-    parts: list[str] = []
+    """The crossover with its first `shown` rows dealt, beside any `marked` children."""
+    drawing, names = _BirthDrawing(birth, shown, marked, with_deal), shortened(names, _LONGEST_NAME)
     for side in (0, 1):
         if with_deal:
-            parts += [*picture.parent(side, names[side]), *picture.deal(side)]
-        parts += picture.child(side)
-    parts += [part for side in range(len(marked)) for part in picture.yours(side)]
-    size = f"min-width:{picture.width * 0.75:.0f}px;max-width:{picture.width * 1.45:.0f}px"
-    return (
-        f'<div class="scroll"><svg class="birth" role="img" aria-label="The crossover, row by row" '
-        f'style="{size}" viewBox="0 0 {picture.width} {picture.tops[-1] + 12}">'
-        f"{''.join(parts)}</svg></div>"
-    )
+            drawing.draw_parent(side, names[side])
+            drawing.draw_deal(side)
+        drawing.draw_child(side)
+    for side, child in enumerate(marked):
+        if child:
+            drawing.draw_yours(side, child)
+    size = drawing.width, drawing.tops[-1]
+    return drawing.canvas.finished(*size, "The crossover, row by row", kind="birth")
 
 
 def whole_birth_picture(first: Strategy, second: Strategy, names: Sequence[str]) -> str:
+    """The finished crossover of two strategies."""
     birth = trace_crossover(first, second)
     if len(birth.order) > MOST_ROWS:
-        raise BlottoError(f"more than {MOST_ROWS} rows are too many to draw")
+        raise BlottoError(
+            f"these parents have {len(birth.order):,} rows, and at most {MOST_ROWS} can be drawn"
+        )
     return birth_picture(birth, names, len(birth.order) + 1)

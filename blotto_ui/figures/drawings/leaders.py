@@ -13,6 +13,8 @@ _STEP, _HEIGHT = 160, 345
 
 
 class Place(NamedTuple):
+    """One line of a leaderboard."""
+
     rank: int
     name: str
     result: str
@@ -34,6 +36,7 @@ def podium_picture(places: Sequence[Place]) -> str:
 
 
 def leaders_picture(game: Game, places: Sequence[Place]) -> str:
+    """The leaders in a list, each with what it played and its result."""
     canvas, names = Canvas(), shortened([place.name for place in places], 22)
     columns = Columns(game, 56 + max(6, *map(len, names)) * LETTER, 700, least=56)
     tallest = max(max(place.strategy[0][0]) for place in places)
@@ -47,7 +50,12 @@ def leaders_picture(game: Game, places: Sequence[Place]) -> str:
         if len(place.strategy) == 1:
             columns.units(canvas, y, place.strategy[0][0], tallest)
         else:
-            mixed = f"a mixture of {len(place.strategy):,}"
+            mixed = f"a mixture of {len(place.strategy):,} allocations"
             canvas.text((columns.left + columns.right) / 2, y, mixed, "middle muted")
         canvas.text(right, y, place.result, "end bold")
-    return canvas.finished(right + 2, y + ROW / 2 + 2, f"The leaders: {', '.join(names)}")
+    return canvas.finished(
+        right + 2,
+        y + ROW / 2 + 2,
+        f"The leaders: {', '.join(names)}",
+        f"Showing the top {len(places)}",
+    )

@@ -1,7 +1,6 @@
 """One birth of the full genetic algorithm, a stage at a time."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import accumulate, pairwise
 
@@ -9,10 +8,11 @@ from blotto_core.errors import counted, listed
 from blotto_core.evolve.loop import Breeding, Child, Generation, Mating
 from blotto_core.evolve.operators import selection_chances
 from blotto_core.evolve.settings import Settings
-from blotto_core.game import Game
+from blotto_core.game import Game, Objective
 from blotto_core.strategy import Row, Strategy
 from blotto_ui.figures.drawings.canvas import ROW, Canvas, Columns
 from blotto_ui.figures.scene import Scene
+from blotto_ui.figures.style import ranking_measure
 
 _RADIUS, _CENTRE, _MOST_LISTED = 195, 235, 12
 _CHIPS_A_LINE = 20
@@ -23,7 +23,9 @@ def _point(turn: float, radius: float) -> tuple[float, float]:
     return _CENTRE + radius * math.sin(angle), _CENTRE - radius * math.cos(angle)
 
 
-def wheel_picture(chances: Sequence[float], fitness: Sequence[float], chosen: Sequence[int]) -> str:
+def _wheel(
+    settings: Settings, last: Generation, chances: Sequence[float], chosen: Sequence[int]
+) -> str:
     canvas, kinds = Canvas(), dict(zip(reversed(chosen), "ba", strict=False))
     for member, (start, stop) in enumerate(pairwise([0, *accumulate(chances)])):
         if stop > start:
@@ -36,31 +38,34 @@ def wheel_picture(chances: Sequence[float], fitness: Sequence[float], chosen: Se
             if stop - start > 0.018 or member in kinds:
                 canvas.text(*_point(turns[1], _RADIUS + 20), member, "middle bold")
     listed = sorted([*kinds, *(n for n in range(len(chances)) if n not in kinds)][:_MOST_LISTED])
-    for x, heading in ((620, "member"), (730, "fitness"), (820, "slice")):
-        canvas.text(x, 18, heading, "end muted")
+    columns = {"member": [str(member) for member in listed]}
+    if settings.fitness == "round-robin" and settings.objective == Objective.WIN:
+        # The evolution keeps the mean over the opponents. Fitness is their sum.
+        columns["fitness"] = [f"{last.fitness[n] * (len(chances) - 1):.3f}" for n in listed]
+    columns[ranking_measure(settings)] = [f"{last.fitness[n]:.3f}" for n in listed]
+    columns["chance"] = [f"{chances[member]:.1%}" for member in listed]
+    right = 500 + len(columns) * 120
     for line, member in enumerate(listed, 1):
-        y = 18 + line * ROW
         if member in kinds:
-            canvas.box(540, y - ROW / 2, 440, ROW, f"{kinds[member]} faint")
+            canvas.box(520, 18 + (line - 0.5) * ROW, right - 360, ROW, f"{kinds[member]} faint")
             sides = [side for side, each in zip("AB", chosen, strict=True) if each == member]
-            canvas.text(840, y, f"parent {' & '.join(sides)}", "bold")
-        for x, text in (
-            (620, member),
-            (730, f"{fitness[member]:.3g}"),
-            (820, f"{chances[member]:.1%}"),
-        ):
-            canvas.text(x, y, text, "end")
-    return canvas.finished(985, 2 * _CENTRE, "Each member's chance of being a parent")
+            canvas.text(right + 20, 18 + line * ROW, f"parent {' & '.join(sides)}", "bold")
+    for place, (heading, cells) in enumerate(columns.items(), 1):
+        for line, text in enumerate([heading, *cells]):
+            canvas.text(500 + place * 120, 18 + line * ROW, text, "end" if line else "end muted")
+    if len(listed) < len(chances):
+        canvas.text(540, 458, f"Showing {len(listed)} of {len(chances):,} members", "muted")
+    return canvas.finished(right + 165, 2 * _CENTRE, "Each member's chance of being a parent")
 
 
-def turnover_picture(last: Generation, breeding: Breeding, number: int) -> str:
+def _turnover(last: Generation, breeding: Breeding, number: int) -> str:
     canvas, first, elite = Canvas(), breeding.first_place(number), len(breeding.elite)
     size = max(len(last.members), breeding.size)
     start = max(0, min(first - _CHIPS_A_LINE // 2, size - _CHIPS_A_LINE))
     places = range(start, min(size, start + _CHIPS_A_LINE))
     step = min(110, 1200 / len(places))
     canvas.text(0, 16, f"Generation {last.number}, best first", "bold")
-    canvas.text(0, 290, f"Generation {last.number + 1}, as it fills", "bold")
+    canvas.text(0, 290, f"Generation {last.number + 1}, so far", "bold")
     for column, place in enumerate(places):
         x, is_new = (column + 0.5) * step, first <= place < min(first + 2, breeding.size)
         if place < len(last.members):
@@ -79,7 +84,8 @@ def turnover_picture(last: Generation, breeding: Breeding, number: int) -> str:
                 canvas.text(x, 234, label, f"middle bold on-{kind}")
         if place < elite:
             canvas.path(f"M{x:.0f} 140V196", "rule")
-    return canvas.finished(max(step * len(places), 300), 310, "Who stays and who leaves")
+    note = f"Showing members {places[0]} to {places[-1]} of {size:,}" if len(places) < size else ""
+    return canvas.finished(max(step * len(places), 300), 310, "Who stays and who leaves", note)
 
 
 _MOST_ROWS = 5
@@ -145,7 +151,7 @@ def _inherited(child: Strategy, parents: Sequence[Strategy]) -> list[tuple[Row, 
     ]
 
 
-def crossover_picture(game: Game, mating: Mating, parents: Sequence[Strategy]) -> str:
+def _crossover(game: Game, mating: Mating, parents: Sequence[Strategy]) -> str:
     blocks = [
         (
             f"Parent {side.upper()}: member {place}",
@@ -173,44 +179,49 @@ def _changes(strategy: Strategy, other: Strategy) -> list[tuple[Row, list[str]]]
     return marked
 
 
-def mutation_picture(game: Game, children: Sequence[Child]) -> str:
+def _mutation(game: Game, children: Sequence[Child]) -> str:
     named = list(zip(("First", "Second"), children, strict=True))
     blocks = [(f"{order} child, before", _changes(c.dealt, c.grown)) for order, c in named]
     blocks += [(f"{order} child, after", _changes(c.grown, c.dealt)) for order, c in named]
     return _two_by_two(game, blocks)
 
 
-STAGES = ("The roulette", "The two chosen", "Crossover", "Mutation", "Who left")
+STAGES = ("Selection", "The two parents", "Crossover", "Mutation", "The next generation")
 _ODDS = {
-    "roulette": "Each member gets a slice of the wheel by its rank",
-    "tournament": "The best of three drawn at random is chosen, which gives these slices",
-    "truncation": "Only the top quarter can be chosen, all with equal slices",
-}
-_MUTATIONS = {
-    "move": "moves units",
-    "nudge": "nudges a weight",
-    "add": "adds a row",
-    "drop": "drops a row",
+    "roulette": "Rank selection: a member's chance depends only on its rank",
+    "tournament": "Tournament selection takes the best of three random members",
+    "truncation": "Truncation selection: only the top quarter can be chosen, with equal chances",
 }
 
 
-def _mutation_words(child: Child) -> str:
-    times = {1: "", 2: " twice"}
-    counts = Counter(child.mutations).items()
-    return listed(
-        [_MUTATIONS[name] + times.get(count, f" {count} times") for name, count in counts]
+def _change_words(child: Child) -> str:
+    """Found by comparing, as a mutation may do nothing, or undo the one before it."""
+    before, after = dict(child.dealt.rows), dict(child.grown.rows)
+    lost, new = len(before.keys() - after.keys()), len(after.keys() - before.keys())
+    changes = (
+        ("moves units in", min(lost, new), "row"),
+        ("adds", new - lost, "row"),
+        ("drops", lost - new, "row"),
+        (
+            "changes",
+            sum(before[row] != after[row] for row in before.keys() & after.keys()),
+            "weight",
+        ),
     )
+    return listed([f"{verb} {counted(count, noun)}" for verb, count, noun in changes if count > 0])
 
 
 def _mutation_sentence(children: Sequence[Child], rate: float) -> str:
     parts = [
-        f"in the {order} child it {_mutation_words(child)}"
+        f"In the {order} child, mutation {_change_words(child)}."
         for order, child in zip(("first", "second"), children, strict=True)
-        if child.mutations
+        if child.dealt.rows != child.grown.rows
     ]
-    if not parts:
-        return f"Each child mutates with chance {rate:.0%}, and this time neither does."
-    return f"Mutation strikes: {'; '.join(parts)}. What changed is boxed."
+    if parts:
+        return f"{' '.join(parts)} The boxes show what changed."
+    if any(child.mutations for child in children):
+        return "A mutation was tried, but both children are the same as before."
+    return f"Each child mutates with chance {rate:.0%}, and this time neither does."
 
 
 def _turnover_sentence(last: Generation, breeding: Breeding, number: int) -> str:
@@ -222,15 +233,15 @@ def _turnover_sentence(last: Generation, breeding: Breeding, number: int) -> str
     instead = f", in place of {leavers}" if gone else ""
     kept = counted(len(breeding.elite), "elite member stays", "elite members stay")
     return (
-        f"{children} generation {last.number + 1}{instead}. In the end "
-        f"{kept}, and all the rest leave."
+        f"{children} generation {last.number + 1}{instead}. When it is full, "
+        f"{kept}, and all the other old members leave."
     )
 
 
 def mating_scene(
     game: Game, settings: Settings, last: Generation, breeding: Breeding, position: int
 ) -> Scene:
-    """`position` counts stages through all of the generation's matings."""
+    """One stage of one birth. `position` counts stages through all the generation's births."""
     number, stage = divmod(position, len(STAGES))
     mating = breeding.matings[number]
     chances = selection_chances(settings.selection, len(last.members))
@@ -238,22 +249,22 @@ def mating_scene(
     if stage == 0:
         ends = f"{chances[0]:.1%} for the best, {chances[-1]:.1%} for the worst"
         sentence = f"{_ODDS[settings.selection]}: {ends}."
-        picture = wheel_picture(chances, last.fitness, ())
+        picture = _wheel(settings, last, chances, ())
     elif stage == 1:
         who = f"member {first} both times" if first == second else f"members {first} and {second}"
-        sentence = f"Two spins choose {who}."
-        picture = wheel_picture(chances, last.fitness, mating.parents)
+        sentence = f"Two spins of the wheel choose {who}."
+        picture = _wheel(settings, last, chances, mating.parents)
     elif stage == 2:
         genes = "unit counts" if len(parents[0]) == len(parents[1]) == 1 else "rows"
         sentence = f"The parents' {genes} are dealt out by {settings.crossover} crossover."
         if not mating.is_crossed:
             sentence = "This time there is no crossover: the children are copies."
-        picture = crossover_picture(game, mating, parents)
+        picture = _crossover(game, mating, parents)
     elif stage == 3:
         rate = settings.mutation_rate if settings.mutations else 0
         sentence = _mutation_sentence(mating.children, rate)
-        picture = mutation_picture(game, mating.children)
+        picture = _mutation(game, mating.children)
     else:
         sentence = _turnover_sentence(last, breeding, number)
-        picture = turnover_picture(last, breeding, number)
+        picture = _turnover(last, breeding, number)
     return Scene(STAGES[stage], sentence, picture)

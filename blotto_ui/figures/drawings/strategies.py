@@ -7,7 +7,7 @@ from itertools import islice
 from blotto_core.game import Game
 from blotto_core.matchup import Term, format_fraction
 from blotto_core.strategy import Strategy
-from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas, Columns
+from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas, Columns, part_note
 from blotto_ui.figures.style import shortened
 
 ROWS_A_PAGE = 12
@@ -42,13 +42,19 @@ def strategies_picture(
             columns.right + 90, y, f"{weight:.3f}" if weight < 1e4 else f"{weight:.3g}", "end"
         )
         canvas.text(right, y, f"{weight / strategies[owner].total_weight:.1%}", "end")
-    return canvas.finished(right + 2, y + ROW / 2 + 2, f"The rows of {', '.join(labels.values())}")
+    count = sum(map(len, strategies))
+    note = part_note("rows", range(count)[rows], count)
+    return canvas.finished(
+        right + 2, y + ROW / 2 + 2, f"The rows of {', '.join(labels.values())}", note
+    )
 
 
-def sum_picture(game: Game, terms: Sequence[Term], names: Sequence[str], total: str) -> str:
+def sum_picture(
+    game: Game, terms: Sequence[Term], names: Sequence[str], total: str, note: str = ""
+) -> str:
     """Each pair of rows, with the battlefields that each takes filled in."""
     canvas, labels = Canvas(), shortened(names, 14)
-    columns = Columns(game, max(5, *map(len, labels)) * LETTER + 12, 520)
+    columns = Columns(game, max(5, *map(len, labels)) * LETTER + 12, 560)
     products = [
         f"{format_fraction(t.own_chance)} × {format_fraction(t.other_chance)}" for t in terms
     ]
@@ -80,4 +86,4 @@ def sum_picture(game: Game, terms: Sequence[Term], names: Sequence[str], total: 
         canvas.text(right, y - ROW / 2, format_fraction(term.wins), "end bold")
     canvas.rule(0, right, y + ROW / 2 + 2)
     canvas.text(right, y + ROW + 4, f"expected wins {total}", "end bold")
-    return canvas.finished(right + 2, y + 1.7 * ROW, f"{names[0]} against {names[1]} {total}")
+    return canvas.finished(right + 2, y + 1.7 * ROW, f"{names[0]} against {names[1]} {total}", note)
