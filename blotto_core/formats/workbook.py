@@ -13,7 +13,7 @@ from typing import Any
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.formats.cells import SheetRow, filled_rows
+from blotto_core.formats.sheet import SheetRow, filled_rows
 
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 XLSX_MEMBER = "xl/workbook.xml"

@@ -9,11 +9,9 @@ from blotto_core import limits
 from blotto_core.errors import AmbiguousError, BlottoError, error_location, listed, quoted
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
-from blotto_core.formats.cells import count_numbers
-from blotto_core.formats.delimited import find_separator, text_rows
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
-from blotto_core.formats.json_table import json_rows
 from blotto_core.formats.population_text import is_population_text, parse_population
+from blotto_core.formats.sheet import count_numbers, find_separator, json_rows, text_rows
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.text import (
     base_name,
@@ -25,12 +23,10 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Game
-from blotto_core.importing.columns import find_columns
-from blotto_core.importing.contents import Candidate, Contents, refusal
+from blotto_core.importing.contents import Candidate, Contents, mixed_entry, refusal
 from blotto_core.importing.entries import import_entries
 from blotto_core.importing.headings import is_weight
-from blotto_core.importing.layout import find_layout
-from blotto_core.importing.rows import mixed_entry
+from blotto_core.importing.layout import find_columns, find_layout
 from blotto_core.importing.table import Table, table_of
 from blotto_core.strategy import Strategy, mixture
 

@@ -1,11 +1,21 @@
-"""What a file holds, before the game is known."""
+"""What a file holds before the game is known: strategies, or a table whose rows become them."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from blotto_core.errors import BlottoError
-from blotto_core.importing.repeats import Sender
+from blotto_core.errors import BlottoError, error_location, quoted
+from blotto_core.formats.equilibrium_csv import check_probabilities
+from blotto_core.formats.sheet import SheetRow
+from blotto_core.formats.strategy_file import RowReader
+from blotto_core.formats.text import is_number, stem
+from blotto_core.game import checked_allocation
+from blotto_core.importing.headings import is_probability, is_surely_header, is_weight
+from blotto_core.importing.layout import Layout, name_columns, parse_share
+from blotto_core.importing.repeats import Sender, senders
 from blotto_core.importing.table import Table
 from blotto_core.roster import Entry
+from blotto_core.strategy import checked_weight
 
 
 @dataclass(frozen=True)
@@ -42,3 +52,69 @@ def refusal(source: str, error: BlottoError) -> Candidate:
     """An error that begins with its file and line, as a candidate with that place."""
     line, _, fault = str(error).removeprefix(source).partition(": ")
     return Candidate(source + line, fault=fault, whole_file=True)
+
+
+_LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
+
+
+def mixed_entry(table: Table, layout: Layout, source: str) -> Entry:
+    """The rows as one strategy. One bad row refuses it all, as the rest would be another."""
+    assert layout.weight_column is not None
+    reader = RowReader()
+    for row in table.body:
+        with error_location(f"{source}, row {row.number}"):
+            cell = row.cell(layout.weight_column)
+            if (weight := parse_share(cell)) is None:
+                raise BlottoError(f"the weight {quoted(cell)} is not a number; expected 0 or more")
+            counts = table.allocation(row, layout.columns)
+            if weight:
+                reader.add(list(map(str, counts)), checked_weight(weight))
+            else:
+                checked_allocation(counts, reader.battlefields, reader.units)
+    with error_location(source):
+        entry = reader.entry(stem(source))
+        # Only fractions claim to be probabilities. Counts such as 9 and 1 need no sum.
+        heading, heaviest = table.heading(layout.weight_column), max(w for _, w in entry.rows)
+        if is_probability(heading) or (heaviest < 1 and not is_weight(heading)):
+            check_probabilities(weight for _, weight in entry.rows)
+    return entry
+
+
+def _heads_another_table(table: Table, layout: Layout, row: SheetRow) -> bool:
+    """The same header again, as where exports were joined, does not."""
+    cells = [row.cell(column) for column in layout.columns]
+    headings = [table.heading(column) for column in layout.columns]
+    is_header = all(cells) and (sorted(cells) == sorted(headings) or is_surely_header(row))
+    return bool(table.header) and is_header and cells != headings and not any(map(is_number, cells))
+
+
+def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> Iterator[Candidate]:
+    after, names = max(layout.columns) + 1, name_columns(table, layout.name_column)
+    after_is_spare = not table.heading(after) and after not in table.numeric
+    another: SheetRow | None = None
+    has_entries = False
+    for row, sender in zip(table.body, senders(table, layout.name_column, source), strict=True):
+        place = f"{source}, row {row.number}"
+        name = " ".join(word for column in names for word in row.cell(column).split())
+        if not another and has_entries and _heads_another_table(table, layout, row):
+            another = row
+        if another:
+            fault = f"row {another.number} starts another table; give each table its own sheet"
+            yield Candidate(place, fault=fault, name=name)
+            continue
+        if _LABEL.fullmatch(name):
+            yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
+            continue
+        try:
+            allocation = table.allocation(row, layout.columns)
+            if after_is_spare and is_number(row.cell(after)):
+                raise BlottoError(f"more numbers than the {len(allocation)} of the other rows")
+        except BlottoError as error:
+            yield Candidate(place, None, str(error), name, sender)
+            continue
+        has_entries = True
+        if alone:
+            unnamed = f"row {row.number}"
+        else:
+            unnamed = f"{stem(source)} row {row.number}" if len(table.body) > 1 else stem(source)
+        yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), None, name, sender)

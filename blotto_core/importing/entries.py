@@ -7,14 +7,13 @@ from statistics import multimode
 
 from blotto_core import limits
 from blotto_core.errors import AmbiguousError, BlottoError, listed, quoted
-from blotto_core.formats.cells import Columns
+from blotto_core.formats.sheet import Columns
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
-from blotto_core.importing.contents import Candidate, Contents, refusal
+from blotto_core.importing.contents import Candidate, Contents, mixed_entry, refusal, row_candidates
 from blotto_core.importing.headings import names_in
 from blotto_core.importing.layout import Layout, describe_layout, find_layout, found_values
 from blotto_core.importing.repeats import Keep, repeated
-from blotto_core.importing.rows import mixed_entry, row_candidates
 from blotto_core.pool import distinct_allocations
 from blotto_core.roster import Entry, Roster
 

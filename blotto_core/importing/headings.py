@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from blotto_core import limits
-from blotto_core.formats.cells import Columns, SheetRow
+from blotto_core.formats.sheet import Columns, SheetRow
 from blotto_core.formats.text import is_number
 
 _BOOKKEEPING = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from blotto_core.errors import AmbiguousError, BlottoError, quoted
-from blotto_core.formats.cells import Columns, column_index
+from blotto_core.formats.sheet import Columns, column_index
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.entries import ImportResult, import_entries
 from blotto_core.importing.repeats import Keep

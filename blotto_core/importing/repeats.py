@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from dateutil import parser
 
-from blotto_core.formats.cells import SheetRow, is_date
+from blotto_core.formats.sheet import SheetRow, is_date
 from blotto_core.importing.headings import words
 from blotto_core.importing.table import Table
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from blotto_core.errors import BlottoError, quoted
-from blotto_core.formats.cells import Columns, SheetRow, column_letters, is_list
+from blotto_core.formats.sheet import Columns, SheetRow, column_letters, is_list
 from blotto_core.formats.text import is_number, parse_whole, split_counts
 from blotto_core.game import Allocation, checked_allocation
 from blotto_core.importing.headings import is_surely_header
