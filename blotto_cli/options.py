@@ -15,18 +15,34 @@ _LARGEST = 1_000_000
 
 
 def positive_number(word: str) -> float:
+    """An argparse type for options such as --seconds."""
     with suppress(ValueError):
         if 0 < (number := float(word)) <= _LARGEST:
             return number
-    raise ArgumentTypeError(f"{word!r}; expected a number above 0 and at most {_LARGEST:,}")
+    raise ArgumentTypeError(f"got {word!r}; expected a number above 0 and at most {_LARGEST:,}")
 
 
 def add_game_options(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    """Add --values, and the options that say how to read the files."""
     add = parser.add_argument
-    add("--values", required=required, metavar="1,2,3", help="battlefield values; 1-10 is ten")
-    add("--units", type=int, metavar="N", help="default: the files' commonest total")
-    add("--columns", metavar="C-F", help="a sheet's battlefield columns, in the values' order")
-    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add(
+        "--values",
+        required=required,
+        metavar="1,2,3",
+        help="the battlefields' values; 1-10 means 1,2,...,10",
+    )
+    add(
+        "--units",
+        type=int,
+        metavar="N",
+        help="units for each player; default: the most common total in the files",
+    )
+    add(
+        "--columns",
+        metavar="C-F",
+        help="the columns of a sheet that hold the units, in the same order as --values",
+    )
+    add("--sheet", metavar="NAME", help="the sheet to read, if a workbook has several")
     add(
         "--repeats",
         choices=[each.value for each in Keep],

@@ -11,8 +11,13 @@ from blotto_core.tournament.standings import round_robin
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game_options(parser)
-    parser.add_argument("--by", choices=["wins", "score"], default="wins")
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument(
+        "--by",
+        choices=["wins", "score"],
+        default="wins",
+        help="rank by games won, or by mean points; default: wins",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a sheet, .in files or a zip")
 
 
 def main(options: argparse.Namespace) -> int:

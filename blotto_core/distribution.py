@@ -38,4 +38,5 @@ def empty_chances(strategy: Strategy) -> Floats:
 
 
 def mean_units(strategy: Strategy) -> Floats:
+    """For each battlefield, the units that it gets on average."""
     return np.asarray(strategy.probabilities @ as_array(strategy.allocations))

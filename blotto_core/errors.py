@@ -1,8 +1,12 @@
 """The exceptions that bad input raises, and help with wording them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import reprlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from types import UnionType
+from typing import TypeVar
 
+T = TypeVar("T")
 _LONGEST_QUOTE = 40
 
 
@@ -28,12 +32,27 @@ def error_location(source: str, line: int | None = None) -> Iterator[None]:
         raise BlottoError(f"{place}: {error}") from None
 
 
+def check_type(value: object, kind: type | UnionType, expected: str) -> None:
+    """Refuse an argument of the public API that has the wrong type."""
+    if not isinstance(value, kind):
+        raise BlottoError(f"expected {expected}, but got {reprlib.repr(value)}")
+
+
+def items_of(values: Iterable[T], expected: str) -> Iterator[T]:
+    """Iterate over an argument of the public API, which must be a list or the like, not text."""
+    if not isinstance(values, str | bytes):
+        with suppress(TypeError):
+            return iter(values)
+    raise BlottoError(f"expected {expected}, but got {reprlib.repr(values)}")
+
+
 def quoted(text: str) -> str:
     """Users' text for a message: short, and with control characters spelled out."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """Such as "1 row" or "2,000 rows"."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, counted
+from blotto_core.errors import BlottoError, check_type, counted, items_of
 from blotto_core.stored_ids import stored
 
 Allocation = tuple[int, ...]
@@ -22,10 +22,11 @@ class Objective(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "Objective":
-        raise BlottoError(f"{value!r} is no objective; expected win, score or lottery")
+        raise BlottoError(f"{value!r} is not an objective; expected win, score or lottery")
 
 
 def whole_numbers(numbers: Iterable[int], what: str) -> tuple[int, ...]:
+    """The numbers as ints. Floats and text are refused, in a message that names `what`."""
     try:
         return tuple(map(operator.index, numbers))
     except TypeError:
@@ -33,6 +34,7 @@ def whole_numbers(numbers: Iterable[int], what: str) -> tuple[int, ...]:
 
 
 def checked_values(values: Iterable[int]) -> tuple[int, ...]:
+    """Battlefield values, if they are positive, whole and within the limits."""
     checked = whole_numbers(values, "battlefield values")
     if not checked:
         raise BlottoError("no battlefield values; expected positive whole numbers, as in 4 3 2 1")
@@ -66,14 +68,20 @@ def checked_allocation(
 
 
 def _checked_names(names: Iterable[str], battlefields: int) -> tuple[str, ...]:
-    tidied = tuple(" ".join(name.split()) for name in names)
+    given = tuple(items_of(names, "a list of the battlefields' names"))
+    for name in given:
+        check_type(name, str, "text as a battlefield's name")
+    tidied = tuple(" ".join(name.split()) for name in given)
     if tidied and len(tidied) != battlefields:
-        raise BlottoError(f"{counted(len(tidied), 'name')}; expected {battlefields}, one a value")
+        raise BlottoError(
+            f"{counted(len(tidied), 'name')}; expected {battlefields}, one for each battlefield"
+        )
     limits.NAME_CHARACTERS.check(max(map(len, tidied), default=0))
     return tidied if any(tidied) else ()
 
 
 def format_allocation(allocation: Allocation) -> str:
+    """As BlottoGA prints it: [4, 2, 2, 2]."""
     return str(list(allocation))
 
 
@@ -127,7 +135,8 @@ class Game:
 
     def even_result(self, objective: Objective) -> float:
         """What a strategy gets against itself."""
-        return 0.5 if objective == Objective.WIN else self.total_value / 2
+        check_type(objective, str, "win, score or lottery")
+        return 0.5 if Objective(objective) == Objective.WIN else self.total_value / 2
 
     def check(self, allocation: Iterable[int]) -> Allocation:
         """The allocation as a tuple. Raises BlottoError unless it is legal in this game."""
@@ -164,6 +173,7 @@ class TwoSidedGame:
     opponent_units: int
 
     def __init__(self, game: Game, opponent_units: int | None = None) -> None:
+        check_type(game, Game, "a Game")
         other = game if opponent_units is None else Game(game.values, opponent_units)
         object.__setattr__(self, "game", game)
         object.__setattr__(self, "opponent_units", other.units)
@@ -179,6 +189,8 @@ class TwoSidedGame:
 
 
 def sides_of(game: Game | TwoSidedGame) -> Sides:
+    """The game once if the budgets are equal, and else once for each side."""
+    check_type(game, Game | TwoSidedGame, "a Game")
     if isinstance(game, Game):
         return (game,)
     return (game.game,) if game.opponent_units == game.game.units else (game.game, game.opponent)

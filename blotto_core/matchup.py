@@ -28,15 +28,18 @@ class Battle:
 
     @property
     def points(self) -> tuple[float, float]:
+        """The points of `own` and of `other`."""
         margin = sum(v * taker for v, taker in zip(self.game.values, self.takers, strict=True))
         return (self.game.total_value + margin) / 2, (self.game.total_value - margin) / 2
 
     @property
     def result(self) -> Fraction:
+        """1 if `own` wins, 1/2 for a draw, 0 if it loses."""
         own, other = self.points
         return Fraction(1 + (own > other) - (own < other), 2)
 
     def payoff(self, objective: Objective) -> Fraction:
+        """Exactly what `own` gets under an objective."""
         if objective != Objective.LOTTERY:
             return self.result if objective == Objective.WIN else Fraction(self.points[0])
         shares = (
@@ -64,6 +67,7 @@ class Term:
 
 
 def exact_probabilities(strategy: Strategy) -> list[Fraction]:
+    """Each row's probability, taking a weight such as 0.1 as exactly 1/10."""
     weights = [Fraction(repr(weight)) for _, weight in strategy]
     total = sum(weights)
     return [weight / total for weight in weights]

@@ -55,6 +55,7 @@ def _bins(span: range, most: int) -> list[range]:
 
 
 def distinct_allocations(strategies: Iterable[Strategy]) -> list[Allocation]:
+    """Every allocation that any of them plays, once, in the order first seen."""
     return list(dict.fromkeys(allocation for each in strategies for allocation, _ in each.rows))
 
 
@@ -93,6 +94,7 @@ class Pool:
         return gains / 2
 
     def shares(self, strategies: Sequence[Weighted]) -> Shares:
+        """The strategies' probabilities over this pool."""
         rows = [row for strategy in strategies for row in strategy.rows]
         sizes = np.array([len(each.rows) for each in strategies], dtype=int)
         owners = np.repeat(np.arange(len(strategies)), sizes)

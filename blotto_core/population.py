@@ -7,11 +7,11 @@ from functools import cmp_to_key
 import numpy as np
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError
-from blotto_core.game import Allocation, Game
+from blotto_core.errors import BlottoError, check_type, items_of
+from blotto_core.game import Allocation, Game, whole_numbers
 from blotto_core.pool import Pool
 from blotto_core.scoring import Floats
-from blotto_core.strategy import Strategy
+from blotto_core.strategy import Strategy, check_strategies
 
 TIE = 1e-9
 
@@ -49,10 +49,11 @@ class Population:
     """A list of strategies that all fit one game and stay within the limits."""
 
     def __init__(self, game: Game, strategies: Iterable[Strategy] = ()) -> None:
+        check_type(game, Game, "a Game")
         self._game = game
         self._strategies: list[Strategy] = []
         self._holders: Counter[Allocation] = Counter()
-        for strategy in strategies:
+        for strategy in items_of(strategies, "a list of strategies"):
             self.append(strategy)
 
     @property
@@ -62,6 +63,7 @@ class Population:
 
     def append(self, strategy: Strategy) -> None:
         """Add a strategy at the end."""
+        check_strategies(strategy)
         allocations = strategy.allocations
         self._game.check(allocations[0])
         limits.STRATEGIES.check(len(self) + 1)
@@ -72,8 +74,11 @@ class Population:
 
     def drop(self, count: int) -> None:
         """Remove the last `count` strategies. At least one must stay."""
+        (count,) = whole_numbers([count], "counts of strategies to drop")
         if not 1 <= count < len(self):
-            raise BlottoError(f"cannot drop {count} of {len(self)}: at least one goes, one stays")
+            raise BlottoError(
+                f"cannot drop {count} of {len(self)} strategies; one must go, and one must stay"
+            )
         for _ in range(count):
             for allocation in self._strategies.pop().allocations:
                 self._holders[allocation] -= 1

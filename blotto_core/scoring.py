@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from blotto_core.errors import check_type
 from blotto_core.game import Allocation, Game, Objective, TwoSidedGame, sides_of
-from blotto_core.strategy import Strategy
+from blotto_core.strategy import Strategy, check_strategies
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
@@ -22,10 +23,12 @@ _NARROWEST_BLOCK = 64
 
 
 def as_array(allocations: Sequence[Allocation]) -> Ints:
+    """One row for each allocation."""
     return np.array(allocations, dtype=np.int32)
 
 
 def as_allocation(counts: Ints) -> Allocation:
+    """A row of an array, as a tuple of Python ints."""
     return tuple(counts.tolist())
 
 
@@ -71,6 +74,7 @@ def outcomes(game: Game, rows: Ints, columns: Ints) -> NDArray[np.int8]:
 
 
 def advantage_table(game: Game, rows: Ints, columns: Ints, objective: Objective) -> Floats:
+    """What each row gains against each column, above the even result."""
     return np.hstack([block / 2 for _, block in margin_blocks(game, rows, columns, objective)])
 
 
@@ -92,6 +96,8 @@ def expected_payoff(
     objective: Objective | str = Objective.WIN,
 ) -> float:
     """What `strategy` gets against `opponent` on average: wins, or points."""
+    check_strategies(strategy, opponent)
+    check_type(objective, str, "win, score or lottery")
     objective, sides = Objective(objective), sides_of(game)
     sides[0].check(strategy[0][0])
     sides[-1].check(opponent[0][0])

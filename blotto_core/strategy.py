@@ -1,10 +1,11 @@
 """A strategy: allocations with positive weights, merged and in lexicographic order."""
 
 import math
+import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from blotto_core.errors import BlottoError
-from blotto_core.game import Allocation, checked_allocation
+from blotto_core.errors import BlottoError, check_type, items_of
+from blotto_core.game import Allocation, checked_allocation, whole_numbers
 
 Row = tuple[Allocation, float]
 Rows = tuple[Row, ...]
@@ -12,7 +13,23 @@ Rows = tuple[Row, ...]
 _MOST_SHOWN = 20
 
 
+def typed_rows(rows: Iterable[tuple[Sequence[int], float]]) -> Iterator[Row]:
+    """A caller's rows as tuples of ints with floats. Only their types are checked."""
+    for row in items_of(rows, "a list of rows, such as [((5, 5), 1.0)]"):
+        try:
+            counts, weight = row
+            # Unlike float, ldexp takes every kind of number but no text.
+            weight = math.ldexp(weight, 0)
+        except (TypeError, ValueError, OverflowError):
+            raise BlottoError(
+                f"expected an allocation and a finite number as its weight, such as ((5, 5), 1.0), "
+                f"but got {reprlib.repr(row)}"
+            ) from None
+        yield whole_numbers(counts, "unit counts"), weight
+
+
 def checked_weight(weight: float) -> float:
+    """The weight, if it is finite and above 0."""
     if not 0 < weight < math.inf:
         raise BlottoError(f"the weight is {weight:g}; expected a finite number above 0")
     return float(weight)
@@ -36,7 +53,7 @@ class Strategy:
     def __init__(self, rows: Iterable[tuple[Sequence[int], float]]) -> None:
         checked: list[Row] = []
         shape: tuple[int, ...] = ()
-        for counts, weight in rows:
+        for counts, weight in typed_rows(rows):
             allocation = checked_allocation(counts, *shape)
             shape = shape or (len(allocation), sum(allocation))
             checked.append((allocation, checked_weight(weight)))
@@ -48,7 +65,9 @@ class Strategy:
         self._rows = tuple(sorted(merged(rows)))
         self._total = sum([weight for _, weight in self._rows])
         if self._total == math.inf:
-            raise BlottoError("the weights add up past the largest number; sums must be finite")
+            raise BlottoError(
+                "the weights add up to more than a double can hold; their sum must be finite"
+            )
 
     @staticmethod
     def pure(allocation: Sequence[int]) -> "Strategy":
@@ -120,6 +139,12 @@ class Strategy:
         return f"<table>{cut if len(shown) < len(self) else ''}{rows}</table>"
 
 
+def check_strategies(*values: object) -> None:
+    """Refuse an argument of the public API that is not a Strategy."""
+    for value in values:
+        check_type(value, Strategy, "a Strategy")
+
+
 def from_legal_rows(rows: Iterable[Row]) -> Strategy:
     """Build a strategy from rows that were checked before, as crossover's are."""
     strategy = Strategy.__new__(Strategy)
@@ -128,6 +153,7 @@ def from_legal_rows(rows: Iterable[Row]) -> Strategy:
 
 
 def any_mixed(strategies: Iterable[Strategy]) -> bool:
+    """Whether any of them has more than one row."""
     return any(len(each) > 1 for each in strategies)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from blotto_core.game import Allocation, checked_allocation
-from blotto_core.strategy import Strategy, from_legal_rows
+from blotto_core.strategy import Strategy, check_strategies, from_legal_rows
 
 T = TypeVar("T")
 
@@ -18,6 +18,7 @@ def deal(first: Sequence[T], second: Sequence[T]) -> tuple[list[T], list[T]]:
 
 def crossover(first: Strategy, second: Strategy) -> tuple[Strategy, Strategy]:
     """The two children of two strategies."""
+    check_strategies(first, second)
     checked_allocation(second[0][0], first.battlefields, first.units)
     one, two = deal(first.rows, second.rows)
     return from_legal_rows(one), from_legal_rows(two)
@@ -64,5 +65,6 @@ class Birth:
 
 
 def trace_crossover(first: Strategy, second: Strategy) -> Birth:
+    """The crossover of two strategies, with where each row went."""
     hands = deal(sources(len(first), 0), sources(len(second), 1))
     return Birth((first, second), crossover(first, second), tuple(tuple(sorted(h)) for h in hands))

@@ -14,7 +14,7 @@ from blotto_core.course_ga.operations import (
     parse_operations,
     plan_sizes,
 )
-from blotto_core.errors import error_location
+from blotto_core.errors import check_type, error_location
 from blotto_core.pool import Pool
 from blotto_core.population import Population, best_first
 from blotto_core.roster import Roster
@@ -25,6 +25,8 @@ from blotto_core.strategy import Strategy
 @stored("game entries operations")
 @dataclass(frozen=True)
 class Run(Roster):
+    """All that a BlottoGA command gives: a game, starting strategies and operations."""
+
     operations: tuple[Operation, ...] = ()
 
     @property
@@ -37,6 +39,7 @@ Member = TypeVar("Member")
 
 
 def pairs_in_order(count: int) -> Iterable[tuple[int, int]]:
+    """The pairs that -x crosses: (0,1), (0,2), ... (1,2), ..."""
     return combinations(range(count), 2)
 
 
@@ -78,6 +81,7 @@ def run_operations(
     operations: Sequence[Operation],
     report: Callable[[str], None] = lambda stage: None,
 ) -> tuple[Strategy, ...]:
+    """The members after all the operations. `report` is told which one is running."""
     plan_sizes(len(population), operations)
     pool = Pool(population.game, population)
     engine = Engine[Strategy](lambda members: best_first(pool.fitness(members)), crossover)
@@ -92,5 +96,7 @@ def run_operations(
 
 def run(population: Population, operations: str) -> Population:
     """A new population: this one after operations such as "-o -d 1 -x 3"."""
+    check_type(population, Population, "a Population")
+    check_type(operations, str, 'the operations as text, such as "-o -d 1"')
     members = run_operations(population, parse_operations(operations.split()))
     return Population(population.game, members)

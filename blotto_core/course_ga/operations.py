@@ -46,7 +46,9 @@ class Operation:
             return size
         least, most = (1, size - 1) if self.kind == OperationKind.DROP else (2, size)
         if not least <= self.count <= most:
-            expected = f"expected N from {least} to {most}" if least <= most else "it needs two"
+            expected = (
+                f"expected N from {least} to {most}" if least <= most else "it needs at least 2"
+            )
             raise BlottoError(
                 f"the population has {counted(size, 'strategy', 'strategies')} here; {expected}"
             )
@@ -59,11 +61,15 @@ class Operation:
     def note(self, size: int) -> str | None:
         """A remark on an operation that is accepted here but not by the assignment."""
         if self.kind == OperationKind.CROSS and self.count == size:
-            return f"{self} crosses the whole population; the assignment asks for N below its size"
+            return (
+                f"{self} crosses the whole population. We allow it, "
+                "but the assignment asks for N below the population's size"
+            )
         return None
 
 
 def operation_label(number: int, operation: Operation) -> str:
+    """Such as "operation 2 (-x 3)"."""
     return f"operation {number} ({operation})"
 
 
@@ -79,6 +85,7 @@ def plan_sizes(size: int, operations: Sequence[Operation]) -> list[int]:
 
 
 def parse_operations(words: Iterable[str]) -> tuple[Operation, ...]:
+    """The operations in words such as ["-o", "-d", "2"]."""
     operations: list[Operation] = []
     remaining = iter(words)
     for word in remaining:
@@ -95,7 +102,7 @@ def _parse_count(kind: str, word: str | None) -> int:
     if word is not None and word.isascii() and word.isdigit() and len(word) <= _LONGEST_COUNT:
         return int(word)
     found = "nothing" if word is None else quoted(word)
-    raise BlottoError(f"{kind} is followed by {found}; expected a count, as in {kind} 2")
+    raise BlottoError(f"{kind} is followed by {found}; expected a whole number, as in {kind} 2")
 
 
 def format_operations(operations: Iterable[Operation]) -> str:

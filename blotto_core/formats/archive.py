@@ -37,6 +37,7 @@ def member_name(member: zipfile.ZipInfo) -> str:
 
 
 def unzip(data: bytes) -> dict[str, bytes]:
+    """Each file's bytes by its name, within the limits on size and count."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.infolist() if each.filename and not each.is_dir()]
@@ -49,4 +50,6 @@ def unzip(data: bytes) -> dict[str, bytes]:
     except BlottoError:
         raise
     except ZIP_DAMAGE:
-        raise BlottoError("the archive is damaged or has a password; save it again") from None
+        raise BlottoError(
+            "this zip or workbook is damaged or has a password; save it again, with no password"
+        ) from None

@@ -20,6 +20,8 @@ _KIND = "checkpoint"
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """An evolution between two generations, ready to resume."""
+
     game: Game
     settings: Settings
     field: Strategy | None
@@ -79,7 +81,7 @@ def parse_checkpoint(data: bytes, source: str) -> Checkpoint:
         game = Game(stored.values, stored.units)
         members = tuple(Population(game, map(Strategy, stored.members)))
         if not members or len(members) != len(stored.fitness) or stored.number < 0:
-            raise BlottoError("this checkpoint is damaged: its generation is incomplete")
+            raise BlottoError("this checkpoint is damaged: some of its population is missing")
         best, opponent = Strategy(stored.best), Strategy(stored.opponent)
         field = Strategy(stored.field) if stored.field else None
         for each in filter(None, (best, opponent, field)):

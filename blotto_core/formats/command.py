@@ -34,6 +34,8 @@ def shell_line(words: Sequence[str], platform: str = sys.platform) -> str:
 
 @dataclass(frozen=True)
 class Command:
+    """A BlottoGA command whose files have not been read yet."""
+
     values: tuple[int, ...]
     files: tuple[str, ...]
     operations: tuple[Operation, ...] = ()
@@ -47,6 +49,7 @@ class Command:
         return shell_line(["BlottoGA", *self.arguments])
 
     def load(self, read: Callable[[str], bytes] = read_file) -> Run:
+        """Read the files, and check that they fit one game."""
         plan_sizes(len(self.files), self.operations)
         entries: dict[str, Entry] = {}
         population = None
@@ -70,11 +73,14 @@ def _read(file: str, read: Callable[[str], bytes]) -> bytes:
         if is_number(file):
             raise BlottoError(f"{error}; a value must be a positive whole number") from None
         if file.translate(_TYPOGRAPHY).startswith("-"):
-            raise BlottoError(f"{error}; an operation starts with a plain dash, -") from None
+            raise BlottoError(
+                f"{error}; if this is an operation, type it again with a plain dash (-)"
+            ) from None
         raise
 
 
 def parse_command(arguments: Sequence[str]) -> Command:
+    """BlottoGA's arguments, without the program's name."""
     words = list(takewhile(re.compile(r"0*[1-9][0-9]*").fullmatch, arguments))
     rest = arguments[len(words) :]
     files = tuple(takewhile(lambda word: not word.startswith("-"), rest))
@@ -98,7 +104,9 @@ def typed_words(text: str) -> list[str]:
     try:
         return list(takewhile(lambda word: not _SHELL_TAIL.fullmatch(word), lexer))
     except ValueError:
-        raise BlottoError("a quote is never closed; expected quotes in pairs") from None
+        raise BlottoError(
+            "a quote is never closed; add the closing quote, or remove the opening one"
+        ) from None
 
 
 def without_program(words: Sequence[str]) -> Sequence[str]:
@@ -110,4 +118,5 @@ def without_program(words: Sequence[str]) -> Sequence[str]:
 
 
 def parse_typed_command(text: str) -> Command:
+    """A command line as someone pastes it, perhaps with a prompt and a redirection."""
     return parse_command(without_program(typed_words(text)))

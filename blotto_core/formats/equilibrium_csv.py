@@ -28,6 +28,7 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def check_probabilities(chances: Iterable[float]) -> None:
+    """Refuse probabilities that do not sum to 1."""
     if abs((total := math.fsum(chances)) - 1) > _SUM_TOLERANCE:
         raise BlottoError(f"the probabilities sum to {total:.9g}; expected 1, within 1e-6")
 
@@ -35,12 +36,16 @@ def check_probabilities(chances: Iterable[float]) -> None:
 def parse_equilibrium(
     data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
 ) -> Entry:
+    """A strategy in Blotto's format. `source` names the file in messages."""
     reader = RowReader(battlefields, units)
     first_seen: dict[Allocation, int] = {}
     for number, (*counts, word) in _rows(decode(data, source)):
         with error_location(source, number):
             if not counts:
-                raise BlottoError("no commas; expected unit counts and a probability: 0,2,3,0.25")
+                raise BlottoError(
+                    "this line has no commas; "
+                    "expected unit counts and a probability, as in 0,2,3,0.25"
+                )
             chance = float(parse_decimal(word, "the probability", "a number above 0, at most 1"))
             if not 0 < chance <= 1:
                 raise BlottoError(f"the probability is {chance:g}; expected above 0 and at most 1")
@@ -48,7 +53,8 @@ def parse_equilibrium(
             allocation = reader.rows[-1][0]
             if (first := first_seen.setdefault(allocation, number)) != number:
                 raise BlottoError(
-                    f"{format_allocation(allocation)} is on line {first} too; expected each once"
+                    f"{format_allocation(allocation)} is on line {first} too; "
+                    "list each allocation once"
                 )
     with error_location(source):
         if not reader.rows:

@@ -37,6 +37,7 @@ def _csv_cell(cell: object) -> object:
 
 
 def format_csv(rows: Iterable[Iterable[object]]) -> str:
+    """CSV text in which no name can run as a formula."""
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
     return out.getvalue()
@@ -72,6 +73,7 @@ def file_names(names: Sequence[str]) -> list[str]:
 
 
 def entry_files(entries: Sequence[Entry]) -> dict[str, str]:
+    """The text of a .in file for each entry, by its file name."""
     texts = (
         format_strategy(entry.rows).removesuffix("" if entry.final_newline else "\n")
         for entry in entries
@@ -80,6 +82,7 @@ def entry_files(entries: Sequence[Entry]) -> dict[str, str]:
 
 
 def command_of(run: Run) -> Command:
+    """The BlottoGA command that repeats a run."""
     files = file_names(run.names)
     return Command(run.game.values, tuple(files), run.operations)
 
@@ -92,6 +95,7 @@ def run_files(run: Run) -> dict[str, str]:
 
 
 def zipped(files: Mapping[str, str]) -> bytes:
+    """A zip of texts by their file names."""
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         for name, text in files.items():
@@ -118,6 +122,7 @@ def format_play(strategy: Strategy) -> str:
 def leaderboard_rows(
     names: Sequence[str], strategies: Sequence[Strategy], standings: Standings, by_score: bool
 ) -> list[tuple[object, ...]]:
+    """The standings, best first, in the columns of HEADINGS."""
     figures = (
         standings.wins,
         standings.losses,
@@ -150,6 +155,7 @@ def _replace(partial: Path, path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all, so that a crash leaves the old one."""
     partial = path.parent / f".{path.name}.partial"
     try:
         with partial.open("wb") as stream:

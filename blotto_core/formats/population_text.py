@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, error_location, quoted
+from blotto_core.errors import BlottoError, error_location, items_of, quoted
 from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import content_lines, decode, is_number, parse_weight, split_numbers
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.roster import Entry
-from blotto_core.strategy import Row
+from blotto_core.strategy import Row, Strategy, typed_rows
 
 _HEADING = re.compile(r"INDIVIDUAL\s+([0-9]+)", re.IGNORECASE)
 _ROW = re.compile(r"\[([^\]]*)\]\s*([^\s,;]\S*)")
@@ -33,7 +33,9 @@ def population_blocks(strategies: Iterable[Iterable[Row]]) -> Iterator[str]:
 
 def format_population(strategies: Iterable[Iterable[Row]]) -> str:
     """Strategies exactly as BlottoGA prints them."""
-    return "".join(population_blocks(strategies))
+    members = items_of(strategies, "a Population, or a list of strategies")
+    typed = (each if isinstance(each, Strategy) else typed_rows(each) for each in members)
+    return "".join(population_blocks(typed))
 
 
 def is_population_text(text: str) -> bool:
@@ -45,6 +47,7 @@ def is_population_text(text: str) -> bool:
 def parse_population(
     data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
 ) -> list[Entry]:
+    """The individuals of well-formed output. transcript.py reads a student's, faults and all."""
     individuals: list[tuple[int, str, RowReader]] = []
     for number, line in content_lines(decode(data, source)):
         with error_location(source, number):
@@ -55,8 +58,8 @@ def parse_population(
                 individuals = individuals or [(number, "0", RowReader(battlefields, units))]
                 if row[2] == "0.000":
                     raise BlottoError(
-                        "the weight is 0.000, as this text holds only three decimals; "
-                        "load the .in files instead"
+                        "the weight is 0.000, but must be above 0. Printed output keeps only "
+                        "three decimals, so load the .in files instead"
                     )
                 reader = individuals[-1][2]
                 reader.add(split_numbers(row[1]), parse_weight(row[2]))

@@ -34,6 +34,7 @@ class SheetRow(NamedTuple):
 
 
 def column_letters(column: int) -> str:
+    """A spreadsheet's name for a column: 0 is A, and 26 is AA."""
     higher, last = divmod(column, 26)
     return (column_letters(higher - 1) if higher else "") + chr(ord("A") + last)
 
@@ -44,6 +45,7 @@ def column_index(letters: str) -> int:
 
 
 def filled_rows(rows: Iterable[list[str]]) -> list[SheetRow]:
+    """The rows that are not empty, numbered, with spaces trimmed from their cells."""
     kept = []
     for number, raw in enumerate(rows, 1):
         limits.SHEET_CELLS.check(number)
@@ -72,6 +74,7 @@ def _is_full_date(cell: str) -> bool:
 
 
 def count_numbers(rows: Iterable[list[str]], in_lists: bool = True) -> int:
+    """How many numbers the cells hold, with those in cells such as [3, 5, 2] if `in_lists`."""
     return sum(
         1 if is_number(cell) else len(split_counts(cell)) if in_lists and is_list(cell) else 0
         for row in rows
@@ -83,7 +86,7 @@ _SAMPLED_ROWS = 60
 _SAMPLED_CHARACTERS = 100_000
 # A decimal comma makes "," find up to twice the numbers that the real separator does, and " "
 # finds those inside names and headings too.
-_TRUST = {"\t": 2, ";": 2, "|": 2, ",": 1, "[": 1, " ": 0.6}
+_SEPARATOR_WEIGHTS = {"\t": 2, ";": 2, "|": 2, ",": 1, "[": 1, " ": 0.6}
 _LIST_LINE = re.compile(r"([^\[(]*)([\[(][^\[\]()]*[\])])(.*)")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 _MARKDOWN_RULE = re.compile(r"[|: ]*-[-|: ]*")
@@ -94,7 +97,7 @@ def _csv_rows(text: str, separator: str, strict: bool = False) -> Iterator[list[
     return csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
+def _split_cells(text: str, separator: str) -> Iterator[list[str]]:
     if separator in ",;\t":
         yield from _csv_rows(text, separator)
         return
@@ -113,30 +116,34 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
             yield [name, *counts, rest] if name else [*counts, rest]
 
 
-def _worth(text: str, separator: str) -> float:
-    sampled = islice(_split(text, separator), _SAMPLED_ROWS)
+def _separator_score(text: str, separator: str) -> float:
+    sampled = islice(_split_cells(text, separator), _SAMPLED_ROWS)
     # A wrong separator can chop a long comment into more columns than a sheet may have.
     rows = [cells[: limits.SHEET_COLUMNS.most] for cells in sampled]
     # A list that fills a line is no sign of this separator.
     found = sum(count_numbers([cells], in_lists=len(cells) > 1) for cells in rows)
-    return found * _TRUST[separator]
+    return found * _SEPARATOR_WEIGHTS[separator]
 
 
 def find_separator(text: str) -> str:
     """Whichever yields the most numbers. "[" stands for lines such as name [3, 5, 2]."""
     sample = text.lstrip()[:_SAMPLED_CHARACTERS]
-    return max(_TRUST, key=lambda each: _worth(sample, each))
+    return max(_SEPARATOR_WEIGHTS, key=lambda each: _separator_score(sample, each))
 
 
 def text_rows(text: str) -> list[SheetRow]:
+    """The rows of CSV, TSV, a Markdown table or spaced text."""
     limits.SHEET_CELLS.check(text.count("\n"))
     text = _CODE_FENCE.sub("", text)
     try:
         for separator in ",;\t" if '"' in text else "":
             _refuse_swallowed_rows(text, separator)
-        return filled_rows(_split(text, find_separator(text)))
-    except csv.Error as error:
-        raise BlottoError(f"this cannot be read as a table ({error}); is a quote open?") from None
+        return filled_rows(_split_cells(text, find_separator(text)))
+    except csv.Error:  # When it is not strict, a long cell is all that csv refuses.
+        raise BlottoError(
+            f"a cell is longer than {csv.field_size_limit():,} characters; "
+            "shorten it, or look for a quote that is never closed"
+        ) from None
 
 
 def _is_well_quoted(text: str, separator: str) -> bool:
@@ -161,10 +168,10 @@ def _refuse_swallowed_rows(text: str, separator: str) -> None:
 _WRAPPING = re.compile(r"^(```|//|#).*", re.MULTILINE)
 _OBJECT_START = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
 _WEIGHTED = ["allocation", "weight"]
-_EXPECTED = 'expected allocations with weights, as in {"[6, 4, 0]": 0.9, "[0, 4, 6]": 0.1}'
+_EXPECTED_JSON = 'expected allocations with weights, as in {"[6, 4, 0]": 0.9, "[0, 4, 6]": 0.1}'
 
 
-class _Pairs(list[tuple[str, Any]]):
+class _JsonObject(list[tuple[str, Any]]):
     """An object. Unlike a dict, it loses nothing when a key repeats."""
 
 
@@ -172,16 +179,16 @@ def _is_flat(value: object) -> bool:
     return type(value) is list and all(isinstance(each, int | float) for each in value)
 
 
-def _cell(value: object) -> str:
+def _json_cell(value: object) -> str:
     if isinstance(value, list) and not _is_flat(value):
-        raise BlottoError(f"this JSON is not a table; {_EXPECTED}")
+        raise BlottoError(f"this JSON is not a table; {_EXPECTED_JSON}")
     return "" if value is None else str(value)
 
 
-def _object_table(pairs: _Pairs) -> list[Any]:
+def _object_table(pairs: _JsonObject) -> list[Any]:
     if any(type(value) is list and not _is_flat(value) for _, value in pairs):
         # Beside columns, the game's values and single settings are no part of the table.
-        pairs = _Pairs((k, v) for k, v in pairs if isinstance(v, list) and k != "values")
+        pairs = _JsonObject((k, v) for k, v in pairs if isinstance(v, list) and k != "values")
     keys, values = [key for key, _ in pairs], [value for _, value in pairs]
     if all(isinstance(value, int | float) for value in values):
         return [_WEIGHTED, *pairs]
@@ -191,15 +198,15 @@ def _object_table(pairs: _Pairs) -> list[Any]:
         return [keys, values]
     if len(set(map(len, values))) > 1:
         raise BlottoError(
-            "the lists in this JSON differ in length; expected one item a row in each"
+            "the lists in this JSON differ in length; expected one item in each list for every row"
         )
     return [keys, *zip(*values, strict=True)]
 
 
-def _table(document: list[Any]) -> list[Any]:
-    if isinstance(document, _Pairs):
+def _json_table(document: list[Any]) -> list[Any]:
+    if isinstance(document, _JsonObject):
         return _object_table(document)
-    if all(isinstance(each, _Pairs) for each in document):
+    if all(isinstance(each, _JsonObject) for each in document):
         keys = [key for key, _ in document[0]] if document else []
         return [keys, *([record.get(key) for key in keys] for record in map(dict, document))]
     if not all(isinstance(each, list) for each in document):
@@ -215,9 +222,9 @@ def json_rows(text: str) -> list[SheetRow] | None:
     if not has_objects and not text.startswith("["):
         return None
     try:
-        document = json.loads(text, object_pairs_hook=_Pairs)
+        document = json.loads(text, object_pairs_hook=_JsonObject)
     except (ValueError, RecursionError):
         if has_objects:
-            raise BlottoError(f"this is not valid JSON; {_EXPECTED}") from None
+            raise BlottoError(f"this is not valid JSON; {_EXPECTED_JSON}") from None
         return None
-    return filled_rows([_cell(value) for value in row] for row in _table(document))
+    return filled_rows([_json_cell(value) for value in row] for row in _json_table(document))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from blotto_core import limits
-from blotto_core.errors import BlottoError, error_location
+from blotto_core.errors import BlottoError, check_type, error_location
 from blotto_core.formats.text import (
     decode,
     parse_weight,
@@ -16,7 +17,7 @@ from blotto_core.formats.text import (
 )
 from blotto_core.game import Allocation, checked_allocation
 from blotto_core.roster import Entry
-from blotto_core.strategy import Row, Strategy
+from blotto_core.strategy import Row, Strategy, typed_rows
 
 
 @dataclass
@@ -51,13 +52,17 @@ class RowReader:
 
 def _lone_word(word: str) -> tuple[str, str]:
     if "," in word or ";" in word:
-        raise BlottoError("no spaces; expected a weight and unit counts, spaced apart")
+        raise BlottoError(
+            "this line has no spaces; expected a weight and unit counts "
+            "with spaces between them, as in 1.0 4 2 2 2"
+        )
     return word, ""
 
 
 def parse_entry(
     data: bytes | str, source: str, battlefields: int | None = None, units: int | None = None
 ) -> Entry:
+    """The strategy in a .in file's text. `source` names the file in messages."""
     lines = split_lines(decode(data, source))
     reader = RowReader(battlefields, units)
     # A long file can only repeat itself, so each line, and each allocation, is checked once.
@@ -81,9 +86,12 @@ def parse_entry(
 
 def read_strategy(path: str | Path) -> Strategy:
     """The strategy in a .in file."""
+    check_type(path, str | PathLike, "a file's path")
     return parse_entry(read_file(path), str(path)).strategy
 
 
 def format_strategy(rows: Iterable[Row]) -> str:
     """A strategy as a .in file that reads back equal."""
-    return "".join(f"{weight!r} {' '.join(map(str, counts))}\n" for counts, weight in rows)
+    return "".join(
+        f"{weight!r} {' '.join(map(str, counts))}\n" for counts, weight in typed_rows(rows)
+    )

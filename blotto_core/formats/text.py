@@ -32,21 +32,27 @@ def read_stream(stream: BinaryIO) -> bytes:
 
 
 def read_file(path: str | Path) -> bytes:
+    """A file's bytes, or enough of them to show that it is past the limit."""
     try:
         with Path(path).open("rb") as stream:
             return read_stream(stream)
     except OSError as error:
         raise BlottoError(f"{path}: cannot be read ({error.strerror})") from None
+    except ValueError:
+        raise BlottoError(
+            f"{quoted(str(path))} has a character that no file name can have"
+        ) from None
 
 
 def decode(data: bytes | str, source: str) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
     with error_location(source):
         limits.FILE_BYTES.check(len(data))
         if isinstance(data, str):
             return data
         match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
         if match is None or "\0" in (text := str(match)):
-            raise BlottoError("this is not a text file; expected plain text, such as UTF-8")
+            raise BlottoError("this is not a text file; save it as plain text (UTF-8)")
         return text
 
 
@@ -70,6 +76,7 @@ def base_name(path: str) -> str:
 
 
 def stem(path: str) -> str:
+    """A file's name without its folders and its ending."""
     return PureWindowsPath(path).stem or path
 
 
@@ -83,6 +90,7 @@ def as_decimal(word: str) -> Decimal:
 
 
 def parse_decimal(word: str, what: str, expected: str) -> Decimal:
+    """A number with a decimal point or comma. `what` and `expected` go into the message."""
     if not is_number(word):
         raise BlottoError(f"{what} {quoted(word)} is not a number; expected {expected}")
     if _GROUPED_THOUSANDS.fullmatch(word):
@@ -94,6 +102,7 @@ def parse_decimal(word: str, what: str, expected: str) -> Decimal:
 
 
 def parse_whole(word: str, what: str = "the unit count") -> int:
+    """A whole number, which may be written as 4.0 or 4,0."""
     if word.isascii() and word.isdigit() and len(word) <= _LONGEST_PLAIN_COUNT:
         return int(word)
     number = parse_decimal(word, what, "a whole number")
@@ -132,6 +141,7 @@ def parse_values(text: str) -> tuple[int, ...]:
 
 
 def parse_allocation(text: str, game: Game) -> Allocation:
+    """A typed allocation, if it is legal in the game."""
     return game.check(map(parse_whole, split_counts(text)))
 
 

@@ -19,14 +19,14 @@ XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 XLSX_MEMBER = "xl/workbook.xml"
 _CHILD = Path(__file__).with_name("workbook_child.py")
 # However many visitors upload at once.
-_TURNS = threading.BoundedSemaphore(2)
+_CHILD_SLOTS = threading.BoundedSemaphore(2)
 
 
-def _ask_child(data: bytes, position: int | None) -> Any:
+def _run_child(data: bytes, position: int | None) -> Any:
     caps = limits.WORKBOOK_MEMORY, limits.SHEET_CELLS, limits.SHEET_TEXT
     request = json.dumps([position, *(cap.most for cap in caps)])
     try:
-        with _TURNS:
+        with _CHILD_SLOTS:
             done = subprocess.run(
                 [sys.executable, "-P", _CHILD, request],
                 input=data,
@@ -38,17 +38,18 @@ def _ask_child(data: bytes, position: int | None) -> Any:
     if done.returncode == 0:
         return json.loads(done.stdout)
     if re.search(rb"MemoryError|memory allocation|Cell limit", done.stderr):
-        raise BlottoError(f"{limits.WORKBOOK_MEMORY.error}; is there a stray cell far away?")
-    raise BlottoError("the workbook is damaged or has a password; save it again")
+        raise limits.WORKBOOK_MEMORY.error
+    raise BlottoError("the workbook is damaged or has a password; save it again, with no password")
 
 
 def visible_sheets(data: bytes) -> dict[str, int]:
     """The position of each sheet that is not hidden, by its name."""
-    return {name: position for position, name in _ask_child(data, None)["visible"]}
+    return {name: position for position, name in _run_child(data, None)["visible"]}
 
 
 def sheet_rows(data: bytes, position: int) -> list[SheetRow]:
-    answer = _ask_child(data, position)
+    """The rows of the sheet at a position that `visible_sheets` gave."""
+    answer = _run_child(data, position)
     limits.SHEET_CELLS.check(answer["cells"])
     limits.SHEET_TEXT.check(answer["text"])
     return filled_rows(answer["rows"])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from blotto_core import limits
-from blotto_core.errors import AmbiguousError, BlottoError, error_location, listed, quoted
+from blotto_core.errors import AmbiguousError, BlottoError, counted, error_location, listed, quoted
 from blotto_core.formats import workbook
 from blotto_core.formats.archive import is_zip, unzip
 from blotto_core.formats.equilibrium_csv import parse_equilibrium
@@ -23,7 +23,7 @@ from blotto_core.formats.text import (
     stem,
 )
 from blotto_core.game import Game
-from blotto_core.importing.contents import Candidate, Contents, mixed_entry, refusal
+from blotto_core.importing.contents import Candidate, Contents, failed_candidate, mixed_entry
 from blotto_core.importing.entries import import_entries
 from blotto_core.importing.headings import is_weight
 from blotto_core.importing.layout import find_columns, find_layout
@@ -41,7 +41,7 @@ def _as_strategy_file(text: str, source: str) -> Contents:
     try:
         found = Candidate(_first_place(text, source), parse_entry(text, source))
     except BlottoError as error:
-        found = refusal(source, error)
+        found = failed_candidate(source, error)
     return Contents(source, [found], strategy_text=text)
 
 
@@ -86,7 +86,7 @@ def _starts_with_weights(text: str, source: str, battlefields: int | None) -> bo
 
 
 def _is_no_strategy_file(table: Table, text: str, source: str, battlefields: int | None) -> bool:
-    """Whether a table has names or probabilities, which no slip in a .in file could give it."""
+    """Whether a table has names or probabilities, which no typo could add to a .in file."""
     layout = find_layout(table, battlefields)
     separator = find_separator(text)
     if layout.weight_column is not None:
@@ -101,14 +101,14 @@ def _is_no_strategy_file(table: Table, text: str, source: str, battlefields: int
     return bool(table.header) or 2 * sum(any(map(str.isalpha, name)) for name in names) > len(names)
 
 
-def read_text(text: str, source: str, battlefields: int | None, named_in: bool) -> Contents:
+def _read_text(text: str, source: str, battlefields: int | None, named_in: bool) -> Contents:
     """What is named .in is judged as BlottoGA judges it, unless it is plainly something else."""
     if is_population_text(text):
         found = [
             Candidate(f"{source}, {entry.name}", entry, name=entry.name)
             for entry in parse_population(text, source)
         ]
-        note = f"{source} is printed output, which holds weights to three decimals."
+        note = f"{source} is printed output, so its weights are rounded to three decimals."
         return Contents(source, found, notes=[note])
     if not named_in and not _starts_with_weights(text, source, battlefields):
         return _as_equilibrium_or_table(text, source, battlefields)
@@ -128,8 +128,8 @@ def read_text(text: str, source: str, battlefields: int | None, named_in: bool) 
 _MOST_SHEETS_TRIED, _MOST_SHEETS_NAMED = 8, 4
 
 
-def _read_text(data: bytes | str, source: str, battlefields: int | None) -> Contents:
-    return read_text(decode(data, source), source, battlefields, source.lower().endswith(".in"))
+def _read_text_file(data: bytes | str, source: str, battlefields: int | None) -> Contents:
+    return _read_text(decode(data, source), source, battlefields, source.lower().endswith(".in"))
 
 
 def _read_members(
@@ -142,17 +142,15 @@ def _read_members(
         raise BlottoError(f"{source}: no .in files inside; expected a zip of them, or an xlsx file")
     if len(names) < len(visible):
         others = [name for name in visible if not name.lower().endswith(".in")]
-        yield Contents(
-            source,
-            notes=[f"{source}: left out {len(others):,} not ending in .in, such as {others[0]}."],
-        )
+        skipped = f"{counted(len(others), 'file')} not ending in .in, such as {others[0]}"
+        yield Contents(source, notes=[f"{source}: skipped {skipped}."])
     # Folders named after their owners often hold files that are all named alike.
     by_folder = len(set(map(stem, names))) < len(names)
     for name in names:
         try:
-            contents = _read_text(members[name], name, battlefields)
+            contents = _read_text_file(members[name], name, battlefields)
         except BlottoError as error:
-            contents = Contents(name, [refusal(name, error)])
+            contents = Contents(name, [failed_candidate(name, error)])
         if by_folder:
             contents.candidates = [
                 replace(each, entry=each.entry and replace(each.entry, name=name[:-3]))
@@ -161,7 +159,7 @@ def _read_members(
         yield replace(contents, zipped=True)
 
 
-def _listed(names: list[str]) -> str:
+def _listed_sheets(names: list[str]) -> str:
     return listed([quoted(name) for name in names], _MOST_SHEETS_NAMED)
 
 
@@ -171,7 +169,9 @@ def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
         if not (sheets := workbook.visible_sheets(data)):
             raise BlottoError("the workbook has no visible sheet")
         if chosen is not None and chosen not in sheets:
-            raise BlottoError(f"no sheet is named {quoted(chosen)}; it has {_listed([*sheets])}")
+            raise BlottoError(
+                f"no sheet is named {quoted(chosen)}; it has {_listed_sheets([*sheets])}"
+            )
     tried = [*sheets] if chosen is None else [chosen]
     tables: dict[str, Table] = {}
     faults = []
@@ -190,10 +190,12 @@ def _read_workbook(data: bytes, source: str, chosen: str | None) -> Contents:
     if faults and not likely:
         raise BlottoError(faults[0])
     if len(likely) != 1:
-        where = _listed(likely or tried)
-        raise AmbiguousError(f"{source}: the entries could be on {where}", "sheet", [*sheets])
+        where = _listed_sheets(likely or tried)
+        raise AmbiguousError(
+            f"{source}: more than one sheet could hold the entries: {where}", "sheet", [*sheets]
+        )
     notes = [f"{source}: read the sheet {quoted(likely[0])}."] if len(tried) > 1 else []
-    notes += [f"Passed over {fault}." for fault in faults]
+    notes += [f"Skipped {fault}." for fault in faults]
     return Contents(source, table=tables[likely[0]], notes=notes, sheet=likely[0])
 
 
@@ -216,13 +218,14 @@ def sheet_names(data: bytes, source: str) -> list[str]:
 def read_any(
     data: bytes | str, source: str, battlefields: int | None = None, sheet: str | None = None
 ) -> list[Contents]:
+    """What a file holds, told by its content. A zip gives one item for each .in file."""
     if isinstance(data, bytes):
         members = _zip_members(data, source)
         if _is_workbook(data, members):
             return [_read_workbook(data, source, sheet)]
         if is_zip(data):
             return list(_read_members(members, source, battlefields))
-    return [_read_text(data, source, battlefields)]
+    return [_read_text_file(data, source, battlefields)]
 
 
 def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:
@@ -235,8 +238,8 @@ def parse_one_strategy(text: str, source: str, game: Game) -> Strategy:
         with suppress(BlottoError):
             return reader(text, source, *shape).strategy
     spaced = not set(text) & set(",;[{|")
-    intake = import_entries([read_text(text, source, game.battlefields, spaced)], *shape)
-    if intake.set_aside:
-        raise BlottoError(str(intake.set_aside[0]))
-    strategies = [entry.strategy for entry in intake.entries]
+    result = import_entries([_read_text(text, source, game.battlefields, spaced)], *shape)
+    if result.set_aside:
+        raise BlottoError(str(result.set_aside[0]))
+    strategies = [entry.strategy for entry in result.entries]
     return strategies[0] if len(strategies) == 1 else mixture(strategies)

@@ -30,7 +30,7 @@ class Candidate:
     whole_file: bool = False
     """Whether the fault is that of a whole file."""
     ask: str = ""
-    """What the user could settle to mend it."""
+    """What the user could choose, such as "columns", to have it read."""
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Contents:
     zipped: bool = False
 
 
-def refusal(source: str, error: BlottoError) -> Candidate:
+def failed_candidate(source: str, error: BlottoError) -> Candidate:
     """An error that begins with its file and line, as a candidate with that place."""
     line, _, fault = str(error).removeprefix(source).partition(": ")
     return Candidate(source + line, fault=fault, whole_file=True)
@@ -89,6 +89,7 @@ def _heads_another_table(table: Table, layout: Layout, row: SheetRow) -> bool:
 
 
 def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> Iterator[Candidate]:
+    """One candidate for each row. `alone` says that no other file is being imported."""
     after, names = max(layout.columns) + 1, name_columns(table, layout.name_column)
     after_is_spare = not table.heading(after) and after not in table.numeric
     another: SheetRow | None = None
@@ -103,12 +104,18 @@ def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> It
             yield Candidate(place, fault=fault, name=name)
             continue
         if _LABEL.fullmatch(name):
-            yield Candidate(place, fault="this labels a row of the sheet, not a player", name=name)
+            yield Candidate(
+                place,
+                fault="this row's name is a label, such as Total or Values, and not a player",
+                name=name,
+            )
             continue
         try:
             allocation = table.allocation(row, layout.columns)
             if after_is_spare and is_number(row.cell(after)):
-                raise BlottoError(f"more numbers than the {len(allocation)} of the other rows")
+                raise BlottoError(
+                    f"this row has more numbers than the others; expected {len(allocation)}"
+                )
         except BlottoError as error:
             yield Candidate(place, None, str(error), name, sender)
             continue

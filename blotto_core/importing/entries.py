@@ -10,10 +10,16 @@ from blotto_core.errors import AmbiguousError, BlottoError, listed, quoted
 from blotto_core.formats.sheet import Columns
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
-from blotto_core.importing.contents import Candidate, Contents, mixed_entry, refusal, row_candidates
+from blotto_core.importing.contents import (
+    Candidate,
+    Contents,
+    failed_candidate,
+    mixed_entry,
+    row_candidates,
+)
 from blotto_core.importing.headings import names_in
 from blotto_core.importing.layout import Layout, describe_layout, find_layout, found_values
-from blotto_core.importing.repeats import Keep, repeated
+from blotto_core.importing.repeats import Keep, repeated_senders
 from blotto_core.pool import distinct_allocations
 from blotto_core.roster import Entry, Roster
 
@@ -36,7 +42,7 @@ class RowVerdict:
     unreadable: bool = False
     """Whether this is a whole file, given by itself, that no game would make right."""
     ask: str = ""
-    """What the user could settle to have it read."""
+    """What the user could choose, such as "columns", to have it read."""
 
     def __str__(self) -> str:
         return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
@@ -55,6 +61,8 @@ class Repeat:
 
 @dataclass(frozen=True)
 class ImportResult:
+    """What became of every row and file, with notes on how they were read."""
+
     verdicts: tuple[RowVerdict, ...]
     notes: tuple[str, ...]
     repeats: tuple[Repeat, ...] = ()
@@ -75,7 +83,7 @@ class ImportResult:
         rows = [self.verdicts[position] for position in repeat.positions]
         name = f" ({quoted(rows[-1].name)})" if rows[-1].name else ""
         places = listed([row.place for row in rows], _MOST_PLACES)
-        return f"{places}{name} repeat one {repeat.shared}, and all count"
+        return f"{places}{name} have the same {repeat.shared}, and are kept as separate entries"
 
     def possible_heading(self, values: Sequence[int]) -> str | None:
         """A sheet's first row may give the values, or number the columns, and add up by chance."""
@@ -85,20 +93,21 @@ class ImportResult:
         counts = list(first.entry.rows[0][0])
         if counts not in (list(values), list(range(1, len(counts) + 1))):
             return None
-        what = "are the values" if counts == list(values) else "count the columns"
+        what = "are the battlefield values" if counts == list(values) else "are 1, 2, 3 and so on"
         return (
             f"{first.place} ({quoted(first.name)}) plays, but may be a "
-            f"heading, as its numbers {what}"
+            f"heading, because its numbers {what}"
         )
 
     def roster(self, values: Sequence[int]) -> Roster:
+        """The entries that play, in the game with these values."""
         if not (entries := self.entries):
-            why = f" The first: {self.set_aside[0]}" if self.set_aside else ""
+            why = f" The first problem is in {self.set_aside[0]}" if self.set_aside else ""
             raise BlottoError(f"no entry can play.{why}")
         first = entries[0].strategy
         if len(values) != first.battlefields:
             raise BlottoError(
-                f"{len(values)} values; expected {first.battlefields}, one a battlefield"
+                f"{len(values)} values; expected {first.battlefields}, one for each battlefield"
             )
         names = self.names if len(self.names) == len(values) else ()
         return Roster(Game(values, first.units, names), entries)
@@ -130,7 +139,7 @@ def _shape(
     return battlefields, units
 
 
-def _misfit(entry: Entry, battlefields: int | None, units: int | None) -> str | None:
+def _wrong_shape(entry: Entry, battlefields: int | None, units: int | None) -> str | None:
     counts, total = entry.strategy.battlefields, entry.strategy.units
     if counts != battlefields:
         return f"{counts} unit counts; expected {battlefields}, one for each battlefield"
@@ -140,10 +149,10 @@ def _misfit(entry: Entry, battlefields: int | None, units: int | None) -> str | 
     return None
 
 
-def _judged(
+def _verdict(
     contents: Contents, each: Candidate, shape: tuple[int | None, int | None]
 ) -> RowVerdict:
-    fault = _misfit(each.entry, *shape) if each.entry else each.fault
+    fault = _wrong_shape(each.entry, *shape) if each.entry else each.fault
     entry = each.entry and replace(each.entry, file=contents.source)
     if not fault:
         return RowVerdict(each.place, each.name, "", entry, fits=True)
@@ -152,7 +161,7 @@ def _judged(
         try:
             parse_entry(contents.strategy_text, contents.source, *shape)
         except BlottoError as error:
-            each = refusal(contents.source, error)
+            each = failed_candidate(contents.source, error)
     return RowVerdict(
         each.place, each.name, each.fault or fault, entry, False, unreadable, each.ask
     )
@@ -168,12 +177,12 @@ def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[C
     try:
         return [Candidate(source, mixed_entry(contents.table, layout, source))]
     except BlottoError as error:
-        return [refusal(source, error)]
+        return [failed_candidate(source, error)]
 
 
 def _repeats(candidates: Sequence[Candidate]) -> Iterator[Repeat]:
     later: set[int] = set()
-    for positions, shared, order in repeated([each.sender for each in candidates]):
+    for positions, shared, order in repeated_senders([each.sender for each in candidates]):
         later.update(positions[1:])
         yield Repeat(tuple(positions), shared, order)
     namesakes: dict[str, list[int]] = {}
@@ -191,7 +200,7 @@ def _superseded(
         if repeat.order and keep != Keep.ALL:
             kept = repeat.positions[-1 if keep == Keep.LATEST else 0]
             row = candidates[kept].place.rpartition(", ")[2]
-            reason = f"{row} is the {keep} with this {repeat.shared}, going by {repeat.order}"
+            reason = f"{row} has the same {repeat.shared}, and is the {keep} by {repeat.order}"
             reasons |= {position: reason for position in repeat.positions if position != kept}
     return reasons
 
@@ -237,11 +246,11 @@ def import_entries(
     shape = _shape(
         [each for n, each in enumerate(candidates) if not left_out.get(n)], battlefields, units
     )
-    verdicts = [_judged(contents, each, shape) for contents, each in found]
+    verdicts = [_verdict(contents, each, shape) for contents, each in found]
     verdicts = [
         replace(each, reason=each.reason or left_out.get(n, "")) for n, each in enumerate(verdicts)
     ]
-    intake = ImportResult(tuple(verdicts), tuple(notes), repeats, values, names)
-    limits.STRATEGIES.check(len(intake.entries))
-    limits.ALLOCATIONS.check(len(distinct_allocations(each.strategy for each in intake.entries)))
-    return intake
+    result = ImportResult(tuple(verdicts), tuple(notes), repeats, values, names)
+    limits.STRATEGIES.check(len(result.entries))
+    limits.ALLOCATIONS.check(len(distinct_allocations(each.strategy for each in result.entries)))
+    return result

@@ -59,7 +59,7 @@ def _count_or_nan(cell: str) -> float:
     return count if 0 <= count <= limits.UNITS.most else np.nan
 
 
-def _judged(columns: Columns, counts: Floats, marked: bool) -> ColumnChoice:
+def _column_choice(columns: Columns, counts: Floats, marked: bool) -> ColumnChoice:
     totals = counts.sum(axis=1)
     commonest = Counter(totals[totals > 0].tolist()).most_common(1)
     agreeing = counts[totals == commonest[0][0]] if commonest else counts[:0]
@@ -67,7 +67,7 @@ def _judged(columns: Columns, counts: Floats, marked: bool) -> ColumnChoice:
     return ColumnChoice(columns, counts.shape[1], len(agreeing), uniform, marked)
 
 
-def _list_reading(table: Table, column: int) -> Iterator[ColumnChoice]:
+def _list_choice(table: Table, column: int) -> Iterator[ColumnChoice]:
     found = []
     for row in table.sample:
         try:
@@ -76,26 +76,28 @@ def _list_reading(table: Table, column: int) -> Iterator[ColumnChoice]:
             continue
     for width, _ in Counter(map(len, found)).most_common(1):
         counts = np.array([each for each in found if len(each) == width], float)
-        yield _judged((column,), counts, marked=True)
+        yield _column_choice((column,), counts, marked=True)
 
 
-def _readings(table: Table, usable: Columns, fewest: int) -> Iterator[ColumnChoice]:
+def _column_choices(table: Table, usable: Columns, fewest: int) -> Iterator[ColumnChoice]:
     """Lists in one cell, columns headed alike, and every run of neighbours, the longest first."""
     cells = {c: np.array([_count_or_nan(cell) for cell in table.cells(c)]) for c in usable}
     for column in filter(table.holds_lists, usable):
-        yield from _list_reading(table, column)
+        yield from _list_choice(table, column)
     plain = tuple(c for c in usable if not (table.holds_lists(c) and np.isnan(cells[c]).any()))
     if not plain:
         return
     counts = np.column_stack([cells[column] for column in plain])
     alike = headed_alike(table.header, plain) if table.header else []
     for group in alike:
-        yield _judged(group, counts[:, [plain.index(column) for column in group]], marked=True)
+        yield _column_choice(
+            group, counts[:, [plain.index(column) for column in group]], marked=True
+        )
     longest = min(len(plain), limits.BATTLEFIELDS.most + 1)
     for size in range(longest, fewest - 1, -1):
         for start in range(len(plain) - size + 1):
             if (run := plain[start : start + size]) not in alike:
-                yield _judged(run, counts[:, start : start + size], marked=False)
+                yield _column_choice(run, counts[:, start : start + size], marked=False)
 
 
 def _outweighs(one: ColumnChoice, other: ColumnChoice) -> bool:
@@ -107,10 +109,10 @@ def _outweighs(one: ColumnChoice, other: ColumnChoice) -> bool:
     return one.agreeing > other.agreeing and not set(one.columns) < set(other.columns)
 
 
-def _contenders(table: Table, readings: Sequence[ColumnChoice]) -> list[ColumnChoice]:
-    """The readings in which most rows share a total, less those with a plainly better rival."""
+def _best_choices(table: Table, choices: Sequence[ColumnChoice]) -> list[ColumnChoice]:
+    """The choices in which most rows share a total, less those with a plainly better rival."""
     likely = [
-        each for each in readings if not each.uniform and 2 * each.agreeing >= len(table.sample)
+        each for each in choices if not each.uniform and 2 * each.agreeing >= len(table.sample)
     ]
     likely = sorted(likely, key=lambda each: (not each.marked, -each.agreeing))[:_MOST_COMPARED]
     return [each for each in likely if not any(_outweighs(rival, each) for rival in likely)]
@@ -126,22 +128,22 @@ def usable_columns(table: Table) -> Columns:
 def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> ColumnSearch:
     """The likeliest battlefield columns, with a doubt unless the evidence leaves no others."""
     usable = tuple(column for column in usable_columns(table) if column not in taken)
-    if not (readings := list(_readings(table, usable, min(battlefields or 2, 2)))):
+    if not (choices := list(_column_choices(table, usable, min(battlefields or 2, 2)))):
         return ColumnSearch((), "no column seems to hold unit counts")
 
     def is_chance(each: ColumnChoice) -> bool:
         """Two rows can share a total over some columns by accident."""
         return each.agreeing < _BEYOND_CHANCE and not each.marked and each.columns != usable
 
-    telling = [r for r in readings if battlefields in (None, r.battlefields) or not is_chance(r)]
-    proven = _contenders(table, telling)
+    telling = [r for r in choices if battlefields in (None, r.battlefields) or not is_chance(r)]
+    proven = _best_choices(table, telling)
     # Where the totals tell nothing, only the sheet's own grouping, or all of it, will do.
-    found = proven or [each for each in readings if each.marked] or readings[:1]
+    found = proven or [each for each in choices if each.marked] or choices[:1]
     fitting = [each for each in found if battlefields in (None, each.battlefields)]
     if not fitting:
         best = found[0]
         doubt = (
-            f"there seem to be {counted(best.battlefields, 'battlefield')}, in "
+            f"there seem to be {counted(best.battlefields, 'battlefield')}, in columns "
             f"{describe_columns(best.columns)}; expected {battlefields}, one for each value"
         )
         return ColumnSearch(best.columns, doubt, bool(proven))
@@ -155,13 +157,13 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
             f"the battlefields could be columns {where} or {describe_columns(rivals[0].columns)}"
         )
     elif proven and is_chance(best) and not battlefields:
-        doubt = f"too few rows share a total to be sure of columns {where}"
+        doubt = f"the battlefields may be columns {where}, but there are too few rows to be sure"
     elif proven or whole_sheet:
         return ColumnSearch(best.columns, None, bool(proven))
     elif best.uniform and best.agreeing > 1:
         doubt = f"every entry would be the same if the battlefields were columns {where}"
     elif not best.marked and 2 * best.agreeing <= len(table.sample) and not battlefields:
-        doubt = f"most rows do not share one total in columns {where}"
+        doubt = f"the battlefields may be columns {where}, but their total differs from row to row"
     else:
         return ColumnSearch(best.columns)
     return ColumnSearch(best.columns, doubt, bool(proven))
@@ -192,7 +194,7 @@ def holds_ids(table: Table, column: int) -> bool:
     return all(len(cell) >= _SHORTEST_ID and cell.isdigit() for cell in table.cells(column))
 
 
-def _most_telling(table: Table, *groups: Iterable[int]) -> int | None:
+def _most_varied(table: Table, *groups: Iterable[int]) -> int | None:
     """The best of the first group that tells entries apart about as well as any."""
     varieties = [{column: _variety(table, column) for column in group} for group in groups]
     most = max((variety for group in varieties for variety in group.values()), default=0)
@@ -212,7 +214,7 @@ def find_name_column(table: Table, taken: Columns) -> int | None:
         c for c in free if _is_text(table, c) and (not table.header or c < min(taken, default=0))
     ]
     for groups in ((names, players), (text[:1] if not table.header else text, ids)):
-        if (column := _most_telling(table, *groups)) is not None:
+        if (column := _most_varied(table, *groups)) is not None:
             return column
     # One name on every row is still a name, if the sheet says so or has nothing else.
     return next((c for c in (names if table.header else text) if _variety(table, c)), None)
@@ -259,7 +261,7 @@ def _holds_probabilities(table: Table, column: int, battlefields: int | None) ->
         return False
     nameless, sums_to_one = len(table.numeric) == table.width, abs(sum(shares) - 1) < _ROUGHLY_ONE
     if not all(share in (0, 1) for share in shares):
-        # Half a unit among whole ones is a slip in a battlefield's column.
+        # Half a unit among whole ones is a mistake in a battlefield's column.
         return sums_to_one or (nameless and 2 * sum(0 < each < 1 for each in shares) > len(shares))
     last = column == battlefields == table.width - 1
     return nameless and sums_to_one and last and not table.header
@@ -276,7 +278,7 @@ def _weight_column(table: Table, battlefields: int | None) -> int | None:
     return next(headed, next(unnamed, None))
 
 
-def _unexplained(table: Table, taken: Columns) -> int | None:
+def _possible_weight_column(table: Table, taken: Columns) -> int | None:
     """Where rows have no names, numbers beside the battlefields could be weights."""
     serials = [[str(n + start) for n in range(len(table.body))] for start in (0, 1)]
     for column in usable_columns(table):
@@ -308,17 +310,25 @@ def find_layout(table: Table, battlefields: int | None, chosen: Columns | None =
     # Rows with names of their own are entries, unless a heading says that they are one strategy.
     if weights and (names is None or headings.is_probability(table.heading(weights[0]))):
         return Layout(columns, None, weight, doubt, may_have_weights=True)
-    spare = weights[0] if weights else _unexplained(table, columns) if names is None else None
+    spare = (
+        weights[0]
+        if weights
+        else _possible_weight_column(table, columns)
+        if names is None
+        else None
+    )
     if spare is not None and not (chosen or doubt):
         word = "weight" if names is None else "probability"
         doubt = (
             f"the rows could be separate entries in columns {describe_columns(columns)}, or one "
-            f"strategy weighted by column {column_letters(spare)} (if so, head it “{word}”)"
+            f"strategy weighted by column {column_letters(spare)} "
+            f"(for one strategy, give that column the heading “{word}”)"
         )
     return Layout(columns, names, None, doubt, may_have_weights=spare is not None)
 
 
 def describe_layout(table: Table, layout: Layout) -> str:
+    """A note that tells the user which columns were read as what."""
     parts = [f"the battlefields from {', '.join(map(table.label, layout.columns))}"]
     if layout.weight_column is not None:
         parts.append(f"one mixed strategy's weights from {table.label(layout.weight_column)}")

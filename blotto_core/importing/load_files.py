@@ -18,9 +18,13 @@ def _parse_columns(text: str, battlefields: int) -> Columns:
             raise BlottoError(f"--columns {quoted(text)}; expected letters, as in C-F or B,D,E")
         columns += range(column_index(span[1]), column_index(span[2] or span[1]) + 1)
     if not 0 < len(set(columns)) == len(columns):
-        raise BlottoError(f"--columns {quoted(text)}; expected each once, and ranges left to right")
+        raise BlottoError(
+            f"--columns {quoted(text)}; name each column once, and write ranges left to right"
+        )
     if len(columns) not in (1, battlefields):
-        raise BlottoError(f"--columns names {len(columns)}; expected {battlefields}, one a value")
+        raise BlottoError(
+            f"--columns names {len(columns)} columns; expected {battlefields}, one for each value"
+        )
     return tuple(columns)
 
 
@@ -30,10 +34,14 @@ def _remarks(result: ImportResult, values: tuple[int, ...], keep: Keep) -> Itera
         found, given = (",".join(map(str, each or ())) for each in (result.values, values))
         yield f"note: the sheet seems to give the values {found}, but --values is {given}."
     if doubt := result.possible_heading(values):
-        yield f"note: {doubt}; if it is one, start it with the word Values."
+        yield f"note: {doubt}; if it is a heading, change its name to Values."
     for repeat in result.repeats:
         if not repeat.order or keep == Keep.ALL:
-            advice = "--repeats latest keeps one" if repeat.order else "they may be two people"
+            advice = (
+                "--repeats latest keeps only the latest"
+                if repeat.order
+                else "they may be two people"
+            )
             yield f"note: {result.describe(repeat)}; {advice}."
     yield from (f"set aside: {row}" for row in result.set_aside)
 
@@ -57,7 +65,7 @@ def load_roster(
         result = import_entries(contents, size, units, chosen, keep)
         for row in result.set_aside:
             if row.unreadable:
-                raise AmbiguousError(str(row), row.ask) if row.ask else BlottoError(str(row))
+                raise (AmbiguousError(str(row), row.ask) if row.ask else BlottoError(str(row)))
     except AmbiguousError as error:
         raise BlottoError(f"{error}; say which with --{error.about}") from None
     return result.roster(values), list(_remarks(result, values, keep))

@@ -22,6 +22,8 @@ _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]")
 
 
 class Keep(StrEnum):
+    """Which of one person's rows play."""
+
     ALL = "all"
     LATEST = "latest"
     FIRST = "first"
@@ -98,7 +100,7 @@ def senders(table: Table, name_column: int | None, source: str) -> Iterator[Send
         )
 
 
-def _moment(text: str, day_first: bool) -> float | None:
+def _timestamp(text: str, day_first: bool) -> float | None:
     with suppress(ValueError, ArithmeticError, OSError):
         day_first = day_first and bool(_DAY_AND_MONTH.match(text))
         moment = parser.parse(text, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
@@ -111,20 +113,22 @@ def _in_time_order(group: Sequence[Sender]) -> tuple[list[int], str]:
     positions = range(len(group))
     attempts = [each.attempt or 0 for each in group]
     if all(attempts) and len(set(attempts)) == len(group):
-        return sorted(positions, key=attempts.__getitem__), "attempt"
+        return sorted(positions, key=attempts.__getitem__), "attempt number"
     for times in zip(*(each.times for each in group), strict=False):
         orders = set()
         for way in (0, -1):
-            read = [_moment(t, each.day_first[way]) for t, each in zip(times, group, strict=True)]
+            read = [
+                _timestamp(t, each.day_first[way]) for t, each in zip(times, group, strict=True)
+            ]
             moments = [moment for moment in read if moment is not None]
             known = len(moments) == len(group) and len(set(moments)) > 1
             orders.add(tuple(sorted(positions, key=moments.__getitem__)) if known else ())
         if len(orders) == 1 and (order := orders.pop()):
             return list(order), "time"
-    return list(positions), "row"
+    return list(positions), "position in the sheet"
 
 
-def repeated(rows: Sequence[Sender]) -> Iterator[tuple[list[int], str, str]]:
+def repeated_senders(rows: Sequence[Sender]) -> Iterator[tuple[list[int], str, str]]:
     """For each person with several rows: those in order, what they share, and what orders them."""
     owners: dict[tuple[str, str], int] = {}
     groups: dict[int, list[int]] = {}

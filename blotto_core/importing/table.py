@@ -72,9 +72,8 @@ class Table:
             map(is_number, header.cells[1:])
         ):
             return None
-        return (
-            f"took row {header.number} ({quoted(next(filter(None, header.cells)))}) for the header"
-        )
+        first = quoted(next(filter(None, header.cells)))
+        return f"read row {header.number} ({first}) as the header, so it does not play"
 
 
 def table_of(rows: Sequence[SheetRow]) -> Table:
@@ -108,5 +107,7 @@ def table_of(rows: Sequence[SheetRow]) -> Table:
     if header is None or 2 * filled(header) < len(columns):
         return Table(None, rows, columns)
     if header + 1 == len(rows):
-        raise BlottoError("a header but no entries; expected rows such as name,3,5,2")
+        raise BlottoError(
+            "there is a header, but no entries below it; expected rows such as name,3,5,2"
+        )
     return Table(rows[header], rows[header + 1 :], columns)

@@ -1,13 +1,12 @@
-"""Whatever a reader is given, it returns a result or raises our own error."""
+"""Whatever a reader is given, it returns a result or raises our own error, in our own words."""
 
 import json
+import random
+import re
 import zlib
 from base64 import urlsafe_b64encode
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from blotto_check.grading.points import parse_points
 from blotto_check.output.typed_children import parse_children
@@ -39,21 +38,29 @@ PIECES = [
     "-x",
     "Name",
 ]
-pieces = st.lists(st.sampled_from(PIECES), max_size=6).map(lambda each: "".join(each).encode())
 
 
-@st.composite
-def damaged(draw, seeds):
-    data = draw(st.sampled_from(seeds))
-    for _ in range(draw(st.integers(0, 3))):
-        start = draw(st.integers(0, len(data)))
-        patch = draw(st.one_of(pieces, st.binary(max_size=4)))
-        data = (
-            data[:start]
-            + patch
-            + data[start + draw(st.sampled_from([len(patch), 0, 1, 9, 10**6])) :]
-        )
+def damaged(seeds, rng):
+    """A good file with up to three patches, or patches alone, or any bytes."""
+    data = rng.choice([rng.choice(seeds), rng.choice(seeds), b"", rng.randbytes(rng.randrange(30))])
+    for _ in range(rng.randint(1, 3)):
+        start = rng.randint(0, len(data))
+        pieces = "".join(rng.choices(PIECES, k=rng.randint(0, 6))).encode()
+        patch = rng.choice([pieces, rng.randbytes(rng.randint(0, 4))])
+        data = data[:start] + patch + data[start + rng.choice([len(patch), 0, 1, 9, 10**6]) :]
     return data
+
+
+def check_read_or_refused(read, data):
+    """A result is right, and so is a BlottoError that does not repeat the exception behind it."""
+    print(data[:2000])  # Shown on a failure, where the last line is the culprit.
+    try:
+        assert read(data)
+    except BlottoError as error:
+        behind = error
+        while behind := behind.__context__:
+            is_foreign = not isinstance(behind, BlottoError) and " " in str(behind)
+            assert not (is_foreign and str(behind) in str(error))
 
 
 def text(data):
@@ -133,14 +140,32 @@ READERS = {
 def test_any_bytes(name):
     read, seeds = READERS[name]
     assert read(seeds[0])
+    rng = random.Random(name)
+    for _ in range(60 if name in ("output", "archive", "results") else 400):
+        check_read_or_refused(read, damaged(seeds, rng))
 
-    @settings(max_examples=60 if name in ("output", "archive", "results") else 400)
-    @given(st.one_of(damaged(seeds), damaged(seeds), damaged([b""]), st.binary()))
-    def survives(data):
-        with suppress(BlottoError):
-            assert read(data)
 
-    survives()
+@pytest.mark.parametrize("name", READERS)
+def test_what_makes_a_library_fail_is_told_in_our_words(name):
+    read, (seed, *_) = READERS[name]
+    long_cell, deep = b'a,1,"' + b"x" * 140_000, b'{"a":' * 5_000
+    for data in (b"\xe9\x81" + seed, seed[: len(seed) // 2], long_cell, deep, b"PK\x03\x04", b"[]"):
+        check_read_or_refused(read, data)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b'"units"', b'"unit"', "'population' has the unknown key 'unit'"),
+        (b'"format"', b'"form"', "the file lacks the key 'format'"),
+        (b"[", b'["x", ', "'population.values[0]' holds a value that is not allowed"),
+        (b"{", b"{,", "stops being valid JSON at line 1, column 2"),
+        (b"{", b"{\xe9", "cannot be read as JSON"),
+    ],
+)
+def test_damage_in_our_json_is_located(old, new, cause):
+    with pytest.raises(BlottoError, match=re.escape(cause)):
+        parse_workspace(WORKSPACE.replace(old, new, 1), "file")
 
 
 @pytest.mark.parametrize(
@@ -148,23 +173,15 @@ def test_any_bytes(name):
     [(reopened, WORKSPACE), (resumed, CHECKPOINT)],
     ids=["workspace", "checkpoint"],
 )
-@settings(max_examples=400)
-@given(data=st.data())
-def test_any_value_in_any_place_of_our_json(read, seed, data):
-    document = holder = json.loads(seed)
-    while True:
-        key = data.draw(
-            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        )
-        if (
-            not isinstance(holder[key], dict | list)
-            or not holder[key]
-            or data.draw(st.integers(0, 4)) == 0
-        ):
-            break
-        holder = holder[key]
-    holder[key] = data.draw(
-        st.sampled_from([None, -1, 0, 1.5, 10**30, 1e308, 5e-324, "", "\ud800", [], {}, [[]], True])
-    )
-    with suppress(BlottoError):
-        assert read(json.dumps(document).encode())
+def test_any_value_in_any_place_of_our_json(read, seed):
+    values = [None, -1, 0, 1.5, 10**30, 1e308, 5e-324, "", "\ud800", [], {}, [[]], True]
+    rng = random.Random(0)
+    for _ in range(400):
+        document = holder = json.loads(seed)
+        while True:
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not isinstance(holder[key], dict | list) or not holder[key] or rng.random() < 0.2:
+                break
+            holder = holder[key]
+        holder[key] = rng.choice(values)
+        check_read_or_refused(read, json.dumps(document).encode())

@@ -39,8 +39,8 @@ def load(rows, battlefields=None, keep=Keep.LATEST, **options):
     return import_entries(files, battlefields, keep=keep, **options)
 
 
-def played(intake):
-    return [(entry.name, entry.rows[0][0]) for entry in intake.entries]
+def played(result):
+    return [(entry.name, entry.rows[0][0]) for entry in result.entries]
 
 
 @pytest.mark.parametrize("path", sorted(EXPORTS.iterdir()), ids=lambda path: path.stem)
@@ -132,9 +132,9 @@ def test_cousins_of_other_sizes_and_wordings(cousin, size, units, count):
         cuts = [0, *sorted(rng.randint(0, units) for _ in range(size - 1)), units]
         entries.append((f"player {n}", tuple(cuts[k + 1] - cuts[k] for k in range(size))))
     for battlefields in (size, None):
-        intake = load(COUSINS[cousin](size, entries), battlefields)
-        assert (played(intake), intake.set_aside) == (entries, ())
-        assert intake.values == (tuple(range(size, 0, -1)) if "value" in cousin else None)
+        result = load(COUSINS[cousin](size, entries), battlefields)
+        assert (played(result), result.set_aside) == (entries, ())
+        assert result.values == (tuple(range(size, 0, -1)) if "value" in cousin else None)
 
 
 def test_values_that_differ_from_the_sheets_are_pointed_out(capsys):
@@ -180,9 +180,9 @@ def test_a_doubtful_sheet_is_refused_naming_columns(rows, doubt, rank, tmp_path)
 
 
 def test_values_under_an_empty_corner_do_not_play():
-    intake = load([["", 4, 3, 2, 1], *TABLE[1:]])
-    assert (played(intake), intake.values) == (list(zip(NAMES, FOUR, strict=True)), (4, 3, 2, 1))
-    assert "took row 1" in intake.notes[-1]
+    result = load([["", 4, 3, 2, 1], *TABLE[1:]])
+    assert (played(result), result.values) == (list(zip(NAMES, FOUR, strict=True)), (4, 3, 2, 1))
+    assert "read row 1" in result.notes[-1]
 
 
 def test_a_total_that_two_rows_share_by_chance_proves_nothing():
@@ -222,10 +222,10 @@ def test_names_come_from_the_column_that_tells_entries_apart(heading, cells):
 def test_rank_keeps_repeats_by_default_and_says_so(rank):
     _, rows, errors = rank(EXPORTS / "submitted_twice.csv")
     assert sorted(row[1] for row in rows if row[0] == "team b") == ["1 2 4 3", "10 0 0 0"]
-    assert "row 4 ('team b') repeat one e-mail address, and all count; --repeats latest" in errors
+    assert "row 4 ('team b') have the same e-mail address, and are kept as separate" in errors
     _, rows, errors = rank("--repeats", "first", EXPORTS / "submitted_twice.csv")
     assert [row[1] for row in rows if row[0] == "team b"] == ["10 0 0 0"]
-    assert "row 4 ('team b'): row 2 is the first" in errors
+    assert "row 4 ('team b'): row 2 has the same e-mail address, and is the first by time" in errors
 
 
 @pytest.mark.parametrize(
@@ -273,10 +273,10 @@ def test_only_a_real_identity_drops_a_row(headings, upper, lower, other, kept):
         [*lower, "Kim", *FOUR[1]],
         [*other, "Lee", *FOUR[2]],
     ]
-    intake = load(rows)
+    result = load(rows)
     expected = {"upper": FOUR[:1], "lower": FOUR[1:2], "both": FOUR[:2]}[kept]
-    assert [counts for name, counts in played(intake) if name == "Kim"] == expected
-    assert [sorted(repeat.positions) for repeat in intake.repeats] == [[0, 1]]
+    assert [counts for name, counts in played(result) if name == "Kim"] == expected
+    assert [sorted(repeat.positions) for repeat in result.repeats] == [[0, 1]]
 
 
 def test_an_earlier_row_never_stands_in_for_a_bad_latest_one_unless_asked():

@@ -33,7 +33,7 @@ def test_output_loads_again(case):
     [
         (b"", "x.in: no rows"),
         (b"1,000 5 5", "could mean 1000 or 1.000"),
-        (b"1,5,5", "spaced apart"),
+        (b"1,5,5", "with spaces between"),
         (b"1e999 5 5", "finite"),
         (b"1e308 5 5\n1e308 5 5", "x.in: the weights add up"),
         (b"1 1_0 0", "not a number"),

@@ -56,17 +56,18 @@ def test_names_never_collide():
 def test_each_step_has_its_sentence():
     run = history("-o -x 2 -d 3")
     assert [narrate(run, number) for number in range(4)] == [
-        "The run starts with 2 strategies, holding 4 distinct allocations.",
-        "Ordered by fitness: nobody moved, and a is now individual 0, with a win rate of 58.3%.",
+        "The run starts with 2 strategies, with 4 distinct allocations.",
+        "Ordered by fitness: the order did not change, and a is now individual 0, "
+        "with a win rate of 58.3%.",
         "Crossed a and b, adding child 1 and child 2 as individuals 2 and 3.",
-        "Dropped b, child 1 and child 2 from the end; 2 allocations died out.",
+        "Dropped b, child 1 and child 2 from the end. The population lost 2 allocations.",
     ]
 
 
 def test_a_run_too_large_to_keep_is_marked_before_the_work():
     crowd = History.start(roster(GAME, ["a"] * 10_000, [A] * 10_000))
     steps = crowd.replayed(parse_operations(["-d", "1"] * 520)).steps
-    assert "5,000,000 population places" in steps[-1].refusal
+    assert "5,000,000 individuals" in steps[-1].refusal
     wide = Strategy((allocation, 1) for allocation in naive.all_allocations(4, 10))
     run = History.start(roster(GAME, ["a"] * 100, [wide] * 100)).replayed(
         parse_operations(["-x", "100"])

@@ -4,30 +4,35 @@ import json
 
 import pytest
 
+from blotto_cli.blotto_lab import main
 from blotto_core import BlottoError
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.entries import import_entries
 from tests import naive
 from tests.sheets import FOUR, NAMES, TABLE, joined, xls, xlsx, zipped
-from tests.support import CASES, RIDDLER, A, B, case_output, command
+from tests.support import CASES, RIDDLER, A, B, case_output, command, in_process
 
 
 def load(data, name="class.csv", battlefields=None, units=None):
     return import_entries(read_any(data, name, battlefields), battlefields, units)
 
 
-def allocations(intake):
-    return [entry.rows[0][0] for entry in intake.entries]
+def allocations(result):
+    return [entry.rows[0][0] for entry in result.entries]
 
 
-def rank(*arguments):
-    done = command("blotto-lab", "rank", *arguments)
-    assert done.returncode == 0
-    return list(csv.DictReader(io.StringIO(done.stdout.decode()))), done.stderr.decode()
+@pytest.fixture
+def rank(capsys):
+    def run(*arguments):
+        status, out, errors = in_process(main, capsys, "rank", *arguments)
+        assert status == 0
+        return list(csv.DictReader(io.StringIO(out))), errors
+
+    return run
 
 
 @pytest.mark.parametrize("sheet", sorted((CASES / "sheets").iterdir()), ids=lambda path: path.name)
-def test_the_six_sheets_give_one_ranking(sheet):
+def test_the_six_sheets_give_one_ranking(sheet, rank):
     rows, errors = rank("--values", "4,3,2,1", sheet)
     fitness = naive.fitness([4, 3, 2, 1], [{each: 1} for each in FOUR])
     expected = sorted(zip(fitness, FOUR, strict=True), reverse=True)
@@ -83,9 +88,9 @@ FORMS = {
 @pytest.mark.parametrize("battlefields", [4, None])
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_alike(form, battlefields):
-    intake = load(FORMS[form], "class.csv", battlefields)
-    assert (allocations(intake), intake.set_aside) == (FOUR, ())
-    assert [entry.name for entry in intake.entries] == NAMES
+    result = load(FORMS[form], "class.csv", battlefields)
+    assert (allocations(result), result.set_aside) == (FOUR, ())
+    assert [entry.name for entry in result.entries] == NAMES
 
 
 @pytest.mark.parametrize("battlefields", [4, None])
@@ -105,7 +110,7 @@ def test_rows_that_cannot_play_are_listed():
         "long,4,2,2,2,1",
         "words,ten,no,no,no",
     ]
-    intake = load(joined([*TABLE, *TABLE[1:]]) + "\n".join(bad))
+    result = load(joined([*TABLE, *TABLE[1:]]) + "\n".join(bad))
     causes = [
         "over budget",
         "under budget",
@@ -116,8 +121,8 @@ def test_rows_that_cannot_play_are_listed():
         "more numbers",
         "'ten'",
     ]
-    assert allocations(intake) == FOUR * 2
-    for row, (aside, cause) in enumerate(zip(intake.set_aside, causes, strict=True), 10):
+    assert allocations(result) == FOUR * 2
+    for row, (aside, cause) in enumerate(zip(result.set_aside, causes, strict=True), 10):
         assert aside.place == f"class.csv, row {row}"
         assert cause in aside.reason
 
@@ -131,14 +136,14 @@ def test_rows_that_cannot_play_are_listed():
     ],
 )
 def test_no_doubtful_row_plays_or_vanishes(rows, cause):
-    intake = load(joined(rows))
-    assert allocations(intake) == FOUR
-    assert [cause in row.reason for row in intake.set_aside] == [True]
+    result = load(joined(rows))
+    assert allocations(result) == FOUR
+    assert [cause in row.reason for row in result.set_aside] == [True]
 
 
 def test_a_first_row_of_words_is_pointed_out():
     assert (
-        "row 1 ('Ann') for the header"
+        "row 1 ('Ann') as the header"
         in load("Ann,four,three,two,one\n" + joined(TABLE[1:])).notes[-1]
     )
 
@@ -149,7 +154,7 @@ def test_a_given_budget_beats_the_commonest():
     ]
 
 
-def test_doubtful_columns_are_refused_and_can_be_chosen(tmp_path):
+def test_doubtful_columns_are_refused_and_can_be_chosen(tmp_path, rank):
     (tmp_path / "two.csv").write_text("3,7,5,5\n6,4,1,9\n2,8,10,0\n")
     done = command("blotto-lab", "rank", "--values", "2,1", tmp_path / "two.csv")
     assert (done.returncode, done.stdout) == (2, b"")
@@ -159,7 +164,7 @@ def test_doubtful_columns_are_refused_and_can_be_chosen(tmp_path):
 
 
 def test_too_few_values_are_refused_and_not_fitted():
-    with pytest.raises(BlottoError, match="4 battlefields, in B-E; expected 3"):
+    with pytest.raises(BlottoError, match="4 battlefields, in columns B-E; expected 3"):
         load(joined(TABLE[1:]), battlefields=3).roster([1, 2, 3])
 
 
@@ -170,9 +175,9 @@ def test_strategies_of_every_kind():
         "__MACOSX/._a.in": "\0",
         "c.in": "ann,1,2,4,3",
     }
-    intake = load(zipped(files), "all.zip")
-    assert [entry.name for entry in intake.entries] == ["a", "ann"]
-    assert intake.set_aside[0].place == "x/bad.in, line 1"
+    result = load(zipped(files), "all.zip")
+    assert [entry.name for entry in result.entries] == ["a", "ann"]
+    assert result.set_aside[0].place == "x/bad.in, line 1"
     assert [entry.strategy for entry in load(case_output("handout_1")).entries] == [A, B]
     assert load("1,2,4,3,0.5\n5,0,4,1,0.5\n").entries[0].strategy.allocations == B.allocations
 
@@ -197,7 +202,7 @@ def test_unreadable_files_name_the_cause(data, cause):
         load(data)
 
 
-def test_equal_results_share_a_rank_and_names_stay_text(tmp_path):
+def test_equal_results_share_a_rank_and_names_stay_text(tmp_path, rank):
     (tmp_path / "c.csv").write_text("=cmd,6,4\n=cmd,6,4\nlow,0,10\nbad,1,1\n")
     rows, errors = rank("--values", "2,1", "--by", "score", tmp_path / "c.csv")
     assert [(r["rank"], r["name"], r["mean_score"]) for r in rows] == [
@@ -213,7 +218,7 @@ def test_equal_results_share_a_rank_and_names_stay_text(tmp_path):
     ("file", "valid", "aside", "record"),
     [("round1.csv", 1349, 0, "1132-207-9"), ("round2_as_submitted.csv", 902, 30, "727-169-5")],
 )
-def test_riddler_rounds(file, valid, aside, record):
+def test_riddler_rounds(file, valid, aside, record, rank):
     rows, errors = rank("--values", "1,2,3,4,5,6,7,8,9,10", RIDDLER / file)
     assert (len(rows), errors.count("set aside")) == (valid, aside)
     assert "{wins}-{losses}-{ties}".format(**rows[0]) == record

@@ -44,7 +44,7 @@ def test_rows_stand_under_full_headings_with_the_values_found(imported, tab):
 
 def test_only_the_latest_plays_and_any_row_can_be_dropped_or_brought_back(imported, app, tab):
     test = imported(c_csv=(EXPORTS / "submitted_twice.csv").read_bytes())
-    assert shown(test)[1][-1] == "Out: row 4 is the latest with this e-mail address, going by time"
+    assert shown(test)[1][-1] == "Out: row 4 has the same e-mail address, and is the latest by time"
     assert shown(test)[3][::6] == ["row 4", "same e-mail address as row 2"]
     assert labelled(test.multiselect, "Rows to leave").value == [0]
     labelled(test.multiselect, "Rows to leave").set_value([2, 4]).run()

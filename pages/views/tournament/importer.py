@@ -36,17 +36,17 @@ from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, sh
 from blotto_ui.widgets.session import widget_value
 from blotto_ui.widgets.uploads import Files, uploader
 
-SHEET_CHOICES = ("import-columns", "import-names", "import-weights", "import-plays")
+_SHEET_CHOICES = ("import-columns", "import-names", "import-weights", "import-plays")
 _NONE = -1
 
 
-def pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
+def _pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
     hidden = tab.view.hide_names
     labels = [f"sheet {number}" if hidden else name for number, name in enumerate(names, 1)]
     position = names.index(read) if read in names else None
 
     def pick(new: int | None) -> None:
-        for name in SHEET_CHOICES:
+        for name in _SHEET_CHOICES:
             tab.choose(name, None)
         tab.choose("import-sheet", None if new is None else names[new])
 
@@ -60,7 +60,7 @@ def pick_sheet(tab: Tab, names: Sequence[str], read: str | None) -> None:
     )
 
 
-def column_labels(table: Table, hidden: bool) -> dict[int, str]:
+def _column_labels(table: Table, hidden: bool) -> dict[int, str]:
     """Letters with full headings. What only seems to be a header may be someone's entry."""
     if hidden and not (table.header and is_surely_header(table.header)):
         table = replace(table, header=None)
@@ -69,9 +69,9 @@ def column_labels(table: Table, hidden: bool) -> dict[int, str]:
     }
 
 
-def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
+def _choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
     """The layout as found and then corrected. It keeps its doubt until the user has answered."""
-    labels = column_labels(table, tab.view.hide_names)
+    labels = _column_labels(table, tab.view.hide_names)
     chosen: list[int] | None = tab.chosen("import-columns", None)
     given = tuple(column for column in chosen or () if column in labels)
     found = tab.cache.get(
@@ -80,7 +80,9 @@ def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
     columns = list(found.columns if chosen is None else given)
     if found.doubt and chosen is None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(escape_markdown(f"Which columns hold the units? Here {found.doubt}."))
+            st.warning(
+                escape_markdown(f"Which columns hold the units? We ask because {found.doubt}.")
+            )
             if columns:
                 confirm = guarded_callback(lambda: tab.choose("import-columns", columns))
                 st.button("These are right", on_click=confirm)
@@ -111,35 +113,35 @@ def choose_layout(tab: Tab, table: Table, battlefields: int | None) -> Layout:
 _FIRST_ROWS, _ROWS_A_PAGE = 3, 50
 
 
-def own_choices(tab: Tab) -> dict[int, bool]:
+def _own_choices(tab: Tab) -> dict[int, bool]:
     """Whether a row plays, for those on which the user has had the last word."""
     pairs: list[tuple[int, bool]] = tab.chosen("import-plays", [])
     return dict(pairs)
 
 
-def _rows(intake: ImportResult, one_file: bool, hidden: bool) -> list[ReadRow]:
+def _rows(result: ImportResult, one_file: bool, hidden: bool) -> list[ReadRow]:
     places = [
-        each.place.rpartition(", ")[2] if one_file else each.place for each in intake.verdicts
+        each.place.rpartition(", ")[2] if one_file else each.place for each in result.verdicts
     ]
     if hidden:
         places = [
             place if one_file and ", " in each.place else f"#{number}"
-            for number, (place, each) in enumerate(zip(places, intake.verdicts, strict=True), 1)
+            for number, (place, each) in enumerate(zip(places, result.verdicts, strict=True), 1)
         ]
     remarks = {}
-    for repeat in intake.repeats:
+    for repeat in result.repeats:
         for position in repeat.positions:
             other = places[repeat.positions[position == repeat.positions[0]]]
             remarks[position] = f"same {repeat.shared} as {other}"
     rows, playing = [], 0
-    for position, each in enumerate(intake.verdicts):
+    for position, each in enumerate(result.verdicts):
         name = each.name or (each.entry.name if each.entry else "")
         remark = each.reason or remarks.get(position, "")
         if not each.reason:
             playing += 1
         if hidden:
             name = "" if each.reason else f"entry {playing}"
-            remark = "the reason quotes the file" if set(remark) & set("'\"") else remark
+            remark = "switch off Hide names to see why" if set(remark) & set("'\"") else remark
         strategy = each.entry.strategy if each.entry else None
         rows.append(ReadRow(places[position], name, strategy, remark, not each.reason, each.fits))
     return rows
@@ -151,7 +153,7 @@ def _leave_out(tab: Tab, rows: list[ReadRow]) -> None:
 
     def change(new: list[int]) -> None:
         changed = {position: position not in new for position in set(new) ^ set(out)}
-        tab.choose("import-plays", list((own_choices(tab) | changed).items()))
+        tab.choose("import-plays", list((_own_choices(tab) | changed).items()))
 
     st.multiselect(
         "Rows to leave out",
@@ -165,20 +167,20 @@ def _leave_out(tab: Tab, rows: list[ReadRow]) -> None:
     )
 
 
-def show_rows(tab: Tab, intake: ImportResult, headings: list[str], one_file: bool) -> None:
+def _show_rows(tab: Tab, result: ImportResult, headings: list[str], one_file: bool) -> None:
     """`headings` are those of the names and then of the battlefields."""
     hidden = tab.view.hide_names
-    rows = _rows(intake, one_file, hidden)
+    rows = _rows(result, one_file, hidden)
     summary, chooser = st.columns([2, 3], vertical_alignment="bottom")
     with summary:
-        aside = f"; {len(intake.set_aside):,} set aside" if intake.set_aside else ""
-        title(f"{counted(len(intake.entries), 'entry', 'entries')} can play{aside}")
+        aside = f"; {len(result.set_aside):,} set aside" if result.set_aside else ""
+        title(f"{counted(len(result.entries), 'entry', 'entries')} can play{aside}")
     with chooser:
         _leave_out(tab, rows)
-    for note in () if hidden else intake.notes:
+    for note in () if hidden else result.notes:
         st.caption(escape_markdown(note))
-    if hidden and intake.notes:
-        st.caption("Switch off Hide names for the notes, which can quote the files.")
+    if hidden and result.notes:
+        st.caption("Switch off Hide names to see the notes on how the files were read.")
     # A few rows to check the columns by, and then those that need a look.
     rows[_FIRST_ROWS:] = sorted(rows[_FIRST_ROWS:], key=lambda row: not row.remark)
     place = st.container()
@@ -187,7 +189,7 @@ def show_rows(tab: Tab, intake: ImportResult, headings: list[str], one_file: boo
 
 
 UPLOAD = "import"
-_CHOICES = (*SHEET_CHOICES, "import-sheet", "import-units", "import-values", "import-page")
+_CHOICES = (*_SHEET_CHOICES, "import-sheet", "import-units", "import-values", "import-page")
 
 
 def _receive(tab: Tab, files: Files) -> None:
@@ -206,9 +208,9 @@ def _receive(tab: Tab, files: Files) -> None:
         if all(name.lower().endswith(".in") for name, _ in readable) and earlier:
             again = {name for name, _ in readable}
             readable = [*(file for file in earlier if file[0] not in again), *readable]
-            notify("Added to the earlier upload. To begin afresh, press Forget the upload.")
+            notify("Added to the earlier upload. To start again, press Forget the upload.")
         elif earlier:
-            notify("This takes the place of the earlier upload.")
+            notify("This replaces the earlier upload.")
         tab.activities.keep(UPLOAD, "A class's entries, as uploaded", readable)
         for name in _CHOICES:
             tab.choose(name, None)
@@ -268,30 +270,34 @@ def _contents(tab: Tab, uploaded: Files, battlefields: int | None) -> list[Conte
     if len(uploaded) == 1:
         ((name, data),) = uploaded
         if len(sheets := tab.cache.get("sheets", uploaded, lambda: sheet_names(data, name))) > 1:
-            pick_sheet(tab, sheets, files[0].sheet if files else sheet)
+            _pick_sheet(tab, sheets, files[0].sheet if files else sheet)
     return files
 
 
-def _values_input(tab: Tab, intake: ImportResult) -> str:
-    size = intake.entries[0].strategy.battlefields if intake.entries else 0
+def _values_input(tab: Tab, result: ImportResult) -> str:
+    size = result.entries[0].strategy.battlefields if result.entries else 0
     fitting = [game.values for game in (tab.tournament.game, tab.game) if game.battlefields == size]
-    offered = " ".join(map(str, intake.values or [*fitting, range(1, size + 1)][0]))
+    offered = " ".join(map(str, result.values or [*fitting, range(1, size + 1)][0]))
     values = tab.chosen("import-values", offered)
-    if intake.values:
+    if result.values:
         origin = f" The sheet seems to give {offered}."
     else:
-        origin = " These are a guess." if size and not tab.chosen("import-values", "") else ""
+        origin = (
+            " These are a guess; change them if they are wrong."
+            if size and not tab.chosen("import-values", "")
+            else ""
+        )
     label = f"Battlefield values, in the columns' order.{origin}"
     st.text_input(label, values, **controlled_by_view("import-values", values))
     return offered
 
 
-def _game_controls(tab: Tab, intake: ImportResult, ready: bool, done: Callable[[], None]) -> None:
+def _game_controls(tab: Tab, result: ImportResult, ready: bool, done: Callable[[], None]) -> None:
     def start(offered: str) -> None:
-        roster = intake.roster(parse_values(tab.chosen("import-values", offered)))
-        tab.edit(lambda document: document.with_tournament(roster, map(str, intake.set_aside)))
-        if intake.set_aside:
-            notify(f"{counted(len(intake.set_aside), 'row')} set aside; Import lists the reasons.")
+        roster = result.roster(parse_values(tab.chosen("import-values", offered)))
+        tab.edit(lambda document: document.with_tournament(roster, map(str, result.set_aside)))
+        if result.set_aside:
+            notify(f"{counted(len(result.set_aside), 'row')} set aside. Open Import to see why.")
         done()
 
     units: int | None = tab.chosen("import-units", None)
@@ -301,22 +307,24 @@ def _game_controls(tab: Tab, intake: ImportResult, ready: bool, done: Callable[[
             0,
             limits.UNITS.most,
             units,
-            placeholder="commonest",
+            placeholder="most common",
             width=170,
             **controlled_by_view("import-units", units),
         )
-        on_click = guarded_callback(partial(start, offered := _values_input(tab, intake)))
+        on_click = guarded_callback(partial(start, offered := _values_input(tab, result)))
         st.button("Start the tournament", type="primary", on_click=on_click, disabled=not ready)
     with suppress(BlottoError):  # Starting will say what is wrong with the values.
-        if doubt := intake.possible_heading(parse_values(tab.chosen("import-values", offered))):
+        if doubt := result.possible_heading(parse_values(tab.chosen("import-values", offered))):
             doubt = "The first row plays, but may be a heading" if tab.view.hide_names else doubt
-            st.warning(escape_markdown(f"{doubt}. If it is one, add it to the rows to leave out."))
+            st.warning(
+                escape_markdown(f"{doubt}. If it is a heading, add it to Rows to leave out.")
+            )
 
 
 def _headings(tab: Tab, files: list[Contents], layout: Layout | None) -> list[str]:
     if not (layout and (table := files[0].table)):
         return ["name", "allocation"]
-    labels = column_labels(table, tab.view.hide_names)
+    labels = _column_labels(table, tab.view.hide_names)
     names = ", ".join(labels[column] for column in name_columns(table, layout.name_column))
     return [names or "name", *(labels[column] for column in layout.columns)]
 
@@ -325,7 +333,7 @@ def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
     battlefields, units = _entered_battlefields(tab), tab.chosen("import-units", None)
     files = _contents(tab, uploaded, battlefields)
     table = files[0].table if len(files) == 1 else None
-    layout = choose_layout(tab, table, battlefields) if table else None
+    layout = _choose_layout(tab, table, battlefields) if table else None
     if layout and not layout.columns:
         st.info("Choose the columns that hold the unit counts.")
         return
@@ -336,20 +344,20 @@ def _review(tab: Tab, uploaded: Files, done: Callable[[], None]) -> None:
         units,
         layout and replace(layout, doubt=None),
         Keep.LATEST,
-        own_choices(tab),
+        _own_choices(tab),
     )
-    intake = ImportResult((), ())
+    result = ImportResult((), ())
     try:
-        intake = tab.cache.get("intake", asked, lambda: import_entries(*asked))
+        result = tab.cache.get("result", asked, lambda: import_entries(*asked))
     except AmbiguousError as error:
-        st.warning(escape_markdown(f"Enter the {error.about} below, as {error}."))
+        st.warning(escape_markdown(f"Enter the {error.about} below, because {error}."))
     except BlottoError as error:
         show_error(error)
-    _game_controls(tab, intake, bool(intake.entries) and not (layout and layout.doubt), done)
-    if intake.names and not tab.view.hide_names:
-        st.caption(escape_markdown(f"The battlefields will be called {', '.join(intake.names)}."))
-    if intake.verdicts:
-        show_rows(tab, intake, _headings(tab, files, layout), len(files) == 1)
+    _game_controls(tab, result, bool(result.entries) and not (layout and layout.doubt), done)
+    if result.names and not tab.view.hide_names:
+        st.caption(escape_markdown(f"The battlefields will be called {', '.join(result.names)}."))
+    if result.verdicts:
+        _show_rows(tab, result, _headings(tab, files, layout), len(files) == 1)
 
 
 def importer(tab: Tab, done: Callable[[], None]) -> None:
@@ -364,10 +372,13 @@ def importer(tab: Tab, done: Callable[[], None]) -> None:
         if uploaded:
             _review(tab, uploaded, done)
             return
-        st.info("One row for each entry. Titles, comments and other columns may stay in.")
+        st.info(
+            "Upload or paste a sheet with one row for each entry. "
+            "You can leave titles, comments and other columns in it."
+        )
         if not tab.document.tournament:
             title("For example")
             st.html(table_markup(*_EXAMPLE))
         if (aside := tab.document.set_aside) and not tab.view.hide_names:
-            title("Set aside from the present class")
+            title("Rows that do not play in this tournament")
             st.dataframe(pd.DataFrame({"row": aside}), hide_index=True)
