@@ -1,15 +1,16 @@
 """Each limit just past its edge, in a process that the system stops if it does the work anyway."""
 
-import subprocess
 import sys
 
 import pytest
 
 from tests.sheets import workbook, xlsx, zipped
-from tests.support import script
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
-CAPPED = 'ulimit -t 20 -v {}000; OPENBLAS_NUM_THREADS=1 exec "$@"'
+if sys.platform != "linux":
+    pytest.skip("the caps are Linux's", allow_module_level=True)
+
+from tests.capped import run_capped
+
 TEN_MB = 10 * 2**20
 ONE = "1 1 0\n"
 RANK = ["blotto-lab", "rank", "--values", "1,2", "f"]
@@ -21,17 +22,7 @@ def rows(count):
 
 def attempt(folder, words, content, megabytes=2000):
     (folder / "f").write_bytes(content if isinstance(content, bytes) else content.encode())
-    capped = [
-        "bash",
-        "-c",
-        CAPPED.format(megabytes),
-        "capped",
-        script(words[0]),
-        *map(str, words[1:]),
-    ]
-    return subprocess.run(
-        capped, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
+    return run_capped(folder, words, megabytes)
 
 
 EDGES = {
