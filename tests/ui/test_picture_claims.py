@@ -143,6 +143,14 @@ def test_the_wheel_calls_the_sum_fitness_and_the_mean_a_win_rate():
     assert best == ["2.125", "0.708", "40.0%"]
 
 
+def test_the_wheels_fitness_is_rounded_as_a_program_prints_it():
+    evolution = Evolution(GAME, PRESETS["classic"])
+    breeding = evolution.breed(first := evolution.first())
+    shown = texts(mating_scene(GAME, evolution.settings, first, breeding, 0).picture)
+    sums = naive.fitness(GAME.values, [naive.strategy(each.rows) for each in first.members])
+    assert shown[shown.index("fitness") + 1 :][:12] == [f"{float(each):.3f}" for each in sums[:12]]
+
+
 def test_the_triangle_marks_the_even_mixture():
     _, corners, *others = ready_slide("Why a cycle circles", 2)["data"]
     (even,) = (each for each in others if "name" in each and each["name"] == "even mixture")

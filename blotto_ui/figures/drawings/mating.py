@@ -40,8 +40,9 @@ def _wheel(
     listed = sorted([*kinds, *(n for n in range(len(chances)) if n not in kinds)][:_MOST_LISTED])
     columns = {"member": [str(member) for member in listed]}
     if settings.fitness == "round-robin" and settings.objective == Objective.WIN:
-        # The evolution keeps the mean over the opponents. Fitness is their sum.
-        columns["fitness"] = [f"{last.fitness[n] * (len(chances) - 1):.3f}" for n in listed]
+        # The evolution keeps a rounded mean. Its error must not turn 14.0625 into 14.063.
+        sums = (round(last.fitness[n] * (len(chances) - 1), 7) for n in listed)
+        columns["fitness"] = [f"{each:.3f}" for each in sums]
     columns[ranking_measure(settings)] = [f"{last.fitness[n]:.3f}" for n in listed]
     columns["chance"] = [f"{chances[member]:.1%}" for member in listed]
     right = 500 + len(columns) * 120
@@ -188,9 +189,9 @@ def _mutation(game: Game, children: Sequence[Child]) -> str:
 
 STAGES = ("Selection", "The two parents", "Crossover", "Mutation", "The next generation")
 _ODDS = {
-    "roulette": "Rank selection: a member's chance depends only on its rank",
+    "roulette": "In rank selection, a member's chance depends only on its rank",
     "tournament": "Tournament selection takes the best of three random members",
-    "truncation": "Truncation selection: only the top quarter can be chosen, with equal chances",
+    "truncation": "Truncation selection takes any of the top quarter",
 }
 
 
