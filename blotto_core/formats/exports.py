@@ -16,6 +16,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.formats.command import Command
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
+from blotto_core.formats.text import base_name, stem
 from blotto_core.population import Population
 from blotto_core.roster import Entry
 from blotto_core.strategy import Strategy
@@ -23,6 +24,11 @@ from blotto_core.tournament.standings import Standings
 
 _LONGEST_FILE_STEM = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+# A file or folder name that every system allows, and that no shell expands once it is quoted.
+_SAFE_NAME = re.compile(
+    rf"(?!({_WINDOWS_DEVICE.pattern}) *(\.|$))\w[\w\u0300-\u036f .,+=@#&'()-]{{0,200}}(?<![ .])",
+    re.IGNORECASE,
+)
 # Far finer than a tie, and coarse enough to hide rounding noise such as 0.49999999999999994.
 _CSV_DECIMALS = 12
 
@@ -64,12 +70,34 @@ def file_names(names: Sequence[str]) -> list[str]:
     taken: set[str] = set()
     files = []
     for position, name in enumerate(names):
-        stem = re.sub(r"[^\w-]+", "_", name)[:_LONGEST_FILE_STEM].strip("_-") or "strategy"
-        while stem.casefold() in taken or _WINDOWS_DEVICE.fullmatch(stem):
-            stem += f"_{position}"
-        taken.add(stem.casefold())
-        files.append(stem + ".in")
+        base = re.sub(r"[^\w-]+", "_", name)[:_LONGEST_FILE_STEM].strip("_-") or "strategy"
+        while base.casefold() in taken or _WINDOWS_DEVICE.fullmatch(base):
+            base += f"_{position}"
+        taken.add(base.casefold())
+        files.append(base + ".in")
     return files
+
+
+def _real_file(entry: Entry) -> str | None:
+    """The .in file that an entry was read from, if it is safe to name in a zip or a command."""
+    file = entry.file or ""
+    # With Hide names on, the entry's name no longer matches, and its file must stay hidden too.
+    if file[-3:].lower() != ".in" or entry.name not in (stem(file), file[:-3]):
+        return None
+    for path in (file.replace("\\", "/").removeprefix("./"), base_name(file)):
+        if all(map(_SAFE_NAME.fullmatch, path.split("/"))):
+            return path
+    return None
+
+
+def _entry_file_names(entries: Sequence[Entry]) -> list[str]:
+    """Each entry's real file, or a name made for it. Different entries never share a name."""
+    made = file_names([entry.name for entry in entries])
+    real = [_real_file(entry) or name for entry, name in zip(entries, made, strict=True)]
+    owners: dict[str, set[Entry]] = {}
+    for name, entry in zip([*made, *real], [*entries, *entries], strict=True):
+        owners.setdefault(name.casefold(), set()).add(entry)
+    return [a if len(owners[a.casefold()]) == 1 else b for a, b in zip(real, made, strict=True)]
 
 
 def entry_files(entries: Sequence[Entry]) -> dict[str, str]:
@@ -78,13 +106,12 @@ def entry_files(entries: Sequence[Entry]) -> dict[str, str]:
         format_strategy(entry.rows).removesuffix("" if entry.final_newline else "\n")
         for entry in entries
     )
-    return dict(zip(file_names([entry.name for entry in entries]), texts, strict=True))
+    return dict(zip(_entry_file_names(entries), texts, strict=True))
 
 
 def command_of(run: Run) -> Command:
-    """The BlottoGA command that repeats a run."""
-    files = file_names(run.names)
-    return Command(run.game.values, tuple(files), run.operations)
+    """The BlottoGA command that repeats a run, on the user's own files or on `entry_files`."""
+    return Command(run.game.values, tuple(_entry_file_names(run.entries)), run.operations)
 
 
 def run_files(run: Run) -> dict[str, str]:

@@ -2,15 +2,17 @@ import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from blotto_core import BlottoError, Strategy, format_population, format_strategy
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History
 from blotto_core.formats import exports
-from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.command import parse_typed_command, shell_line
 from blotto_core.formats.population_text import parse_population
 from blotto_core.formats.strategy_file import parse_entry
 from tests import generators
@@ -80,6 +82,37 @@ def test_file_names_are_safe_and_distinct():
     names = exports.file_names([*HOSTILE_NAMES, "a", "A", "a", "", "NUL"])
     assert all(re.fullmatch(r"\w[\w-]*\.in", name) for name in names)
     assert len({name.lower() for name in names} - {"nul.in"}) == len(names)
+
+
+def run_of(files):
+    """Each file holds another strategy, unless its name repeats."""
+    entries = (parse_entry(f"{files.index(file) + 1} 4 2 2 2\n", file) for file in files)
+    return Run(GAME, tuple(replace(e, file=f) for e, f in zip(entries, files, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("files", "shown"),
+    [
+        (["my.best.in", "my_best.IN"], "my.best.in my_best_1.in"),
+        (["my.best.in", "my a (2).in", "Zoé.IN"], "my.best.in 'my a (2).in' 'Zoé.IN'"),
+        (["a.in", "a.in"], "a.in a.in"),
+        (["./ann/a.in", r"bo\a.in"], "ann/a.in bo/a.in"),
+        (["../x.y.in", "/etc/y.z.in", r"C:\z.z.in"], "x.y.in y.z.in z.z.in"),
+        (["a.b.in", "A.B.in"], "a_b.in A_B_1.in"),
+        (["-o.in", "$(x).in", "%y%.in", "a\nb.in", "nul.z.in"], "o.in x.in y.in a_b.in nul_z.in"),
+        (["class.csv"], "class.in"),
+    ],
+)
+def test_a_command_names_the_real_files_where_that_is_safe(files, shown):
+    run = run_of(files)
+    assert shell_line(exports.command_of(run).files, "linux") == shown
+    archive = zipfile.ZipFile(io.BytesIO(exports.zipped(exports.run_files(run))))
+    again = parse_typed_command(archive.read("command.txt").decode()).load(archive.read)
+    assert again.strategies == run.strategies
+
+
+def test_hidden_names_do_not_come_back_as_file_names():
+    assert exports.command_of(run_of(["ann.lee.in"]).anonymous()).files == ("entry_1.in",)
 
 
 def test_an_exported_run_repeats():
