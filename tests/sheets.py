@@ -9,6 +9,13 @@ import xlwt
 FOUR = [(4, 2, 2, 2), (1, 2, 4, 3), (5, 5, 0, 0), (5, 0, 4, 1)]
 NAMES = ["team é", "team b", "team c", "team d"]
 TABLE = [["Name", "F1", "F2", "F3", "F4"], *([n, *a] for n, a in zip(NAMES, FOUR, strict=True))]
+# For each file in cases/doubtful_sheets, what plays when only a student's latest entry counts.
+DOUBTFUL = {
+    "blank_means_zero": ["4 2 2 2", "6 1 3 0", "5 5 0 0", "6 0 4 0", "4 4 2 0", "3 3 3 1"],
+    "first_row_is_an_entry": ["4 2 2 2", "6 1 3 0", "5 5 0 0", "6 0 4 0"],
+    "id_in_a_question": ["4 2 2 2", "5 5 0 0", "6 0 4 0"],
+    "unfinished_attempt": ["4 2 2 2", "6 0 4 0", "5 5 0 0"],
+}
 
 
 def joined(rows, separator=","):

@@ -113,7 +113,7 @@ def _read_text(text: str, source: str, battlefields: int | None, named_in: bool)
     if not named_in and not _starts_with_weights(text, source, battlefields):
         return _as_equilibrium_or_table(text, source, battlefields)
     strict = _as_strategy_file(text, source)
-    if strict.candidates[0].fault:
+    if strict.candidates[0].reason:
         try:
             other = _as_equilibrium_or_table(text, source, battlefields)
             if not other.table or _is_no_strategy_file(other.table, text, source, battlefields):

@@ -13,24 +13,32 @@ from blotto_core.game import checked_allocation
 from blotto_core.importing.headings import is_probability, is_surely_header, is_weight
 from blotto_core.importing.layout import Layout, name_columns, parse_share
 from blotto_core.importing.repeats import Sender, senders
-from blotto_core.importing.table import Table
+from blotto_core.importing.table import BLANKS, Table
 from blotto_core.roster import Entry
 from blotto_core.strategy import checked_weight
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A strategy that may not fit the game, or what was wrong where one should have been."""
+    """A row of a sheet, or a file that is one strategy, and whether it plays."""
 
     place: str
     entry: Entry | None = None
-    fault: str | None = None
+    """What it holds, if that could be read."""
+    reason: str = ""
+    """Why it does not play, if it does not."""
     name: str = ""
     sender: Sender = field(default_factory=Sender)
-    whole_file: bool = False
-    """Whether the fault is that of a whole file."""
+    has_blanks: bool = False
+    fits: bool = False
+    """Whether it is legal in the game, and so plays unless it is left out."""
+    unreadable: bool = False
+    """Whether this is a whole file, given by itself, that no game would make right."""
     ask: str = ""
     """What the user could choose, such as "columns", to have it read."""
+
+    def __str__(self) -> str:
+        return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
 
 
 @dataclass
@@ -51,7 +59,7 @@ class Contents:
 def failed_candidate(source: str, error: BlottoError) -> Candidate:
     """An error that begins with its file and line, as a candidate with that place."""
     line, _, fault = str(error).removeprefix(source).partition(": ")
-    return Candidate(source + line, fault=fault, whole_file=True)
+    return Candidate(source + line, reason=fault, unreadable=True)
 
 
 _LABEL = re.compile(r"(values?|worth|points|total|sum|average|mean):?", re.IGNORECASE)
@@ -91,7 +99,9 @@ def _heads_another_table(table: Table, layout: Layout, row: SheetRow) -> bool:
 def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> Iterator[Candidate]:
     """One candidate for each row. `alone` says that no other file is being imported."""
     after, names = max(layout.columns) + 1, name_columns(table, layout.name_column)
-    after_is_spare = not table.heading(after) and after not in table.numeric
+    after_is_spare = not table.heading(after) and (
+        after not in table.numeric or "" in table.cells(after)
+    )
     another: SheetRow | None = None
     has_entries = False
     for row, sender in zip(table.body, senders(table, layout.name_column, source), strict=True):
@@ -101,15 +111,16 @@ def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> It
             another = row
         if another:
             fault = f"row {another.number} starts another table; give each table its own sheet"
-            yield Candidate(place, fault=fault, name=name)
+            yield Candidate(place, reason=fault, name=name)
             continue
         if _LABEL.fullmatch(name):
             yield Candidate(
                 place,
-                fault="this row's name is a label, such as Total or Values, and not a player",
+                reason="this row's name is a label, such as Total or Values, and not a player",
                 name=name,
             )
             continue
+        blanks = any(row.cell(column) in BLANKS for column in layout.columns)
         try:
             allocation = table.allocation(row, layout.columns)
             if after_is_spare and is_number(row.cell(after)):
@@ -117,11 +128,12 @@ def row_candidates(table: Table, layout: Layout, source: str, alone: bool) -> It
                     f"this row has more numbers than the others; expected {len(allocation)}"
                 )
         except BlottoError as error:
-            yield Candidate(place, None, str(error), name, sender)
+            yield Candidate(place, None, str(error), name, sender, blanks)
             continue
         has_entries = True
         if alone:
             unnamed = f"row {row.number}"
         else:
             unnamed = f"{stem(source)} row {row.number}" if len(table.body) > 1 else stem(source)
-        yield Candidate(place, Entry(name or unnamed, ((allocation, 1.0),)), None, name, sender)
+        entry = Entry(name or unnamed, ((allocation, 1.0),))
+        yield Candidate(place, entry, "", name, sender, blanks)

@@ -28,27 +28,6 @@ _SHEET_ROW = re.compile(", row [0-9]+$")
 
 
 @dataclass(frozen=True)
-class RowVerdict:
-    """What became of a row, or of a file that is one strategy."""
-
-    place: str
-    name: str
-    reason: str = ""
-    """Why it does not play, if it does not."""
-    entry: Entry | None = None
-    """What it holds, if that could be read."""
-    fits: bool = False
-    """Whether it is legal in the game, and so plays unless it is left out."""
-    unreadable: bool = False
-    """Whether this is a whole file, given by itself, that no game would make right."""
-    ask: str = ""
-    """What the user could choose, such as "columns", to have it read."""
-
-    def __str__(self) -> str:
-        return f"{self.place}{f' ({quoted(self.name)})' if self.name else ''}: {self.reason}"
-
-
-@dataclass(frozen=True)
 class Repeat:
     """Rows that share an e-mail address, a student id, or only a name."""
 
@@ -63,7 +42,7 @@ class Repeat:
 class ImportResult:
     """What became of every row and file, with notes on how they were read."""
 
-    verdicts: tuple[RowVerdict, ...]
+    verdicts: tuple[Candidate, ...]
     notes: tuple[str, ...]
     repeats: tuple[Repeat, ...] = ()
     values: tuple[int, ...] | None = None
@@ -76,7 +55,7 @@ class ImportResult:
         return tuple(each.entry for each in self.verdicts if each.entry and not each.reason)
 
     @property
-    def set_aside(self) -> tuple[RowVerdict, ...]:
+    def set_aside(self) -> tuple[Candidate, ...]:
         return tuple(each for each in self.verdicts if each.reason)
 
     def describe(self, repeat: Repeat) -> str:
@@ -111,9 +90,6 @@ class ImportResult:
             )
         names = self.names if len(self.names) == len(values) else ()
         return Roster(Game(values, first.units, names), entries)
-
-
-_DROPPED = "left out by you"
 
 
 def _commonest(numbers: Sequence[int], about: str, unit: str) -> int | None:
@@ -151,27 +127,25 @@ def _wrong_shape(entry: Entry, battlefields: int | None, units: int | None) -> s
 
 def _verdict(
     contents: Contents, each: Candidate, shape: tuple[int | None, int | None]
-) -> RowVerdict:
-    fault = _wrong_shape(each.entry, *shape) if each.entry else each.fault
-    entry = each.entry and replace(each.entry, file=contents.source)
+) -> Candidate:
+    fault = _wrong_shape(each.entry, *shape) if each.entry else each.reason
+    each = replace(each, entry=each.entry and replace(each.entry, file=contents.source))
     if not fault:
-        return RowVerdict(each.place, each.name, "", entry, fits=True)
-    unreadable = each.whole_file and not contents.zipped
+        return replace(each, fits=True)
     if contents.strategy_text is not None:
         try:
             parse_entry(contents.strategy_text, contents.source, *shape)
         except BlottoError as error:
-            each = failed_candidate(contents.source, error)
-    return RowVerdict(
-        each.place, each.name, each.fault or fault, entry, False, unreadable, each.ask
-    )
+            first = failed_candidate(contents.source, error)
+            each, fault = replace(each, place=first.place), first.reason
+    return replace(each, reason=fault, unreadable=each.unreadable and not contents.zipped)
 
 
 def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[Candidate]:
     assert contents.table
     source = contents.source
     if layout.doubt:
-        return [Candidate(source, fault=layout.doubt, whole_file=True, ask="columns")]
+        return [Candidate(source, reason=layout.doubt, unreadable=True, ask="columns")]
     if layout.weight_column is None:
         return list(row_candidates(contents.table, layout, source, alone))
     try:
@@ -180,7 +154,14 @@ def _table_candidates(contents: Contents, layout: Layout, alone: bool) -> list[C
         return [failed_candidate(source, error)]
 
 
-def _repeats(candidates: Sequence[Candidate]) -> Iterator[Repeat]:
+def _repeats(candidates: Sequence[Candidate], units: int | None) -> Iterator[Repeat]:
+    # A row with blanks and units left over is unfinished, and replaces no earlier entry.
+    totals = [each.entry.strategy.units if each.entry else 0 for each in candidates]
+    budget = units or min(multimode(filter(None, totals)), default=0)
+    candidates = [
+        Candidate(each.place) if each.has_blanks and total < budget else each
+        for each, total in zip(candidates, totals, strict=True)
+    ]
     later: set[int] = set()
     for positions, shared, order in repeated_senders([each.sender for each in candidates]):
         later.update(positions[1:])
@@ -239,10 +220,10 @@ def import_entries(
                 remarks = [describe_layout(table, layout) if guessed else None, table.header_note]
                 notes += [f"{contents.source}: {remark}." for remark in remarks if remark]
     candidates = [each for _, each in found]
-    repeats = tuple(_repeats(candidates))
+    repeats = tuple(_repeats(candidates, units))
     left_out = _superseded(candidates, repeats, keep)
     for position, wanted in (plays or {}).items():
-        left_out[position] = "" if wanted else left_out.get(position, _DROPPED)
+        left_out[position] = "" if wanted else left_out.get(position, "left out by you")
     shape = _shape(
         [each for n, each in enumerate(candidates) if not left_out.get(n)], battlefields, units
     )

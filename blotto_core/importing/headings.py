@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from blotto_core import limits
-from blotto_core.formats.sheet import Columns, SheetRow
+from blotto_core.formats.sheet import Columns, SheetRow, is_list
 from blotto_core.formats.text import is_number
 
 _BOOKKEEPING = re.compile(
@@ -55,8 +55,9 @@ def canvas_questions(row: SheetRow) -> Columns:
 
 
 def is_surely_header(row: SheetRow) -> bool:
-    """Such as Name,4,3,2,1, though that adds up like an entry."""
-    labelled = any(_ONLY_A_HEADING.fullmatch(words(cell)) for cell in row.cells)
+    """Such as Name,4,3,2,1, though that adds up like an entry. A word after numbers is no sign."""
+    labels = takewhile(lambda cell: not is_number(cell) and not is_list(cell), row.cells)
+    labelled = any(_ONLY_A_HEADING.fullmatch(words(cell)) for cell in labels)
     return labelled or bool(canvas_questions(row))
 
 

@@ -6,6 +6,7 @@ The battlefields are the columns in which different rows share one total.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ import numpy as np
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.sheet import Columns, SheetRow, column_letters, is_date
+from blotto_core.formats.sheet import Columns, column_letters, is_date
 from blotto_core.formats.text import as_decimal, is_number, parse_whole, split_counts
 from blotto_core.importing import headings
 from blotto_core.importing.headings import canvas_questions, headed_alike, is_bookkeeping, words
-from blotto_core.importing.table import Table
+from blotto_core.importing.table import BLANKS, Table
 from blotto_core.scoring import Floats
 
 _MOST_COMPARED = 300
@@ -37,12 +38,18 @@ class ColumnChoice(NamedTuple):
     """Whether the sheet itself groups these counts, by like headings or in one cell."""
 
 
-class ColumnSearch(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     columns: Columns
+    """The battlefields in order, or the one column that holds whole allocations."""
+    name_column: int | None = None
+    weight_column: int | None = None
+    """With one, the rows are one mixed strategy and not separate entries."""
     doubt: str | None = None
-    """Why the user must confirm them."""
+    """Why this must not be used until the user confirms it."""
+    may_have_weights: bool = False
     proven: bool = False
-    """Whether the rows' totals bear them out."""
+    """Whether the rows' totals confirm the battlefield columns."""
 
 
 def describe_columns(columns: Columns) -> str:
@@ -52,11 +59,10 @@ def describe_columns(columns: Columns) -> str:
 
 
 def _count_or_nan(cell: str) -> float:
-    try:
-        count = parse_whole(cell)
-    except BlottoError:
-        return np.nan
-    return count if 0 <= count <= limits.UNITS.most else np.nan
+    with suppress(BlottoError):
+        if 0 <= (count := 0 if cell in BLANKS else parse_whole(cell)) <= limits.UNITS.most:
+            return count
+    return np.nan
 
 
 def _column_choice(columns: Columns, counts: Floats, marked: bool) -> ColumnChoice:
@@ -70,10 +76,8 @@ def _column_choice(columns: Columns, counts: Floats, marked: bool) -> ColumnChoi
 def _list_choice(table: Table, column: int) -> Iterator[ColumnChoice]:
     found = []
     for row in table.sample:
-        try:
+        with suppress(BlottoError):
             found.append(table.allocation(row, (column,)))
-        except BlottoError:
-            continue
     for width, _ in Counter(map(len, found)).most_common(1):
         counts = np.array([each for each in found if len(each) == width], float)
         yield _column_choice((column,), counts, marked=True)
@@ -125,11 +129,11 @@ def usable_columns(table: Table) -> Columns:
     return tuple(column for column in table.numeric if not is_bookkeeping(table.heading(column)))
 
 
-def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> ColumnSearch:
+def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) -> Layout:
     """The likeliest battlefield columns, with a doubt unless the evidence leaves no others."""
     usable = tuple(column for column in usable_columns(table) if column not in taken)
     if not (choices := list(_column_choices(table, usable, min(battlefields or 2, 2)))):
-        return ColumnSearch((), "no column seems to hold unit counts")
+        return Layout((), doubt="no column seems to hold unit counts")
 
     def is_chance(each: ColumnChoice) -> bool:
         """Two rows can share a total over some columns by accident."""
@@ -146,7 +150,7 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
             f"there seem to be {counted(best.battlefields, 'battlefield')}, in columns "
             f"{describe_columns(best.columns)}; expected {battlefields}, one for each value"
         )
-        return ColumnSearch(best.columns, doubt, bool(proven))
+        return Layout(best.columns, doubt=doubt, proven=bool(proven))
     best, *rivals = fitting
     whole_sheet = not table.header and set(table.numeric) <= {*best.columns, *taken}
     if whole_sheet:
@@ -159,14 +163,14 @@ def find_columns(table: Table, battlefields: int | None, taken: Columns = ()) ->
     elif proven and is_chance(best) and not battlefields:
         doubt = f"the battlefields may be columns {where}, but there are too few rows to be sure"
     elif proven or whole_sheet:
-        return ColumnSearch(best.columns, None, bool(proven))
+        doubt = ""
     elif best.uniform and best.agreeing > 1:
         doubt = f"every entry would be the same if the battlefields were columns {where}"
     elif not best.marked and 2 * best.agreeing <= len(table.sample) and not battlefields:
         doubt = f"the battlefields may be columns {where}, but their total differs from row to row"
     else:
-        return ColumnSearch(best.columns)
-    return ColumnSearch(best.columns, doubt, bool(proven))
+        doubt = ""
+    return Layout(best.columns, doubt=doubt or None, proven=bool(proven))
 
 
 _SHORTEST_ID = 4
@@ -235,18 +239,6 @@ _VALUES_LABEL = re.compile(r"values?|worth|points")
 _ROUGHLY_ONE = 0.05
 
 
-@dataclass(frozen=True)
-class Layout:
-    columns: Columns
-    """The battlefields in order, or the one column that holds whole allocations."""
-    name_column: int | None = None
-    weight_column: int | None = None
-    """With one, the rows are one mixed strategy and not separate entries."""
-    doubt: str | None = None
-    """Why this must not be used until the user confirms it."""
-    may_have_weights: bool = False
-
-
 def parse_share(cell: str) -> float | None:
     """A number such as 0.9 or 90%."""
     number = cell.removesuffix("%").strip()
@@ -289,13 +281,6 @@ def _possible_weight_column(table: Table, taken: Columns) -> int | None:
     return None
 
 
-def _found_columns(table: Table, battlefields: int | None, weights: Columns) -> ColumnSearch:
-    found = find_columns(table, battlefields, weights)
-    if not table.header:
-        return found
-    return found._replace(columns=headings.in_numbered_order(table.header, found.columns))
-
-
 def find_layout(table: Table, battlefields: int | None, chosen: Columns | None = None) -> Layout:
     """The layout that the evidence points to, around the battlefield columns if they are chosen."""
     weight = _weight_column(table, battlefields)
@@ -303,9 +288,10 @@ def find_layout(table: Table, battlefields: int | None, chosen: Columns | None =
     if chosen and len(split_counts(table.body[0].cell(chosen[0]))) == len(chosen) > 2:
         # B-E also names a list of four counts that stands in B.
         chosen = chosen[:1] if table.holds_lists(chosen[0]) else chosen
-    columns, doubt, _ = (
-        ColumnSearch(chosen) if chosen else _found_columns(table, battlefields, weights)
-    )
+    found = Layout(chosen) if chosen else find_columns(table, battlefields, weights)
+    columns, doubt = found.columns, found.doubt
+    if table.header and not chosen:
+        columns = headings.in_numbered_order(table.header, columns)
     names = find_name_column(table, (*columns, *weights))
     # Rows with names of their own are entries, unless a heading says that they are one strategy.
     if weights and (names is None or headings.is_probability(table.heading(weights[0]))):
@@ -337,15 +323,14 @@ def describe_layout(table: Table, layout: Layout) -> str:
     return f"read {'; '.join(parts)}"
 
 
-def is_values_row(row: SheetRow) -> bool:
-    return bool(_VALUES_LABEL.fullmatch(headings.words(next(filter(None, row.cells)))))
-
-
 def found_values(table: Table, columns: Columns) -> tuple[int, ...] | None:
     """The values that a sheet seems to give, in a row labelled so or in its headings."""
     if len(columns) < 2:
         return None
-    for row in filter(is_values_row, [*filter(None, [table.header]), *table.body]):
-        if values := headings.values_in([f"value {row.cell(column)}" for column in columns]):
+    for row in filter(None, [table.header, *table.body]):
+        is_labelled = _VALUES_LABEL.fullmatch(words(next(filter(None, row.cells))))
+        if is_labelled and (
+            values := headings.values_in([f"value {row.cell(c)}" for c in columns])
+        ):
             return values
     return headings.values_in([table.heading(column) for column in columns])

@@ -14,8 +14,9 @@ from blotto_core.importing.table import Table
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _STUDENT_ID = re.compile(
-    r"(your )?((student|sis|user|sis user|login|net) ?)?id( number)?|user ?name|student (number|no)"
+    r"(^|^sis |\byour )id\b|\b(student|user|login|net) ?(id|number|no)\b|\buser ?name\b"
 )
+_SOMEONE_ELSE = re.compile(r"\b(partner|teacher|instructor|tutor|ta)\b")
 _NOBODY = re.compile(r"anon.*|n/?a|none|null|unknown|guest|[\W0]*")
 _ATTEMPT = re.compile(r"attempt( number| no)?")
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]")
@@ -41,29 +42,28 @@ class Sender:
     """The ways to read 01/02 that the sheet's other dates allow."""
 
 
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
-
-
-def _identity_columns(table: Table, name_column: int | None) -> Iterator[tuple[int, str]]:
+def _identities(table: Table, name_column: int | None) -> Iterator[tuple[int, str, str]]:
+    """Each column that says who sent a row, what it holds, and the pattern of a real one."""
     names = len(set(table.cells(name_column))) if name_column is not None else 0
     for column in range(table.width):
         cells, heading = table.cells(column), words(table.heading(column))
         real = [cell for cell in cells if not _NOBODY.fullmatch(cell.lower())]
         # An address that many names share is a teacher's, and not a player's.
-        if 2 * (len(set(real)) + len(cells) - len(real)) <= names > 2:
+        is_shared = 2 * (len(set(real)) + len(cells) - len(real)) <= names > 2
+        if is_shared or _SOMEONE_ELSE.search(heading):
             continue
         if any(_EMAIL.fullmatch(cell[:300]) for cell in real):
-            if not re.search(r"\b(partner|teacher|instructor|tutor|ta)\b", heading):
-                yield column, "e-mail address"
-        elif _STUDENT_ID.fullmatch(heading):
-            yield column, "student id"
+            yield column, "e-mail address", _EMAIL.pattern
+        elif _STUDENT_ID.search(heading):
+            # Where ids have digits, a word such as "forgot" is none.
+            numbered = sum(any(map(str.isdigit, cell)) for cell in set(cells))
+            yield column, "student id", r".*\d.*" if 2 * numbered > len(set(cells)) else ".+"
 
 
 def senders(table: Table, name_column: int | None, source: str) -> Iterator[Sender]:
     """One for each row of the body."""
     everything = range(table.width)
-    identities = list(_identity_columns(table, name_column))
+    identities = list(_identities(table, name_column))
     attempts = [c for c in everything if _ATTEMPT.fullmatch(words(table.heading(c)))]
     # The time of finishing stands after the time of starting.
     times = [c for c in reversed(everything) if all(map(is_date, filter(None, table.cells(c))))]
@@ -73,23 +73,12 @@ def senders(table: Table, name_column: int | None, source: str) -> Iterator[Send
         way for way in (False, True) if all(int(date[2 if way else 1]) <= 12 for date in dates)
     )
 
-    # Where ids have digits, a word such as "forgot" is none.
-    numbered = {
-        c
-        for c, _ in identities
-        if sum(map(_has_digit, set(table.cells(c)))) * 2 > len(set(table.cells(c)))
-    }
-
     def known_as(row: SheetRow) -> Iterator[tuple[str, str]]:
-        for column, kind in identities:
+        for column, kind, pattern in identities:
             cell = row.cell(column).lower()[:300]
-            if _NOBODY.fullmatch(cell):
-                continue
-            if kind == "student id" and (_has_digit(cell) or column not in numbered):
+            if re.fullmatch(pattern, cell) and not _NOBODY.fullmatch(cell):
                 # Another file, or column, may count its own rows under the same heading.
-                yield kind, f"{source} {column} {cell}"
-            elif _EMAIL.fullmatch(cell):
-                yield kind, cell
+                yield kind, f"{source} {column} {cell}" if kind == "student id" else cell
 
     for row in table.body:
         attempt = next(

@@ -12,6 +12,8 @@ from blotto_core.game import Allocation, checked_allocation
 from blotto_core.importing.headings import is_surely_header
 
 _SAMPLED_ROWS = 200
+# People leave a battlefield with no units empty, and Moodle and Excel show a dash for it.
+BLANKS = ("", "-", "\u2013")
 
 
 def _sampled(rows: Sequence[SheetRow]) -> Sequence[SheetRow]:
@@ -26,8 +28,6 @@ def _has_counts(cell: str) -> bool:
 class Table:
     header: SheetRow | None
     body: Sequence[SheetRow]
-    numeric: Columns
-    """The columns that mostly hold a number, or a list of numbers."""
 
     @cached_property
     def width(self) -> int:
@@ -36,6 +36,12 @@ class Table:
     @cached_property
     def sample(self) -> Sequence[SheetRow]:
         return _sampled(self.body)
+
+    @cached_property
+    def numeric(self) -> Columns:
+        """The columns in which half or more of the filled cells hold a number, or a list."""
+        filled = ([x for x in self.cells(c) if x not in BLANKS] for c in range(self.width))
+        return tuple(c for c, x in enumerate(filled) if 0 < len(x) <= 2 * sum(map(_has_counts, x)))
 
     def cells(self, column: int) -> list[str]:
         """A column of the sample."""
@@ -55,22 +61,18 @@ class Table:
         return sum(map(is_list, cells)) > sum(cell.isdigit() for cell in cells)
 
     def allocation(self, row: SheetRow, columns: Columns) -> Allocation:
+        """The row's unit counts. A blank is 0, which the check of the total then confirms."""
         words = [row.cell(column) for column in columns]
-        if "" in words:
-            empty = column_letters(columns[words.index("")])
-            raise BlottoError(f"column {empty} is empty; expected a unit count")
+        if all(word in BLANKS for word in words):
+            raise BlottoError("every battlefield is empty; expected unit counts")
         counts = split_counts(words[0]) if len(words) == 1 else words
-        return checked_allocation(map(parse_whole, counts))
+        return checked_allocation(0 if word in BLANKS else parse_whole(word) for word in counts)
 
     @property
     def header_note(self) -> str | None:
-        """A remark on a header that might be an entry, in words or without a name."""
+        """Says which row was read as the header, unless that row cannot be an entry."""
         header = self.header
-        if not header or is_surely_header(header):
-            return None
-        if any(map(str.isdigit, "".join(header.cells))) and not all(
-            map(is_number, header.cells[1:])
-        ):
+        if not header or (is_surely_header(header) and not any(map(_has_counts, header.cells))):
             return None
         first = quoted(next(filter(None, header.cells)))
         return f"read row {header.number} ({first}) as the header, so it does not play"
@@ -102,12 +104,13 @@ def table_of(rows: Sequence[SheetRow]) -> Table:
     above = (n for n in range(first) if not counts(rows[n]))
     header = max(above, key=lambda n: (filled(n), is_worded(rows[n])), default=None)
     # Numbers under an empty corner, above rows that all have names, head their columns.
-    if not first and len(rows) > 2 and [n for n, row in enumerate(rows) if not row.cell(0)] == [0]:
+    nameless = [n for n, row in enumerate(rows) if not row.cell(0)]
+    if not first and len(rows) > 2 and nameless == [0] and not is_number(rows[1].cell(0)):
         header = 0
     if header is None or 2 * filled(header) < len(columns):
-        return Table(None, rows, columns)
+        return Table(None, rows)
     if header + 1 == len(rows):
         raise BlottoError(
             "there is a header, but no entries below it; expected rows such as name,3,5,2"
         )
-    return Table(rows[header], rows[header + 1 :], columns)
+    return Table(rows[header], rows[header + 1 :])

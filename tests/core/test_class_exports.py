@@ -11,7 +11,7 @@ from blotto_core.errors import AmbiguousError
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.entries import import_entries
 from blotto_core.importing.repeats import Keep
-from tests.sheets import FOUR, NAMES, TABLE, joined, workbook
+from tests.sheets import DOUBTFUL, FOUR, NAMES, TABLE, joined, workbook
 from tests.support import CASES, in_process
 
 EXPORTS = CASES / "class_exports"
@@ -48,6 +48,66 @@ def test_each_export_gives_the_known_result(path, rank):
     assert rank("--repeats", "latest", path)[:2] == (0, RESULT)
     unaided = import_entries(read_any(path.read_bytes(), path.name), keep=Keep.LATEST)
     assert sorted(played(unaided)) == list(zip([f"team {c}" for c in "abcd"], FOUR, strict=True))
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_each_doubtful_sheet_plays_the_right_entries(name, rank):
+    status, rows, _ = rank("--repeats", "latest", CASES / f"doubtful_sheets/{name}.csv")
+    assert (status, sorted(row[1] for row in rows)) == (0, sorted(DOUBTFUL[name]))
+
+
+@pytest.mark.parametrize("battlefields", [4, None])
+@pytest.mark.parametrize("header", [TABLE[:1], []])
+@pytest.mark.parametrize("blank", ["", "-"])
+@pytest.mark.parametrize("turn", range(4))
+def test_a_blank_is_zero_in_any_column(turn, blank, header, battlefields):
+    plans = [(4, 2, 2, 2), (6, 1, 3, 0), (5, 5, 0, 0), (10, 0, 0, 0), (4, 4, 2, 0), (1, 2, 7, 0)]
+    entries = [(f"team {n}", each[turn:] + each[:turn]) for n, each in enumerate(plans)]
+    rows = [[name, *(count or blank for count in counts)] for name, counts in entries]
+    result = load([*header, *rows, ["forgot one", 3, blank, 3, 1]], battlefields)
+    assert played(result) == entries
+    assert [row.reason for row in result.set_aside] == [
+        "under budget: the units total 7; expected 10"
+    ]
+
+
+def test_one_number_too_many_is_set_aside_or_asked_about():
+    rows = [*TABLE[1:], ["long", 4, 2, 2, 2, 1]]
+    assert [counts for _, counts in played(load(rows, 4))] == FOUR
+    assert "more numbers" in load(rows, 4).set_aside[0].reason
+    assert [each.ask for each in load(rows).set_aside] == ["columns"]
+
+
+def test_a_first_entry_may_start_with_a_blank():
+    rows = [["", 4, 3, 3], *FOUR]
+    assert [counts for _, counts in played(load(rows, 4))] == [(0, 4, 3, 3), *FOUR]
+
+
+@pytest.mark.parametrize("word", ["castle", "Team", "values", "name"])
+def test_a_word_in_a_comment_does_not_make_a_header(word):
+    assert [name for name, _ in played(load([*row, word] for row in TABLE[1:]))] == NAMES
+
+
+def test_a_header_that_could_be_an_entry_is_never_dropped_silently():
+    assert (
+        "read row 1 ('Castle') as the header" in load([["Castle", *FOUR[0]], *TABLE[2:]]).notes[-1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        (["-", "-", "-", "-"], FOUR[0]),
+        (["", "", "", ""], FOUR[0]),
+        ([5, 2, "-", "-"], FOUR[0]),
+        ([6, 4, "-", "-"], (6, 4, 0, 0)),
+    ],
+)
+def test_an_unfinished_attempt_replaces_nothing(last, kept):
+    rows = [[f"{n}@x.us", *row] for n, row in enumerate(TABLE[1:])]
+    result = load([["Email", *TABLE[0]], *rows, [*rows[0][:2], *last]])
+    assert dict(played(result)) == dict(zip(NAMES, [kept, *FOUR[1:]], strict=True))
+    assert len(result.set_aside) == 1
 
 
 def test_what_was_read_is_shown_under_its_full_heading(rank):
@@ -232,6 +292,15 @@ def test_rank_keeps_repeats_by_default_and_says_so(rank):
     ("headings", "upper", "lower", "other", "kept"),
     [
         (["id", "attempt"], [51, 2], [51, 1], [52, 1], "upper"),
+        (["What is your ID?", "Note"], ["s1", ""], ["s1", ""], ["s2", ""], "lower"),
+        (["Student number (7 digits)", "Note"], ["s1", ""], ["s1", ""], ["s2", ""], "lower"),
+        (
+            ["Partner's student ID", "section_sis_id"],
+            ["s1", "x7"],
+            ["s1", "x7"],
+            ["s2", "x8"],
+            "both",
+        ),
         (["Student ID", "Note"], ["s1", ""], ["S1", ""], ["s2", ""], "lower"),
         (
             ["Courriel", "Date"],

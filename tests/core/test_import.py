@@ -106,7 +106,7 @@ def test_rows_that_cannot_play_are_listed():
         "half,4.5,5.5,0,0",
         "oh,5,5,O,0",
         "minus,6,5,0,-1",
-        "short,5,5",
+        "nothing,,-",
         "long,4,2,2,2,1",
         "words,ten,no,no,no",
     ]

@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from blotto_ui.samples import samples
-from tests.sheets import FOUR, NAMES, TABLE, joined, workbook
+from tests.sheets import DOUBTFUL, FOUR, NAMES, TABLE, joined, workbook
 from tests.support import CASES, labelled
 from tests.ui.screen import click, everything_drawn, send_files
 
@@ -50,6 +50,15 @@ def test_only_the_latest_plays_and_any_row_can_be_dropped_or_brought_back(import
     labelled(test.multiselect, "Rows to leave").set_value([2, 4]).run()
     expected = [("team b", (10, 0, 0, 0)), ("team a", FOUR[0]), ("team c", FOUR[2])]
     assert started(app("tournament"), tab)[1] == expected
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_each_doubtful_sheet_plays_the_right_entries(name, imported, tab):
+    test = imported(c_csv=(CASES / f"doubtful_sheets/{name}.csv").read_bytes())
+    labelled(test.text_input, "Battlefield values").set_value("4 3 2 1").run()
+    listed = [" ".join(row[2:6]) for row in shown(test)[1:] if "Out" not in row[-1]]
+    plays = [" ".join(map(str, counts)) for _, counts in started(test, tab)[1]]
+    assert listed == plays == DOUBTFUL[name]
 
 
 def test_doubtful_columns_wait_for_an_answer(imported, tab):
