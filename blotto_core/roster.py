@@ -1,5 +1,6 @@
 """Named strategies in one game: a class, a run's start, two parents."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -10,7 +11,7 @@ from blotto_core.stored_ids import stored
 from blotto_core.strategy import Rows, Strategy, from_legal_rows
 
 
-@stored("name rows final_newline file is_sample")
+@stored("name rows final_newline file is_sample is_from_link")
 @dataclass(frozen=True)
 class Entry:
     """A named strategy, as its author wrote it.
@@ -25,10 +26,20 @@ class Entry:
     """What it was read from, which is how a command or a later upload refers to it."""
     is_sample: bool = False
     """Ours, and not the visitor's own work."""
+    is_from_link: bool = False
+    """Someone else's, which came in a link."""
 
     @cached_property
     def strategy(self) -> Strategy:
         return from_legal_rows(self.rows)
+
+
+def without_names(entries: Iterable[Entry], first: int = 1) -> tuple[Entry, ...]:
+    """With numbers for names, and no file names. The samples keep theirs, which are nobody's."""
+    return tuple(
+        entry if entry.is_sample else replace(entry, name=f"entry {number}", file=None)
+        for number, entry in enumerate(entries, first)
+    )
 
 
 @dataclass(frozen=True)
@@ -58,12 +69,8 @@ class Roster:
         return Population(self.game, self.strategies)
 
     def anonymous(self) -> Self:
-        """With numbers for names, but for the samples', which are nobody's."""
-        entries = (
-            entry if entry.is_sample else replace(entry, name=f"entry {number}")
-            for number, entry in enumerate(self.entries, 1)
-        )
-        return replace(self, entries=tuple(entries))
+        """With numbers in place of people's names."""
+        return replace(self, entries=without_names(self.entries))
 
     def as_sample(self) -> Self:
         return replace(self, entries=tuple(replace(each, is_sample=True) for each in self.entries))

@@ -1,10 +1,12 @@
 import streamlit as st
 
+from blotto_core.errors import BlottoError
 from blotto_core.game import Objective
 from blotto_core.importing.any_file import parse_one_strategy
 from blotto_core.strategy import Strategy, mixture
 from blotto_ui.widgets.controls import select
 from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import objective_choice
 from blotto_ui.widgets.stage import views
@@ -32,6 +34,15 @@ def announce(sentence: str) -> None:
         headline("Equilibrium", sentence)
 
 
+def pasted_strategy(text: str) -> Strategy | None:
+    """A paste that does not fit this game is reported, and the rest of the page goes on."""
+    try:
+        return parse_one_strategy(text, "your strategy", game) if text.strip() else None
+    except BlottoError as error:
+        show_error(error)
+        return None
+
+
 def find_or_verify(objective: Objective) -> None:
     names = {POPULATION: "the population"} if members else {}
     names |= {OWN: "my own strategy"} | {each.id: each.name for each in members.values()}
@@ -52,7 +63,7 @@ def find_or_verify(objective: Objective) -> None:
         announce(f"Can one allocation beat {names[chosen]} on {GOALS[objective]}?")
     strategy: Strategy | None
     if chosen == OWN:
-        strategy = parse_one_strategy(text, "your strategy", game) if text.strip() else None
+        strategy = pasted_strategy(text)
     elif chosen == POPULATION:
         strategy = mixture(tab.step.strategies)
     else:

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import streamlit as st
 
 from blotto_core.course_ga.engine import Run
@@ -31,8 +29,7 @@ def try_generated_class() -> None:
 
 def breed() -> None:
     assert roster is not None
-    # With no file, as the class itself stays in the document and needs no spare copy.
-    load_run(tab, Run(roster.game, tuple(replace(entry, file=None) for entry in roster.entries)))
+    load_run(tab, Run(roster.game, roster.entries))
     size = counted(len(roster.entries), "entry", "entries")
     notify(
         f"The starting population is now these {size}. Step through breeds them; Undo goes back."

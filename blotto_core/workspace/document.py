@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation
-from blotto_core.errors import BlottoError, counted
+from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game
-from blotto_core.roster import Entry, Roster
+from blotto_core.roster import Entry, Roster, without_names
 from blotto_core.workspace.lesson import Lesson
 
 StartName = Literal["random", "population"]
@@ -38,16 +38,12 @@ class EntryAtPosition(NamedTuple):
         return (*entries[: self.position], *new, *entries[self.position + 1 :])
 
 
-def _file_key(entry: Entry) -> tuple[str | None, int]:
-    return entry.file, len(entry.rows[0][0])
-
-
 @dataclass(frozen=True)
 class Document:
     run: Run
     """It has no entries in a new game."""
     spare: tuple[Entry, ...] = ()
-    """The visitor's own files that the run leaves out. A command can still name them."""
+    """Strategies kept aside since they left the run, oldest first. A command can name them."""
     tournament: Roster | None = None
     set_aside: tuple[str, ...] = ()
     evolve: EvolveSetup | None = None
@@ -60,10 +56,16 @@ class Document:
     def own_entries(self) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.run.entries if not entry.is_sample)
 
+    @property
+    def is_only_slides(self) -> bool:
+        """Whether it is a shared lesson that needs no run."""
+        return bool(self.lesson and not (self.run.entries or self.spare or self.tournament))
+
     def _with(self, run: Run, spare: Iterable[Entry]) -> "Document":
-        in_run = set(map(_file_key, (entry for entry in run.entries if not entry.is_sample)))
-        spare = tuple(entry for entry in spare if _file_key(entry) not in in_run)
-        limits.STRATEGIES.check(len(spare))
+        in_run = set(run.entries)
+        spare = tuple(entry for entry in dict.fromkeys(spare) if entry not in in_run)
+        with error_location("you have too many strategies kept aside; forget some on Set up"):
+            limits.STRATEGIES.check(len(spare))
         limits.STARTING_ROWS.check(run.row_count + sum(len(entry.rows) for entry in spare))
         _ = run.population  # Refuses what does not fit the game or its limits.
         # A lesson's sentences would no longer be true of another run.
@@ -71,10 +73,20 @@ class Document:
         return replace(self, run=run, spare=spare, lesson=None if is_outdated else self.lesson)
 
     def with_run(self, run: Run) -> "Document":
-        """Another run. The visitor's files that it leaves out become spare."""
-        leaving = [entry for entry in dict.fromkeys(self.own_entries) if entry.file]
-        newer = set(map(_file_key, leaving))
-        return self._with(run, [*(e for e in self.spare if _file_key(e) not in newer), *leaving])
+        """Another run. What leaves is kept aside, unless it is a sample or still in the class."""
+        in_class = set(self.tournament.entries if self.tournament else ())
+        return self._with(run, [*self.spare, *(e for e in self.own_entries if e not in in_class)])
+
+    def with_uploaded_run(self, run: Run, uploaded: Iterable[Entry]) -> "Document":
+        """The same, but the visitor's earlier versions of the uploaded files are not kept."""
+        files = {(entry.file, entry.strategy.battlefields) for entry in uploaded}
+        changed = self.with_run(run)
+        kept = (
+            entry
+            for entry in changed.spare
+            if entry.is_from_link or (entry.file, entry.strategy.battlefields) not in files
+        )
+        return replace(changed, spare=tuple(kept))
 
     def with_lesson(self, run: Run, lesson: Lesson | None) -> "Document":
         return replace(self.with_run(run), lesson=lesson)
@@ -129,9 +141,41 @@ class Document:
         changed = change(self.own_lesson or Lesson("My lesson", ()))
         return replace(self, own_lesson=changed if changed.slides else None)
 
-    def opening(self, other: "Document") -> "Document":
-        """Another in its place. The lesson being made stays, unless the other brings its own."""
-        return replace(other, own_lesson=other.own_lesson or self.own_lesson)
+    def opening(self, other: "Document", is_link: bool = False) -> "Document":
+        """With all that the other brings. The rest stays, and what is replaced is kept aside."""
+        if other.is_only_slides:
+            return replace(self, lesson=other.lesson)
+        mine = {*self.run.entries, *self.spare}
+        entries = (
+            replace(entry, is_from_link=True)
+            if is_link and not (entry.is_sample or entry in mine)
+            else entry
+            for entry in other.run.entries
+        )
+        opened = replace(
+            self,
+            spare=(*self.spare, *other.spare),
+            evolve=other.evolve or self.evolve,
+            own_lesson=other.own_lesson or self.own_lesson,
+        )
+        if other.tournament:
+            staying = set(other.tournament.entries)
+            leaving = self.tournament.entries if self.tournament else ()
+            spare = (*opened.spare, *(e for e in leaving if not e.is_sample and e not in staying))
+            opened = replace(opened, spare=spare).with_tournament(other.tournament, other.set_aside)
+        return opened.with_lesson(replace(other.run, entries=tuple(entries)), other.lesson)
+
+    def anonymous(self) -> "Document":
+        """With no student's name anywhere. Slides that show one are left out."""
+        return Document(
+            self.run.anonymous(),
+            without_names(self.spare, len(self.run.entries) + 1),
+            self.tournament and self.tournament.anonymous(),
+            (),
+            self.evolve,
+            self.lesson and self.lesson.anonymous(),
+            self.own_lesson and self.own_lesson.anonymous(),
+        )
 
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
         return replace(self, tournament=roster, set_aside=tuple(set_aside))
@@ -145,3 +189,8 @@ class Workspace:
     step: int = 0
     slide: int = 0
     hide_names: bool = False
+
+    def anonymous(self) -> "Workspace":
+        document = self.document.anonymous()
+        slide = self.slide if document.lesson == self.document.lesson else 0
+        return Workspace(document, self.step, slide, hide_names=True)

@@ -40,6 +40,10 @@ class Slide:
     settings: Settings | None = None
     """For a birth, the evolution that starts from that step's population."""
 
+    @property
+    def shows_names(self) -> bool:
+        return isinstance(self.picture, Snapshot) and self.picture.shows_names
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -54,8 +58,13 @@ class Lesson:
         if not 0 <= slide_shown < len(self.slides):
             raise BlottoError(f"the lesson has no slide {slide_shown}")
         for number, slide in enumerate(self.slides):
-            if not 0 <= slide.step <= len(run.operations):
+            if isinstance(slide.picture, str) and not 0 <= slide.step <= len(run.operations):
                 raise BlottoError(f"slide {number} shows step {slide.step}, which the run lacks")
+
+    def anonymous(self) -> "Lesson | None":
+        """Without the slides that show students' names, or None if all do."""
+        slides = tuple(slide for slide in self.slides if not slide.shows_names)
+        return replace(self, slides=slides) if slides else None
 
     def adding(self, slides: Iterable[Slide]) -> "Lesson":
         """With these at the end, but for any that are there already."""

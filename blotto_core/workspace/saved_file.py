@@ -24,8 +24,9 @@ from blotto_core.strategy import Strategy
 from blotto_core.workspace.document import Document, EvolveSetup, FieldName, StartName, Workspace
 from blotto_core.workspace.lesson import Lesson, PictureName, Slide, Snapshot, SnapshotKind
 
-VERSION = 4
+VERSION = 5
 _KIND = "workspace"
+_FIRST_BYTES = 400
 
 
 class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -34,6 +35,7 @@ class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tru
     final_newline: bool = True
     file: str | None = None
     sample: bool = False
+    from_link: bool = False
 
 
 class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -90,7 +92,8 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
     return tuple(
-        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample) for e in entries
+        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample, e.is_from_link)
+        for e in entries
     )
 
 
@@ -126,7 +129,7 @@ def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[
             strategy = Strategy(each.rows)
             if population is not None:
                 population.append(strategy)
-        entries.append(Entry(each.name, each.rows, each.final_newline, each.file, each.sample))
+        entries.append(Entry(*astuple(each)))
     return tuple(entries)
 
 
@@ -195,6 +198,11 @@ def format_workspace(workspace: Workspace) -> bytes:
     with error_location("the workspace is too large to save"):
         limits.FILE_BYTES.check(len(data))
     return data
+
+
+def is_workspace(data: bytes) -> bool:
+    """Whether a file says that it is a saved workspace, in any encoding that JSON allows."""
+    return f'"{format_name(_KIND)}"'.encode() in data[:_FIRST_BYTES].replace(b"\0", b"")
 
 
 def parse_workspace(data: bytes | str, source: str) -> Workspace:

@@ -37,6 +37,10 @@ def task_name(task: Task[Any]) -> str:
     return f"{task.stored_id}:{digest(task)}"
 
 
+def _kind_pattern(name: str) -> str:
+    return f"{name.partition(':')[0]}:%"
+
+
 def _status(stored: str, heartbeat: float) -> TaskStatus:
     is_dead = TaskStatus(stored).is_live and time.time() - heartbeat > _SECONDS_TO_DEATH
     return TaskStatus.INTERRUPTED if is_dead else TaskStatus(stored)
@@ -112,7 +116,7 @@ class Activities:
             result = self._cache.get(name.partition(":")[0], (name, stamp), load)
         except DAMAGE:
             if title:
-                self._store.leave_file("it is damaged")
+                self._visitor.set_aside(title, f"activities WHERE {_ROW}", name)
             self.end(name)
             return None
         return Progress(_status(status, heartbeat), result, note)
@@ -147,11 +151,11 @@ class Activities:
             self._put(name, task.title, answer)
             return answer
         self._store.change(
-            "UPDATE activities SET status = 'stopped', note = 'It made way for newer work.' "
+            "UPDATE activities SET status = 'deferred', note = '' "
             f"WHERE rowid IN (SELECT rowid FROM activities WHERE visitor = ? AND {_LIVE} AND "
             "name LIKE ? AND name != ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
             self._visitor.id,
-            f"{name.partition(':')[0]}:%",
+            _kind_pattern(name),
             name,
             MOST_LIVE_OF_A_KIND - 1,
         )
@@ -164,17 +168,34 @@ class Activities:
         return progress
 
     def stop(self, name: str) -> None:
-        statement = f"UPDATE activities SET status = 'stopped', note = '' WHERE {_ROW} AND {_LIVE}"
+        unfinished = f"{_ROW} AND ({_LIVE} OR status = 'deferred')"
+        statement = f"UPDATE activities SET status = 'stopped', note = '' WHERE {unfinished}"
         self._store.change(statement, self._visitor.id, name)
 
+    def resume(self, task: Task[Result], note: str = "") -> Progress[Result]:
+        """Start the task, or go on from where it got to, unless it is running already."""
+        name = task_name(task)
+        progress = self.progress(name, task.result_type())
+        if progress and progress.status.is_live:
+            return progress
+        so_far = progress.result if progress else None
+        return self.start(name, task if so_far is None else task.continuing(so_far), so_far, note)
+
+    def _has_room_for(self, name: str) -> bool:
+        query = "SELECT status, heartbeat FROM activities WHERE visitor = ? AND name LIKE ?"
+        rows = self._store.read(query, self._visitor.id, _kind_pattern(name))
+        return sum(_status(*row).is_live for row in rows) < MOST_LIVE_OF_A_KIND
+
     def follow(self, task: Task[Result]) -> Progress[Result]:
-        """How far the task is. It is started if it never was, or if its server went away."""
+        """How far the task is. It is started, unless it has ended or the visitor stopped it."""
         name = task_name(task)
         if task.is_quick and (answer := JOBS.answer_now(name, task)):
             return answer
         progress = self.progress(name, task.result_type())
-        if progress is None:
-            return self.start(name, task)
+        if progress is None or (
+            progress.status == TaskStatus.DEFERRED and self._has_room_for(name)
+        ):
+            return self.resume(task)
         if progress.status == TaskStatus.INTERRUPTED:
-            return self.start(name, task, note="The server stopped, so this began again.")
+            return self.resume(task, "The server stopped, so this was started again.")
         return progress

@@ -1,5 +1,6 @@
 """Finding a pasted command's files among the visitor's strategies. No path is ever opened."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
@@ -20,14 +21,20 @@ Folder = dict[str, Entry]
 
 
 def _folder(entries: Sequence[Entry]) -> Folder:
-    """Each entry under its own file's name if it is alone there, else under Export's."""
-    holders: dict[str | None, set[Entry]] = {}
-    for entry in entries:
-        holders.setdefault(entry.file, set()).add(entry)
+    """Each entry under its file's name or, if it shares the file with others, under Export's.
+
+    Of two versions of one strategy, the later is taken.
+    """
+    latest = list({(e.file, e.name) if e.file else e: e for e in entries}.values())
+    sharers = Counter(entry.file for entry in latest)
     return {
-        entry.file if entry.file and len(holders[entry.file]) == 1 else exported: entry
-        for entry, exported in zip(entries, file_names([e.name for e in entries]), strict=True)
+        entry.file if entry.file and sharers[entry.file] == 1 else exported: entry
+        for entry, exported in zip(latest, file_names([e.name for e in latest]), strict=True)
     }
+
+
+def _owner(entry: Entry) -> str:
+    return "the sample's" if entry.is_sample else "the link's" if entry.is_from_link else "your"
 
 
 def _exported(names: Sequence[str], entries: Iterable[Entry]) -> Folder:
@@ -73,15 +80,17 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
     """The command's run, and a sentence on whose files it took."""
     document, battlefields = tab.document, len(command.values)
     entries = document.run.entries
-    spare = _folder([each for each in document.spare if each.strategy.battlefields == battlefields])
-    own, sample = _folder(document.own_entries), _folder([e for e in entries if e.is_sample])
+    aside = [each for each in document.spare if each.strategy.battlefields == battlefields]
+    own, spare = (_folder([e for e in each if _owner(e) == "your"]) for each in (entries, aside))
+    linked = _folder([each for each in (*aside, *entries) if each.is_from_link])
+    sample = _folder([each for each in entries if each.is_sample])
     born = [Entry(each.name, each.strategy.rows) for each in tab.members if each.parents]
     exported = _exported(tab.run.names, entries) | _exported([e.name for e in born], born)
     if document.run.game.battlefields == battlefields:
-        folders = [own, spare, sample, exported]
-        everything = spare | own if spare else sample | own
+        folders = [own, spare, linked, sample, exported]
+        everything = spare | own if spare else (linked or sample) | own
     else:
-        folders, everything = [spare, own], spare or own
+        folders, everything = [spare, own, linked], spare or own or linked
 
     files = _expanded(command.files, everything)
     found: dict[str, Entry] = {}
@@ -107,9 +116,10 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
         with error_location(path):
             game.check(entry.rows[0][0])
     plan_sizes(len(files), command.operations)
-    yours = [path for path in found if path not in samples]
-    sources = [f"your {_listed(yours)}"] if yours else []
-    sources += [f"the sample's {_listed(samples)}"] if samples else []
+    by_owner: dict[str, list[str]] = {}
+    for path, entry in found.items():
+        by_owner.setdefault(_owner(entry), []).append(path)
+    sources = [f"{owner} {_listed(each)}" for owner, each in by_owner.items()]
     advice = " Upload your own files to use those." if samples else ""
     run = Run(game, tuple(found[path] for path in files), command.operations)
     return run, f"Loaded {counted(len(files), 'file')}: {' and '.join(sources)}.{advice}"

@@ -87,7 +87,27 @@ MIGRATIONS = (
         FOREIGN KEY (room, player) REFERENCES room_players ON DELETE CASCADE
     )
     """,
-    "UPDATE views SET data = labels_to_ids(data)",
+    """
+    UPDATE views SET data = labels_to_ids(data);
+    ALTER TABLE documents ADD COLUMN step_before INTEGER;
+    CREATE TABLE ended_activities (
+        visitor TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        title TEXT,
+        data BLOB,
+        PRIMARY KEY (visitor, revision),
+        FOREIGN KEY (visitor, revision) REFERENCES documents ON DELETE CASCADE
+    );
+    CREATE TABLE damaged_rows (
+        visitor TEXT NOT NULL REFERENCES visitors ON DELETE CASCADE,
+        stamp INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        data BLOB,
+        is_reported INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (visitor, stamp)
+    )
+    """,
 )
 
 VERSION = len(MIGRATIONS)

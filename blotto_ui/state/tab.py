@@ -20,6 +20,9 @@ from blotto_ui.state.activities import Activities
 from blotto_ui.state.cache import Cache, history_of
 from blotto_ui.state.visitor import View, Visitor
 
+DRAFT = "draft of "
+"""Starts the name of a choice that holds refused text."""
+
 T = TypeVar("T")
 R = TypeVar("R", bound=Roster)
 
@@ -46,7 +49,7 @@ class Tab:
             held, self.document, self.revision = self.document, Document(opening_sample()), 0
             if self.visitor.store.problem:
                 # The store's file was lost, and this is the last copy of the work.
-                self.visitor.push(held, self.document, 0)
+                self.visitor.push(held, self.document, 0, 0)
                 return self.catch_up()
         self.can_undo = len(revisions) > 1
         return None
@@ -60,20 +63,35 @@ class Tab:
                 break
             if changed.run.entries:
                 self._history_of(self._shown(changed.run))  # Refuses before anything is stored.
-            if revision := self.visitor.push(changed, self.document, self.revision):
+            if revision := self.visitor.push(
+                changed, self.document, self.revision, self.step_number
+            ):
                 self.document, self.revision, self.can_undo = changed, revision, True
                 break
         if step is not None:
             self.go_to(step)
 
-    def undo(self, revision: int) -> None:
-        self.visitor.undo(revision)
+    def end_activity(self, name: str) -> None:
+        """As one step of the undo list, so that Undo brings it back."""
+        self.catch_up()
+        while not self.visitor.push(
+            self.document, self.document, self.revision, self.step_number, name
+        ):
+            self.catch_up()
         self.catch_up()
 
-    def open(self, workspace: Workspace) -> None:
+    def undo(self, revision: int) -> None:
+        step = self.visitor.undo(revision)
+        self.catch_up()
+        choices = {k: v for k, v in self.view.choices.items() if not k.startswith(DRAFT)}
+        self.set_view(step=self.view.step if step is None else step, choices=choices)
+
+    def open(self, workspace: Workspace, is_link: bool = False) -> None:
         # Opening must not put names back on a projector.
         self.set_view(hide_names=self.view.hide_names or workspace.hide_names)
-        self.edit(lambda document: document.opening(workspace.document), workspace.step)
+        other = workspace.document
+        step = None if other.is_only_slides else workspace.step
+        self.edit(lambda document: document.opening(other, is_link), step)
         self.choose("showing own lesson", None)
         self.set_view(slide=workspace.slide)
 

@@ -1,23 +1,32 @@
 """Taking uploaded files into the run: the good ones load, whatever the others do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from pathlib import PurePosixPath
 from typing import Any
 
 from blotto_core.course_ga.engine import Run
-from blotto_core.errors import AmbiguousError, BlottoError, counted
-from blotto_core.formats.text import base_name
+from blotto_core.errors import AmbiguousError, BlottoError, counted, error_location
+from blotto_core.formats.archive import is_zip, unzip
+from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.population_text import format_population
+from blotto_core.formats.text import base_name, decode
 from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.contents import Contents
 from blotto_core.importing.entries import ImportResult, import_entries
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document
+from blotto_core.workspace.saved_file import is_workspace, parse_workspace
 from blotto_ui.samples import is_sample_game, is_sample_operations
 from blotto_ui.state.tab import Tab
 
+Files = list[tuple[str, bytes]]
+
 _MOST_REPEATS = 5
+_COMMAND_FILE = "command.txt"
 
 
 @dataclass
@@ -26,6 +35,8 @@ class UploadResult:
     errors: list[str] = field(default_factory=list)
     other_game: Run | None = None
     """The run that the files would make, if they are sound but none fits the present game."""
+    export: Run | None = None
+    """The run that the files would make, if they were exported from this one. None was added."""
     question: AmbiguousError | None = None
     """If there is one, nothing was taken. The files are to be sent again with its answer."""
 
@@ -44,6 +55,19 @@ def read_files(
         except BlottoError as error:
             errors.append(error.with_traceback(None))
     return contents
+
+
+def _named_apart(files: Files, result: UploadResult) -> Files:
+    """Two different files with one name are both kept, the second as "a (2).in"."""
+    named: dict[str, bytes] = {}
+    for name, data in dict.fromkeys(files):
+        path = PurePosixPath(name)
+        others = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
+        free = next(each for each in chain([name], others) if each not in named)
+        named[free] = data
+        if free != name:
+            result.messages.append(f"Two files were called {name}, so one is now {free}.")
+    return list(named.items())
 
 
 def _filed(entries: Sequence[Entry], present: Iterable[Entry] = ()) -> tuple[Entry, ...]:
@@ -105,7 +129,11 @@ def _imported(
 
 
 def _with_files(
-    document: Document, contents: Sequence[Contents], imported: ImportResult, result: UploadResult
+    document: Document,
+    contents: Sequence[Contents],
+    imported: ImportResult,
+    result: UploadResult,
+    is_export: Callable[[Sequence[Entry]], bool],
 ) -> Document:
     run, own = document.run, document.own_entries
     holds_a_sample = len(own) < len(run.entries)
@@ -120,7 +148,11 @@ def _with_files(
     loaded, game = _filed(imported.entries, own), _game_for(imported.entries, run.game)
     if len(imported.names) == game.battlefields and not (own and game.names):
         game = Game(game.values, game.units, imported.names)
-    again = {entry.file for entry in own} & {entry.file for entry in loaded}
+    held = {entry.file for entry in (*own, *document.spare) if not entry.is_from_link}
+    again = held & {entry.file for entry in loaded}
+    if own and not again and is_export(loaded):
+        result.export = Run(game, loaded)
+        return document
     if added := sum(entry.file not in again for entry in loaded):
         result.messages.append(f"Added {counted(added, 'strategy', 'strategies')}.")
     if again:
@@ -139,27 +171,76 @@ def _with_files(
         f"{imported.describe(repeat)}." for repeat in imported.repeats[:_MOST_REPEATS]
     )
     operations = () if is_sample_operations(run) else run.operations
-    return document.with_run(Run(game, _merged(own, loaded), operations))
+    return document.with_uploaded_run(Run(game, _merged(own, loaded), operations), loaded)
 
 
-def add_uploads(tab: Tab, files: Sequence[tuple[str, bytes]], **answers: Any) -> UploadResult:
+def add_uploads(tab: Tab, files: Files, **answers: Any) -> UploadResult:
     """`answers` settle earlier results' questions, each under what it was about."""
     result = UploadResult()
 
+    def is_export(entries: Sequence[Entry]) -> bool:
+        """Whether they are the population at some step, to the three decimals of its text."""
+        steps = (step for step in tab.history.steps if len(step.members) == len(entries))
+        text = format_population([entry.strategy for entry in entries])
+        return "merge" not in answers and any(
+            format_population(s.strategies) == text for s in steps
+        )
+
     def change(document: Document) -> Document:
         nonlocal result
+        result = UploadResult()
         unread: list[BlottoError] = []
         battlefields = answers.get("values") or _entered_battlefields(document)
-        contents = read_files(files, unread, battlefields, answers.get("sheet"))
+        contents = read_files(
+            _named_apart(files, result), unread, battlefields, answers.get("sheet")
+        )
         for error in unread:
             if isinstance(error, AmbiguousError):
                 raise error
-        result = UploadResult(errors=list(map(str, unread)))
+        result.errors += map(str, unread)
         imported = _imported(document, contents, battlefields, answers.get("units"))
-        return _with_files(document, contents, imported, result)
+        return _with_files(document, contents, imported, result, is_export)
 
     try:
         tab.edit(change)
     except AmbiguousError as error:
         result.question = error.with_traceback(None)
     return result
+
+
+def _unzipped(files: Files) -> dict[str, bytes]:
+    """By base name. A zip that cannot be read is left for its own reader to report."""
+    found: dict[str, bytes] = {}
+    for name, data in files:
+        with suppress(BlottoError):
+            members = unzip(data) if is_zip(data) else {name: data}
+            if sum(base_name(each) == _COMMAND_FILE for each in members) > 1:
+                return {}
+            found |= {base_name(each): members[each] for each in members}
+    return found
+
+
+def open_whole(tab: Tab, files: Files) -> str | None:
+    """Open a saved workspace, or a command with its files. Returns what to say, if it was one."""
+    if saved := [(name, data) for name, data in files if is_workspace(data)]:
+        name, data = saved[0]
+        if len(files) > 1:
+            raise BlottoError(f"{name} is a whole workspace; upload it by itself")
+        tab.open(parse_workspace(data, name))
+        lesson = " Its slides are under Teach, Lessons." if tab.document.lesson else ""
+        return f"Opened the workspace.{lesson} Undo brings back what was here."
+    folder = _unzipped(files)
+    if _COMMAND_FILE not in folder or not any(name.endswith(".in") for name in folder):
+        return None
+
+    def read(path: str) -> bytes:
+        if base_name(path) not in folder:
+            raise BlottoError(f"{_COMMAND_FILE} names {path}, which was not uploaded with it")
+        return folder[base_name(path)]
+
+    text = decode(folder[_COMMAND_FILE], _COMMAND_FILE)
+    with error_location(_COMMAND_FILE):
+        command = parse_typed_command(text)
+    run = command.load(read)
+    tab.edit(lambda document: document.with_uploaded_run(run, run.entries), len(run.operations))
+    return f"Loaded the run in {_COMMAND_FILE}, with its values, files and operations."

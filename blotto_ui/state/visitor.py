@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from blotto_core.errors import error_location
 from blotto_core.stored_ids import stored
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
@@ -46,7 +47,10 @@ def _bytes_used(connection: sqlite3.Connection) -> int:
 
 
 def _packed(document: Document) -> bytes:
-    return zlib.compress(encode_workspace(Workspace(document)), 1)
+    data = encode_workspace(Workspace(document))
+    with error_location("this change was not made, because it could not be saved"):
+        decode_workspace(data)
+    return zlib.compress(data, 1)
 
 
 class Visitor:
@@ -85,17 +89,43 @@ class Visitor:
 
     def document(self, revision: int) -> Document | None:
         """None if it has gone since."""
-        place = "FROM documents WHERE visitor = ? AND revision = ?"
-        for (data,) in self.store.read(f"SELECT data {place}", self.id, revision):
+        place = "documents WHERE visitor = ? AND revision = ?"
+        for (data,) in self.store.read(f"SELECT data FROM {place}", self.id, revision):
             try:
                 return decode_workspace(zlib.decompress(data)).document
             except DAMAGE:
-                self.store.leave_file("it is damaged")
-                self.store.change(f"DELETE {place}", self.id, revision)
+                self.set_aside("Your latest change to the workspace", place, revision)
         return None
 
-    def push(self, document: Document, before: Document, revision: int) -> int | None:
-        """The new revision, or None if `revision` is no longer the latest. 0 stands for none."""
+    def set_aside(self, title: str, place: str, key: object) -> None:
+        """Move a row that cannot be read out of the way. `place` is its table and condition."""
+
+        def move(connection: sqlite3.Connection) -> None:
+            keep = f"INSERT INTO damaged_rows SELECT ?, ?, ?, data, 0 FROM {place}"
+            connection.execute(keep, (self.id, time.time_ns(), title, self.id, key))
+            connection.execute(f"DELETE FROM {place}", (self.id, key))
+
+        self.store.write(move)
+
+    def unreported_damage(self) -> list[str]:
+        """The title of each row set aside since the last call."""
+        place = "WHERE visitor = ? AND NOT is_reported"
+        if found := self.store.read(f"SELECT title FROM damaged_rows {place}", self.id):
+            self.store.change(f"UPDATE damaged_rows SET is_reported = 1 {place}", self.id)
+        return [title for (title,) in found]
+
+    def push(
+        self,
+        document: Document,
+        before: Document,
+        revision: int,
+        step: int,
+        ending: str | None = None,
+    ) -> int | None:
+        """The new revision, or None if `revision` is no longer the latest. 0 stands for none.
+
+        Undoing it goes back to `step`, and brings back the activity named `ending`.
+        """
         datas = [_packed(each) for each in ([document] if revision else [before, document])]
 
         def insert(connection: sqlite3.Connection) -> int | None:
@@ -108,8 +138,12 @@ class Visitor:
             for data in datas:
                 latest += 1
                 connection.execute(
-                    "INSERT INTO documents VALUES (?, ?, ?)", (self.id, latest, data)
+                    "INSERT INTO documents VALUES (?, ?, ?, ?)", (self.id, latest, data, step)
                 )
+            ended = "FROM activities WHERE visitor = ?1 AND name = ?2"
+            keep = f"INSERT INTO ended_activities SELECT visitor, ?3, name, title, data {ended}"
+            connection.execute(keep, (self.id, ending, latest))
+            connection.execute(f"DELETE {ended}", (self.id, ending))
             size = 0
             for depth, (old, length) in enumerate(held):
                 size += length
@@ -120,16 +154,25 @@ class Visitor:
 
         return self.write(insert)
 
-    def undo(self, revision: int) -> bool:
-        """Take back that change, if it is still the latest."""
-        return bool(
-            self.store.change(
-                "DELETE FROM documents WHERE visitor = ?1 AND revision = ?2 AND revision = "
-                "(SELECT max(revision) FROM documents WHERE visitor = ?1 HAVING count(*) > 1)",
-                self.id,
-                revision,
-            )
+    def undo(self, revision: int) -> int | None:
+        """Take back that change, if it is still the latest. Returns the step before it."""
+        place = (
+            "WHERE visitor = ?1 AND revision = ?2 AND revision = "
+            "(SELECT max(revision) FROM documents WHERE visitor = ?1 HAVING count(*) > 1)"
         )
+
+        def take_back(connection: sqlite3.Connection) -> int | None:
+            query = f"SELECT step_before FROM documents {place}"
+            found = connection.execute(query, (self.id, revision)).fetchone()
+            connection.execute(
+                "INSERT OR REPLACE INTO activities SELECT visitor, name, title, 'done', '', NULL, "
+                f"0, ?3, data FROM ended_activities {place}",
+                (self.id, revision, time.time_ns()),
+            )
+            connection.execute(f"DELETE FROM documents {place}", (self.id, revision))
+            return found[0] if found else None
+
+        return self.store.write(take_back)
 
     def view(self, tab: str) -> View:
         """That tab's or, for a new tab, the latest."""

@@ -48,7 +48,8 @@ function noteFiles(event) {
   const uploader = event.target.closest?.("[class*=st-key-upload]");
   if (!files?.length || !uploader) return;
   const picked = [...files].map((file) => [file.name, file.size]);
-  window.blottoLab.report("picked", { uploader: uploader.className, files: picked });
+  const { session, report } = window.blottoLab;
+  report("picked", { session, uploader: uploader.className, files: picked, time: Date.now() });
 }
 
 // Until the page has run once, a restarted server knows none of its buttons or downloads.

@@ -1,7 +1,7 @@
 """Tasks for the solvers, and for a population's dynamics."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from blotto_core.course_ga.engine import Run
 from blotto_core.dynamics.leading_shares import LeadingShares, leading_shares
@@ -18,12 +18,14 @@ from blotto_core.tournament.match import Player, Round, duel
 from blotto_core.tournament.nash_rating import NashRating, nash_rating
 from blotto_ui.tasks.task import Task
 
+SEARCHES = {10: "10 seconds", 60: "a minute", 600: "10 minutes"}
+"""How long a near-equilibrium is searched for: at first, and each time that more is asked."""
 _QUICK_ROWS = 2_000
 _QUICK_NASH = 150
 _QUICK_ROUNDS = 500
 
 
-@stored("gaps found exact opponent value")
+@stored("gaps found exact opponent value searches")
 @dataclass(frozen=True)
 class Solving:
     gaps: tuple[float, ...]
@@ -33,6 +35,12 @@ class Solving:
     exact: bool = True
     opponent: Strategy | None = None
     value: float | None = None
+    searches: int = 0
+    """How many searches have run to their end. Each one after is given longer."""
+
+    @property
+    def next_seconds(self) -> int:
+        return list(SEARCHES)[min(self.searches, len(SEARCHES) - 1)]
 
     def solution(self, even_result: float) -> Solution | None:
         if not (found := self.found):
@@ -58,12 +66,28 @@ class FindEquilibrium(Task[Solving], stored_id="FindEquilibrium"):
         return f"The equilibrium for {self.objective}, {self.game}"
 
     def results(self) -> Iterator[Solving]:
-        gaps: tuple[float, ...] = ()
-        for best in solution_steps(self.game, self.objective, search_seconds=self.search_seconds):
-            gaps += (best.exploitability,)
+        return self._going_on(Solving(()))
+
+    def continuing(self, so_far: Solving) -> Task[Solving]:
+        return ContinueEquilibrium(self.game, self.objective, so_far.next_seconds, so_far)
+
+    def _going_on(self, latest: Solving) -> Iterator[Solving]:
+        seconds, searches = self.search_seconds, latest.searches
+        for best in solution_steps(self.game, self.objective, search_seconds=seconds):  # START
             opponent = None if best.opponent is best.strategy else best.opponent
             found = Equilibrium(best.strategy, best.exploitability)
-            yield Solving(gaps, found, best.exact, opponent, best.value)
+            gaps = (*latest.gaps, best.exploitability)
+            yield (latest := Solving(gaps, found, best.exact, opponent, best.value, searches))
+        yield replace(latest, searches=searches + 1)
+
+
+@stored("game objective search_seconds so_far")
+@dataclass(frozen=True)
+class ContinueEquilibrium(FindEquilibrium, stored_id="ContinueEquilibrium"):
+    so_far: Solving = Solving(())
+
+    def results(self) -> Iterator[Solving]:
+        return self._going_on(self.so_far)
 
 
 @stored("game objective")

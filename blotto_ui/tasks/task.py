@@ -19,10 +19,17 @@ class TaskStatus(StrEnum):
     FAILED = "failed"
     INTERRUPTED = "interrupted"
     """Its server went away."""
+    DEFERRED = "deferred"
+    """Made to wait until the visitor's newer work of its kind has ended."""
 
     @property
     def is_live(self) -> bool:
         return self in (TaskStatus.WAITING, TaskStatus.RUNNING)
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it will go on without the visitor's help."""
+        return self.is_live or self == TaskStatus.DEFERRED
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,10 @@ class Task(ABC, Generic[Result]):
     def title(self) -> str | None:
         """Set for work that a visitor would miss, which is listed among their activities."""
         return None
+
+    def continuing(self, so_far: Result) -> "Task[Result]":
+        """The task that goes on from a result. Most are short, and simply begin again."""
+        return self
 
     @classmethod
     def result_type(cls) -> Any:

@@ -1,10 +1,13 @@
 """What only the browser can tell us: keys, clicks on pictures, files picked, a server come back."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 from streamlit.components.v2 import component
 
+from blotto_core import limits
 from blotto_ui.paths import STATIC
-from blotto_ui.widgets.notices import guarded_callback
+from blotto_ui.widgets.notices import guarded_callback, notify_error
 from blotto_ui.widgets.session import Session, widget_value
 
 _SCRIPT = "".join(
@@ -18,6 +21,15 @@ def files_picked(uploader_key: str) -> list[tuple[str, int]]:
     """The name and size of each file last given to that uploader, whether or not it arrived."""
     picked = (widget_value(_KEY) or {}).get("picked") or {}
     return picked["files"] if f"st-key-{uploader_key}" in picked.get("uploader", "") else []
+
+
+def report_missing(files: Iterable[tuple[str, int]]) -> None:
+    """Say why each of these files, given by name and size, did not arrive."""
+    most = limits.FILE_BYTES
+    for name, size in files:
+        too_large = f"past the limit of {most.most:,} {most.what}"
+        cause = too_large if size > most.most else "the upload was cut off; try it again"
+        notify_error(f"{name}: {cause}", may_name=True)
 
 
 def listen_to_browser(session: Session) -> None:
@@ -36,12 +48,19 @@ def listen_to_browser(session: Session) -> None:
                 *(min(max(each, 0), 0.9999) for each in clicked["at"])
             )
 
+    def pick() -> None:
+        # If all are too large the browser sends none, and the uploader hears nothing.
+        picked = widget_value(_KEY).get("picked")
+        sizes = [size for _, size in picked["files"]] if picked else [0]
+        if min(sizes) > limits.FILE_BYTES.most and picked["session"] == session.token:
+            guarded_callback(report_missing)(picked["files"])
+
     with st.container(key="unseen"):
         component(_KEY, js=_SCRIPT)(
             key=_KEY,
             data=session.token,
             on_presses_change=catch_up,
             on_clicked_change=click,
-            on_picked_change=lambda: None,
+            on_picked_change=pick,
             on_woken_change=lambda: None,
         )

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from blotto_core.errors import BlottoError
+from blotto_ui.state.tab import DRAFT
 from blotto_ui.widgets.display import escape_markdown
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.session import current_session, current_tab, widget_value
@@ -111,15 +112,15 @@ def document_text(
 ) -> None:
     """A box for part of the document. Refused text stays in it, with the reason under it."""
     tab = current_tab()
-    over, typed, reason = tab.chosen(f"draft of {name}", (None, "", ""))
+    over, typed, reason = tab.chosen(DRAFT + name, (None, "", ""))
     is_refused = over == in_force
 
     def send(text: str) -> None:
         try:
             apply(text)
-            tab.choose(f"draft of {name}", None)
+            tab.choose(DRAFT + name, None)
         except BlottoError as error:
-            tab.choose(f"draft of {name}", (in_force, text[:_LONGEST_DRAFT], str(error)))
+            tab.choose(DRAFT + name, (in_force, text[:_LONGEST_DRAFT], str(error)))
 
     shown = typed if is_refused else in_force
     with st.container(gap="xxsmall"):

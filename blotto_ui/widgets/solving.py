@@ -1,7 +1,7 @@
 """The choice of objective, equilibria, and adding what a solver found to the population."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -10,15 +10,12 @@ from blotto_core.roster import Entry
 from blotto_core.solve.response import format_gain
 from blotto_core.solve.solution import Solution
 from blotto_ui.state.activities import task_name
-from blotto_ui.tasks.solving import FindEquilibrium, Solving
+from blotto_ui.tasks.solving import SEARCHES, FindEquilibrium, Solving
 from blotto_ui.tasks.task import TaskStatus
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.notices import guarded_callback, notify
-from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.progress import show_progress
 from blotto_ui.widgets.session import current_tab
-
-SEARCHES = {10: "10 seconds", 60: "a minute", 600: "10 minutes"}
-"""How long a near-equilibrium is searched for: at first, and each time that more is asked."""
 
 
 def objective_choice() -> Objective:
@@ -38,21 +35,33 @@ def add_to_population(entries: Sequence[Entry]) -> None:
     )
 
 
-def kind_of(solution: Solution) -> str:
-    return "equilibrium" if solution.exact else "near-equilibrium"
+@dataclass(frozen=True)
+class SolutionSoFar(Solution):
+    is_done: bool = True
+
+    @property
+    def kind(self) -> str:
+        """What to call it."""
+        return (
+            "equilibrium"
+            if self.exact
+            else "near-equilibrium"
+            if self.is_done
+            else "unfinished solve"
+        )
 
 
 def nearness(solution: Solution) -> str:
-    """The sentence that must go wherever a near-equilibrium is shown. None for an exact one."""
+    """The sentence that must go wherever an inexact solution is shown. Empty for an exact one."""
     gain = format_gain(solution.exploitability, 2)
     caveat = (
-        f"Not exact: its exploitability is at least {gain}. "
-        "That is a lower bound, as a search can miss a better reply."
+        f"Not exact: its exploitability is at least {gain}. That is a lower bound, as a search "
+        "can miss a better reply."
     )
     return "" if solution.exact else caveat
 
 
-def show_progress(solving: Solving) -> None:
+def _caption_gap(solving: Solving) -> None:
     gain = format_gain(solving.gaps[-1], 2)
     st.caption(f"The best so far has exploitability at least {gain}. Cancel keeps it.")
 
@@ -60,36 +69,38 @@ def show_progress(solving: Solving) -> None:
 def solved_equilibrium(
     game: Game,
     objective: Objective,
-    draw: Callable[[Solving], None] = show_progress,
+    draw: Callable[[Solving], None] = _caption_gap,
     opponent_units: int | None = None,
-) -> Solution | None:
-    """The best that any solve has reached, or None with the progress or failure on show.
+) -> SolutionSoFar | None:
+    """The game's one solve. Short of an equilibrium, its state and its button are drawn.
 
-    A solve that was cancelled counts. Short of an equilibrium, a longer one is offered.
+    It returns None, and calls `draw`, until the first search has ended or been stopped.
     """
     activities, both = current_tab().activities, TwoSidedGame(game.unnamed, opponent_units)
-    tasks = [FindEquilibrium(both, objective, seconds) for seconds in SEARCHES]
-    reached: list[Solution] = []
-    for task, longer in zip_longest(tasks, tasks[1:]):
-        progress = activities.follow(task)
-        has_ended = progress.status in (TaskStatus.DONE, TaskStatus.STOPPED)
-        if has_ended and progress.result:
-            reached += filter(None, [progress.result.solution(game.even_result(objective))])
-        if reached and reached[-1].exact:
-            return reached[-1]
-        if longer and activities.progress(task_name(longer), Solving):
-            continue
-        if not (has_ended and progress.result):
-            # It may have ended since it was read.
-            if result_of(task, None if reached else draw):
-                st.rerun()
-        elif longer:
-            st.button(
-                f"Get nearer: search for {SEARCHES[longer.search_seconds]}",
-                type="tertiary",
-                icon=":material/more_time:",
-                on_click=guarded_callback(activities.follow),
-                args=(longer,),
-            )
-        break
-    return min(reached, key=lambda each: each.exploitability, default=None)
+    task, *longer = (FindEquilibrium(both, objective, seconds) for seconds in SEARCHES)
+    progress = activities.follow(task)
+    status, so_far = progress.status, progress.result
+    # Stores of version 2 hold each longer search as a solve of its own.
+    results = [so_far, *(activities.get(task_name(each), Solving) for each in longer)]
+    solutions = (each.solution(game.even_result(objective)) for each in results if each)
+    best = min(filter(None, solutions), key=lambda s: (not s.exact, s.exploitability), default=None)
+    if best and best.exact and not status.is_unfinished:
+        return SolutionSoFar(**vars(best))
+    is_usable = best and so_far and (so_far.searches or not status.is_unfinished)
+    if status != TaskStatus.DONE:
+        show_progress(task, progress, None if is_usable else draw)
+    elif so_far:
+        st.button(
+            f"Get nearer: search for {SEARCHES[so_far.next_seconds]}",
+            type="tertiary",
+            icon=":material/more_time:",
+            on_click=guarded_callback(activities.resume),
+            args=(task,),
+        )
+    if not (best and so_far and is_usable):
+        return None
+    return SolutionSoFar(**vars(best), is_done=status == TaskStatus.DONE or so_far.searches > 0)
+
+
+def kind_of(solution: SolutionSoFar) -> str:
+    return solution.kind

@@ -13,20 +13,22 @@ from blotto_core.formats.text import decode, parse_values
 from blotto_core.game import Game
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.tab import Tab
-from blotto_ui.state.uploads import add_uploads
-from blotto_ui.widgets.browser import files_picked
+from blotto_ui.state.uploads import Files as Files
+from blotto_ui.state.uploads import add_uploads, open_whole
+from blotto_ui.widgets.browser import files_picked, report_missing
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
 from blotto_ui.widgets.display import escape_markdown
 from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, offer
-from blotto_ui.widgets.session import widget_value
-
-Files = list[tuple[str, bytes]]
+from blotto_ui.widgets.session import current_tab, widget_value
 
 
 def uploader(
     label: str, name: str, take: Callable[[Files], object], many: bool = False, hidden: bool = False
 ) -> None:
-    """A drop zone that hands its files to `take` once, and then empties itself."""
+    """A drop zone that hands its files to `take` once, and then empties itself.
+
+    A saved workspace, or a command with its files, is opened instead, on whichever page.
+    """
     key = key_for(f"upload-{name}")
 
     def receive() -> None:
@@ -35,13 +37,10 @@ def uploader(
         retire_key(f"upload-{name}")
         # The uploader's own complaints go when it is emptied.
         arrived = {(file, len(data)) for file, data in files}
-        for file, size in files_picked(key):
-            if (file, size) not in arrived:
-                most = limits.FILE_BYTES
-                too_large = f"past the limit of {most.most:,} {most.what}"
-                cause = too_large if size > most.most else "the upload was cut off; try it again"
-                notify_error(f"{file}: {cause}", may_name=True)
-        if files:
+        report_missing(each for each in files_picked(key) if tuple(each) not in arrived)
+        if opened := open_whole(current_tab(), files):
+            notify(opened)
+        elif files:
             take(files)
 
     def receive_once() -> None:
@@ -106,6 +105,10 @@ def strategy_uploader(tab: Tab) -> None:
             notify(message, may_name=True)
         for error in result.errors:
             notify_error(error, may_name=True)
+        if export := result.export:
+            notify("This is a population that was exported from your run. Nothing has changed yet.")
+            offer("Replace the run with it", partial(load_run, tab, export))
+            offer("Add it to the run", partial(take, files, **answers, merge=True))
         if run := result.other_game:
             shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
             offer(f"Start a new game with the upload ({shape})", lambda: start(run))

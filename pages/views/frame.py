@@ -2,21 +2,29 @@
 
 import streamlit as st
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.workspace import saved_file
-from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state import opening
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.display import escape_markdown
-from blotto_ui.widgets.notices import guarded_callback, notify
+from blotto_ui.widgets.notices import guarded_callback, notify, notify_error
 from blotto_ui.widgets.session import Session, current_session
 
 
-def _open(tab: Tab, workspace: Workspace, what: str) -> None:
+def _open_launched_run(tab: Tab, run: Run) -> None:
     revision = tab.revision
-    tab.open(workspace)
+    tab.edit(lambda document: document.with_uploaded_run(run, run.entries), step=1)
     if revision and revision != tab.revision:
-        notify(f"Opened {what}. Undo brings back what was here.")
+        notify("Opened the run that the server was started with. Undo brings back what was here.")
+
+
+def _open_link(tab: Tab, token: str) -> None:
+    revision = tab.revision
+    tab.open(saved_file.parse_link(token), is_link=True)
+    if revision and revision != tab.revision:
+        aside = " Your own strategies are kept aside, on Set up." if tab.document.spare else ""
+        notify(f"Opened your own copy of the link's work.{aside} Undo brings back what was here.")
 
 
 def open_what_was_asked(session: Session) -> str | None:
@@ -26,13 +34,9 @@ def open_what_was_asked(session: Session) -> str | None:
     """
     tab, is_asked = session.tab, session.is_new and opening.run is not None
     if (run := opening.run) and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
-        guarded_callback(_open)(
-            tab, Workspace(Document(run), 1), "the run that the server was started with"
-        )
+        guarded_callback(_open_launched_run)(tab, run)
     if (token := st.query_params.get(saved_file.PARAMETER)) is not None:
-        guarded_callback(
-            lambda: _open(tab, saved_file.parse_link(token), "your own copy of the link's work")
-        )()
+        guarded_callback(_open_link)(tab, token)
         del st.query_params[saved_file.PARAMETER]
         is_asked = True
     session.is_new = False
@@ -69,10 +73,22 @@ def header_controls(tab: Tab) -> None:
 
 
 def store_notice(tab: Tab) -> None:
-    if problem := tab.visitor.store.problem:
+    """Say so if the work is not being saved, or if a part of it could not be read."""
+    store = tab.visitor.store
+    for title in tab.visitor.unreported_damage():
+        notify_error(
+            f"{title}: it was damaged in the server's data file, so we set it aside. "
+            "The rest of your work is safe."
+        )
+    if store.problem:
+        outlook = (
+            "Saving goes on by itself once that has passed."
+            if store.is_retrying
+            else "It has left that file unchanged."
+        )
         st.warning(
             escape_markdown(
-                f"Your work is kept only until the server stops, so save it as a file. The server "
-                f"cannot use its data file ({problem}), and has left that file unchanged."
+                f"Your work would be lost if the server stopped now, so save it as a file. The "
+                f"server cannot use its data file ({store.problem}). {outlook}"
             )
         )

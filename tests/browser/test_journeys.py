@@ -100,6 +100,9 @@ def test_files_that_never_arrive_are_named(page, url, tmp_path):
     expect(page.get_by_text("big.in: past the limit of 10,485,760 bytes")).to_be_visible()
     expect(page.get_by_text("cut.in: the upload was cut off")).to_be_visible()
     expect(page.locator(".headline")).to_contain_text("1 strategy spends")
+    alone = {"name": "alone.in", "mimeType": "text/plain", "buffer": sent["big.in"]}
+    page.locator("input[type=file]").set_input_files(alone)
+    expect(page.get_by_text("alone.in: past the limit")).to_be_visible()
 
 
 def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):

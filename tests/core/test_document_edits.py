@@ -12,7 +12,7 @@ from blotto_core.course_ga.operations import parse_operations
 from blotto_core.evolve.settings import PRESETS
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, EntryAtPosition, EvolveSetup, Workspace
-from blotto_core.workspace.lesson import Slide, Snapshot
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
 from blotto_ui.samples import lessons, opening_sample
 from tests import generators
@@ -20,7 +20,7 @@ from tests.support import HOSTILE_NAMES
 
 NAMES = st.sampled_from(["a", "b", "Zoë", *HOSTILE_NAMES])
 SNAPSHOTS = st.builds(Snapshot, st.just("drawing"), st.just("<svg></svg>"), st.booleans())
-SLIDES = st.builds(Slide, st.text(max_size=5), SNAPSHOTS)
+SLIDES = st.builds(Slide, st.text(max_size=5), SNAPSHOTS, st.integers(0, 2))
 
 
 def entries(game):
@@ -46,7 +46,9 @@ def edits(document):
     slides = st.lists(SLIDES, max_size=2).map(lambda new: lambda lesson: lesson.adding(new))
     setups = st.builds(EvolveSetup, st.sampled_from(list(PRESETS.values())))
     ready = st.sampled_from(lessons())
+    shown = st.builds(Lesson, st.just("Theirs"), st.tuples(SLIDES))
     arguments = {
+        Document.anonymous: st.tuples(),
         Document.with_run: st.tuples(rosters()),
         Document.with_lesson: ready.map(lambda each: (each.run, each.lesson)),
         Document.with_values: st.tuples(values, st.none() | st.lists(NAMES, max_size=4)),
@@ -55,7 +57,9 @@ def edits(document):
         Document.authoring: st.tuples(entries(game)),
         Document.with_own_lesson: st.tuples(slides),
         Document.with_tournament: st.tuples(rosters(Roster, 1), st.lists(NAMES, max_size=2)),
-        Document.opening: st.tuples(rosters().map(Document)),
+        Document.opening: st.tuples(
+            st.builds(Document, rosters(), lesson=st.none() | shown), st.booleans()
+        ),
         lambda document, setup: replace(document, evolve=setup): st.tuples(setups),
     }
     if run.entries:

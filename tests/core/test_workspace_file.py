@@ -44,7 +44,8 @@ THIRD = replace(
     own_lesson=Lesson("Mine", (Slide("Kept.", Snapshot("drawing", "<svg/>", True)),)),
 )
 FOURTH = replace(THIRD, lesson=THIRD.lesson.adding([Slide("Fourth.", "replicator", terms=40)]))
-DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD, 4: FOURTH}
+FIFTH = replace(FOURTH, spare=(*FOURTH.spare, Entry("a", A.rows, file="a.in", is_from_link=True)))
+DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD, 4: FOURTH, 5: FIFTH}
 SAVED = Workspace(DOCUMENTS[VERSION], 3, 1, hide_names=True)
 weights = st.floats(1e-300, 1e300)
 entries = st.builds(

@@ -7,7 +7,7 @@ from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
-from blotto_ui.widgets import solving
+from blotto_ui.tasks.solving import SEARCHES
 from blotto_ui.widgets.session import Session
 from tests.support import ROOT
 
@@ -32,9 +32,14 @@ def no_component_search(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def short_searches(monkeypatch):
+def short_searches():
     """A page's first search for a near-equilibrium ends after one round."""
-    monkeypatch.setattr(solving, "SEARCHES", {0.01: "a moment", 600: "long"})
+    usual = dict(SEARCHES)
+    SEARCHES.clear()
+    SEARCHES.update({0.01: "a moment", 600: "long"})
+    yield usual
+    SEARCHES.clear()
+    SEARCHES.update(usual)
 
 
 @pytest.fixture

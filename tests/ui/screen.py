@@ -32,7 +32,8 @@ def click(test, label):
 
 
 def send_files(test, files):
-    test.file_uploader[0].set_value([(name, data, "text/plain") for name, data in files]).run()
+    sent, uploader = [(name, data, "text/plain") for name, data in files], test.file_uploader[0]
+    uploader.set_value(sent if uploader.proto.multiple_files else sent[0]).run()
     assert not test.exception
     return test
 

@@ -204,7 +204,8 @@ def test_a_slide_made_with_names_is_withheld_while_they_are_hidden(app, tab):
     editor = click(app("lessons"), "Edit my lesson")
     assert "Zoe" not in everything_drawn(editor.main)
     assert "Zoe" not in everything_drawn(click(editor, "Show it").main)
-    assert labelled(editor.get("download_button"), "As one HTML file").proto.disabled
+    assert len(editor.get("download_button")) == 0
+    assert "we leave out 1 slide with names" in editor.caption[0].value
     tab.set_view(hide_names=False)
     assert "Zoe a" in everything_drawn(editor.run().main)
     assert not labelled(editor.get("download_button"), "As one HTML file").proto.disabled

@@ -11,7 +11,13 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.formats.exports import command_of, run_files, zipped
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, EntryAtPosition, Workspace
-from blotto_core.workspace.saved_file import format_workspace
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.saved_file import (
+    format_link,
+    format_workspace,
+    parse_link,
+    parse_workspace,
+)
 from blotto_ui.samples import samples
 from blotto_ui.state.tab import Tab
 from tests.support import CASES, GAME, PAGES, A, B, case_output, case_run, labelled, page_text
@@ -71,10 +77,12 @@ def test_a_command_may_name_the_children_on_screen(app, tab):
     assert tab.run.entries[0].rows == (((4, 2, 2, 2), 4), ((5, 0, 4, 1), 3))
 
 
-def test_exports_zip_loads_with_its_command(app, tab):
+@pytest.mark.parametrize("page", ["set_up", "crossover", "tournament", "save"])
+def test_exports_zip_loads_with_its_command(app, tab, page):
     files = run_files(case_run("handout_2"))
-    test = paste(send_files(app("set_up"), [("run.zip", zipped(files))]), files["command.txt"])
-    assert "your a.in" in test.success[0].value
+    send_files(app(page), [("run.zip", zipped(files))])
+    assert (tab.run.game, tab.last_step) == (case_run("handout_2").game, 7)
+    assert "your a.in" in paste(app("set_up"), files["command.txt"]).success[0].value
     assert app("save").code[1].value == case_output("handout_2").strip()
 
 
@@ -231,3 +239,116 @@ def test_a_new_name_cannot_take_another_strategys_file(app, tab, command):
         with pytest.raises(BlottoError, match="has that name"):
             document.authoring(Entry("b", A.rows, file="b.in"), place)
     assert document.authoring(Entry("a", A.rows, file="a.in"), target).run.entries[0].rows == A.rows
+
+
+SHEET = b"name,A,B,C,D\nann,5,5,0,0\nbo,4,2,2,2\ncy,1,2,4,3\ndi,5,0,4,1\ned,0,0,5,5\n"
+SLIDES = Lesson("Theirs", (Slide("One.", Snapshot("drawing", "<svg/>")),))
+
+
+def aside(test):
+    return [each.value for each in test.text if ", in " in each.value or ".in" in each.value]
+
+
+def open_link(app, workspace):
+    test = app("set_up")
+    test.query_params["w"] = format_link("", workspace).partition("=")[2]
+    return test.run()
+
+
+def test_the_rest_of_a_sheet_stays_listed_when_one_is_put_in(app, tab):
+    test = send_files(app("set_up"), [("class.csv", SHEET)])
+    labelled(test.selectbox, "Sample").set_value("handout_1").run()
+    assert aside(click(test, "Put in")) == [f"{n}, in class.csv" for n in ("bo", "cy", "di", "ed")]
+    assert tab.run.names == ["a", "b", "ann"]
+
+
+def test_a_command_that_names_two_of_three_keeps_the_third(app, tab):
+    printed = b"".join(b"INDIVIDUAL %d\n[%d, %d, 0, 0] 1.000\n" % (n, n, 10 - n) for n in range(3))
+    test = send_files(app("set_up"), [("out.txt", printed)])
+    paste(test, "4 3 2 1 " + " ".join(command_of(tab.run).files[::2]))
+    assert [each.rows[0][0] for each in tab.document.spare] == [(1, 9, 0, 0)]
+
+
+def test_two_files_with_one_name_are_both_kept(app, tab):
+    test = send_files(app("set_up"), [MINE[0], ("a.in", MINE[1][1]), MINE[0]])
+    assert "one is now a (2).in" in test.success[0].value
+    assert (aside(paste(test, "4 3 2 1 a.in")), first_rows(tab)) == (["a (2).in"], [(10, 0, 0, 0)])
+
+
+def test_a_link_neither_takes_nor_passes_for_your_files(app, tab):
+    send_files(app("set_up"), MINE[:1])
+    test = open_link(app, Workspace(Document(case_run("handout_1"))))
+    assert (tab.run.strategies, aside(test)) == ((A, B), ["a.in"])
+    assert "your a.in and the link's b.in" in paste(test, "4 3 2 1 a.in b.in").success[0].value
+    assert (first_rows(tab), aside(test)) == ([(10, 0, 0, 0), (1, 2, 4, 3)], ["a.in, from a link"])
+
+
+def test_a_link_of_slides_leaves_the_rest(app, tab):
+    send_files(app("set_up"), MINE)
+    click(app("tournament"), "Try a generated")
+    before = tab.document
+    open_link(app, Workspace(Document(Run(Game([1], 1), ()), lesson=SLIDES)))
+    assert tab.document == replace(before, lesson=SLIDES)
+
+
+@pytest.mark.parametrize("page", ["set_up", "crossover", "tournament"])
+def test_any_uploader_opens_a_saved_workspace(app, tab, page):
+    saved = format_workspace(Workspace(Document(case_run("all_parents")), 2))
+    send_files(app(page), [("mine.json", saved.decode().encode("utf-16"))])
+    assert (tab.run, tab.step_number) == (case_run("all_parents"), 2)
+
+
+def test_an_export_of_this_run_is_not_merged_in_unasked(app, tab):
+    run, export = case_run("all_parents"), [("out.txt", case_output("all_parents").encode())]
+    test, size = send_files(app("set_up", run), export), export[0][1].count(b"INDIVIDUAL")
+    assert tab.run == run
+    click(test, "Replace the run")
+    assert (len(tab.run.entries), tab.document.spare) == (size, run.entries)
+    click(send_files(click(test, "Undo"), export), "Add it")
+    assert len(tab.run.entries) == len(run.entries) + size
+
+
+def test_undo_brings_back_a_match_and_present_plays_the_typed_move(app, tab):
+    test = app("play", case_run("handout_1"))
+    for box, count in zip(("#1", "#2", "#3", "#4"), (0, 0, 0, 10), strict=True):
+        next(each for each in test.number_input if box in each.label).set_value(count)
+    labelled(test.run().toggle, "Present").set_value(True).run()
+    labelled(click(test, "Play the round").toggle, "Present").set_value(False).run()
+    assert "Round 1" not in page_text(click(test, "New match"))
+    click(test, "Undo")
+    rounds = app("play", choices={"match-view": "rounds"}).text
+    assert any(each.value.startswith("1. [0, 0, 0, 10] against") for each in rounds)
+    assert tab.run == case_run("handout_1")
+
+
+def test_undo_goes_back_to_the_step_and_forgets_refused_text(app, tab):
+    test = app("step_through", case_run("handout_2"), 6)
+    for typed in ("-q", "-o"):
+        labelled(test.text_input, "All operations").set_value(typed).run()
+    labelled(test.text_input, "All operations").set_value("-q").run()
+    assert ("Step 6 of 7" in page_text(click(test, "Undo")), len(test.error)) == (True, 0)
+
+
+def test_a_link_says_what_it_leaves_out_and_obeys_hide_names(app, tab):
+    entries = tuple(Entry(f"Zoe{n}", A.rows, file=f"Zoe{n}.in") for n in range(3))
+    named = Slide("Zoe0 leads.", Snapshot("drawing", "<svg>Zoe0</svg>", True))
+    lesson = SLIDES.adding([named])
+    document = Document(Run(GAME, entries[:2]), entries[2:], Roster(GAME, entries), ("Zoe9",))
+    tab.edit(lambda _: replace(document, lesson=lesson, own_lesson=lesson))
+
+    def linked(test):
+        link = next(each.value for each in test.code if "?w=" in each.value)
+        return parse_link(link.partition("?w=")[2]), " ".join(c.value for c in test.caption)
+
+    shared, said = linked(app("save"))
+    assert shared.document.run.names == ["Zoe0", "Zoe1"]
+    assert "Not in the link: your own lesson and the 1 strategy kept aside." in said
+    tab.set_view(hide_names=True)
+    for page in ("save", "lessons"):
+        shared, said = linked(app(page))
+        assert (b"Zoe" in format_workspace(shared), shared.hide_names) == (False, True)
+        assert (shared.document.lesson, "the 1 slide with students' names" in said) == (
+            SLIDES,
+            True,
+        )
+    assert parse_workspace(format_workspace(tab.workspace), "backup").document == tab.document

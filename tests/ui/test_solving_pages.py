@@ -112,3 +112,56 @@ def test_dynamics_of_a_class_hides_names_and_finds_a_cycle(app, tab, model):
     assert "Ada" not in everything_drawn(test.main)
     assert named(lines, "the other 3")["y"][0] == pytest.approx(1 / 3, abs=1e-5)
     assert len(figures(app("equilibrium", choices={"dynamics-cycle": True}))[1]) == 3
+
+
+def labels(test):
+    return {button.label for button in test.button} & {"Cancel", "Continue", "Retry"}
+
+
+@pytest.mark.slow
+def test_a_solve_that_is_cancelled_again_and_again_continues_to_an_exact_result(app, tab):
+    test = app("equilibrium", Run(Game([1, 2, 3, 4, 5], 16), ()))
+    for _ in range(3):
+        click(test, "Cancel")
+        test = app("equilibrium")
+        assert (labels(test), "You stopped this" in test.caption[0].value) == ({"Continue"}, True)
+        assert "near-equilibrium" not in page_text(test)
+        assert labels(click(test, "Continue")) == {"Cancel"}
+    assert "An equilibrium for win" in page_text(finished(test))
+    assert labels(test) == set()
+
+
+@pytest.mark.slow
+def test_a_solve_waits_for_newer_ones_and_says_so(app, tab):
+    app("equilibrium", Run(Game([1, 2, 3, 4, 5, 6], 24), ()))
+    test = app("equilibrium", choices={"equilibrium-task": "budgets"})
+    labelled(test.number_input, "Opponent's units").increment().run()
+    test = app("equilibrium", choices={"equilibrium-task": "find"})
+    assert "Waiting until your newer work" in test.caption[0].value
+    assert "near-equilibrium" not in page_text(test)
+    assert labels(click(test, "Continue")) == {"Cancel"}
+
+
+def test_a_paste_for_another_game_does_not_hide_the_equilibrium(app, tab):
+    tab.activities.keep("text own strategy", "Pasted", "5,5,0,0,1")
+    test = app("equilibrium", SMALL, choices={"equilibrium-strategy": -1})
+    assert "your strategy" in test.error[0].value
+    assert "An equilibrium for win" in page_text(test)
+
+
+@pytest.mark.slow
+def test_every_generation_slid_to_gets_its_charts_and_one_generation_goes_on_from_it(app):
+    test = finished(app("evolve", case_run("handout_1")))
+    for number in (7, 13, 21, 33, 7):
+        test.slider[0].set_value(number).run()
+    assert "Generation 7." in page_text(finished(test))
+    assert "Generation 8." in page_text(finished(click(test, "One generation")))
+    assert test.slider[0].max == 50
+
+
+@pytest.mark.slow
+def test_a_cancelled_comparison_keeps_its_curves(app):
+    test = app("evolve", case_run("handout_1"), choices={"evolve-view": "compare-presets"})
+    eventually(lambda: figures(test.run()))
+    (curves,) = figures(click(test, "Cancel"))
+    assert (len(named(curves, "classic")["y"]), labels(test)) == (151, {"Continue"})

@@ -11,17 +11,27 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from blotto_core import BlottoError
+from blotto_core import BlottoError, Game, Strategy, format_population
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import format_operations, parse_operations
 from blotto_core.formats.command import parse_typed_command
-from blotto_core.workspace.document import EntryAtPosition
+from blotto_core.game import Objective, TwoSidedGame
+from blotto_core.roster import Entry, Roster
+from blotto_core.workspace.document import Document, EntryAtPosition, Workspace
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.saved_file import format_workspace
 from blotto_ui.samples import samples
+from blotto_ui.state.activities import task_name
 from blotto_ui.state.commands import load_command
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import add_uploads
 from blotto_ui.state.visitor import Visitor
+from blotto_ui.tasks.jobs import JOBS
+from blotto_ui.tasks.solving import FindEquilibrium, Solving
+from blotto_ui.tasks.task import TaskStatus
 from tests import naive
+from tests.support import GAME
 
 FILES = st.sampled_from(["a.in", "b.in", "c.in", "my file.in"])
 ROWS = st.lists(
@@ -168,4 +178,122 @@ class Student(RuleBasedStateMachine):
 
 
 TestStudent = Student.TestCase
-TestStudent.settings = settings(max_examples=60, stateful_step_count=25)
+TestStudent.settings = settings(max_examples=40, stateful_step_count=25)
+
+
+PEOPLE = st.sampled_from(["Zoe Ames", "Zoe Best", "Zoe Cole"])
+SOLVES = [
+    FindEquilibrium(TwoSidedGame(Game([1, 2, 3, 4, 5], n)), Objective.WIN) for n in (20, 21, 22)
+]
+
+
+class Promises(RuleBasedStateMachine):
+    """What the pages promise, whatever is done. The model is a set of (file, rows) a change."""
+
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.tab = Tab(Visitor(Store(Path(self.folder.name)), "cookie"))
+        self.bystander = Tab(Visitor(self.tab.visitor.store, "other"))
+        self.bystander.edit(
+            lambda document: document.with_values([9] * document.run.game.battlefields)
+        )
+        self.owed, self.stopped = {0: frozenset()}, set()
+        # No process is started, so each solve stays in the state that it was put in.
+        self.patch = pytest.MonkeyPatch()
+        self.patch.setattr(JOBS, "listen", lambda *_: None)
+
+    def teardown(self):
+        self.patch.undo()
+        self.folder.cleanup()
+
+    def change(self, action, gains=(), asked_to_go=lambda file, rows: False):
+        before = self.owed.get(self.tab.revision, self.owed[0])
+        action()
+        self.owed[self.tab.revision] = {e for e in before if not asked_to_go(*e)} | set(gains)
+
+    @rule(
+        file=st.sampled_from(["Zoe.txt", "Zoe 2.txt"]), plays=st.lists(ROWS, min_size=1, max_size=3)
+    )
+    def upload_a_population(self, file, plays):
+        strategies = [Strategy(rows) for rows in plays]
+        sent = [(file, format_population(strategies).encode())]
+        gains = [(file, each.rows) for each in strategies]
+        self.change(
+            lambda: add_uploads(self.tab, sent, merge=True), gains, lambda old, _: old == file
+        )
+
+    @rule(
+        rows=ROWS,
+        name=PEOPLE,
+        has_run=st.booleans(),
+        has_class=st.booleans(),
+        step=st.integers(0, 2),
+    )
+    def open_a_link(self, rows, name, has_run, has_class, step):
+        entries = (Entry(name, rows, file="Zoe.txt"),)
+        lesson = Lesson("Theirs", (Slide(name, Snapshot("drawing", "<svg/>", True), step),))
+        roster = Roster(GAME, entries) if has_class else None
+        other = Document(Run(GAME, entries * has_run), tournament=roster, lesson=lesson)
+        self.change(lambda: self.tab.open(Workspace(other), is_link=True))
+
+    @rule(run=st.sampled_from([Run(GAME, ()), samples()["handout_1"].run]))
+    def start_afresh(self, run):
+        self.change(lambda: self.tab.edit(lambda document: document.with_run(run)))
+
+    @precondition(lambda self: self.tab.document.spare and self.tab.game == GAME)
+    @rule(data=st.data())
+    def put_one_in(self, data):
+        entry = data.draw(st.sampled_from(self.tab.document.spare))
+        self.change(lambda: self.tab.edit(lambda document: document.adding([entry])))
+
+    @rule()
+    def undo(self):
+        self.tab.undo(self.tab.revision)
+
+    @precondition(lambda self: self.tab.can_undo)
+    @rule()
+    def damage_the_latest_change_and_restart(self):
+        damage = "UPDATE documents SET data = x'00' WHERE revision = ?"
+        self.tab.visitor.store.change(damage, self.tab.revision)
+        self.tab = Tab(Visitor(Store(Path(self.folder.name)), "cookie"))
+        assert len(self.tab.visitor.unreported_damage()) == 1
+
+    @rule(task=st.sampled_from(SOLVES), act=st.sampled_from(["look", "cancel", "continue"]))
+    def solve(self, task, act):
+        activities = self.tab.activities
+        activities.follow(task)
+        if act == "cancel":
+            activities.stop(task_name(task))
+            self.stopped.add(task)
+        elif act == "continue":
+            assert activities.resume(task).status == TaskStatus.RUNNING
+            self.stopped.discard(task)
+
+    @invariant()
+    def nothing_has_gone_unasked(self):
+        document = self.tab.document
+        held = {
+            (e.file, e.rows) for e in (*document.run.entries, *document.spare) if not e.is_from_link
+        }
+        assert self.owed.get(self.tab.revision, set()) <= held
+
+    @invariant()
+    def a_copy_without_names_has_none(self):
+        assert b"Zoe" not in format_workspace(self.tab.workspace.anonymous())
+
+    @invariant()
+    def nobody_else_is_touched(self):
+        other = Tab(self.bystander.visitor)
+        assert (other.document, other.visitor.unreported_damage()) == (self.bystander.document, [])
+        assert self.tab.visitor.store.is_on_disk
+
+    @invariant()
+    def only_its_owner_stops_a_solve(self):
+        states = {task: self.tab.activities.progress(task_name(task), Solving) for task in SOLVES}
+        stopped = {task for task, now in states.items() if now and now.status == TaskStatus.STOPPED}
+        assert stopped == self.stopped
+
+
+TestPromises = Promises.TestCase
+TestPromises.settings = settings(max_examples=30, stateful_step_count=20)

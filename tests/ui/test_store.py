@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -9,13 +10,16 @@ from dataclasses import replace
 import pytest
 
 from blotto_core import BlottoError
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.evolve.recording import Recording, record_onward
 from blotto_core.game import Objective
-from blotto_core.roster import Entry
+from blotto_core.roster import Entry, Roster
 from blotto_core.tournament.match import Match
 from blotto_core.workspace.document import Document, Workspace
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_ui.samples import opening_sample
+from blotto_ui.state import store as store_module
 from blotto_ui.state import visitor
 from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.tab import Tab
@@ -23,6 +27,7 @@ from blotto_ui.state.visitor import Visitor
 from blotto_ui.tasks.solving import Solving
 from tests import naive
 from tests.support import GAME, ROOT, A, case_run, page_text
+from tests.ui.screen import eventually
 
 ONE, TWO = Document(case_run("handout_1")), Document(case_run("handout_2"))
 
@@ -35,7 +40,7 @@ def visit(folder, cookie="cookie", earlier_tab=""):
 def saved(folder, *documents, cookie="cookie"):
     tab = visit(folder, cookie)
     for document in documents:
-        tab.open(Workspace(document))
+        tab.edit(lambda _, document=document: document)
     return tab
 
 
@@ -158,15 +163,80 @@ def test_a_store_that_cannot_be_used_is_left_alone(tmp_path, cause):
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
-def test_one_damaged_document_gives_the_one_before_and_stays_on_disk(tmp_path):
-    tab = saved(tmp_path, ONE, TWO)
-    sql(tmp_path, f"UPDATE documents SET data = x'00' WHERE revision = {tab.revision}")
+def test_a_damaged_row_is_set_aside_and_only_its_owner_is_told(app, tab):
+    store, other = tab.visitor.store, Tab(Visitor(tab.visitor.store, "other"))
+    for each in (tab, other):
+        each.edit(lambda _: ONE)
+        each.activities.keep("text output", "The output pasted on Check", "text")
+    Tab(tab.visitor).edit(lambda _: TWO)
+    latest = tab.visitor.revisions()[0]
+    store.change("UPDATE documents SET data = x'01' WHERE revision = ?", latest)
+    store.change("UPDATE activities SET data = x'02' WHERE visitor = ?", tab.visitor.id)
+    told = " ".join(each.value for each in app("check").run().error)
+    assert ("Your latest change" in told, "The output pasted on Check" in told) == (True, True)
+    assert (tab.document, store.problem, len(app("check").error)) == (ONE, None, 0)
+    assert store.read("SELECT data FROM damaged_rows ORDER BY 1") == [(b"\1",), (b"\2",)]
+    assert (other.visitor.unreported_damage(), other.activities.get("text output", str)) == (
+        [],
+        "text",
+    )
+
+
+def test_a_snapshots_step_cannot_spoil_a_new_game(tmp_path):
+    lesson = Lesson("Theirs", (Slide("One.", Snapshot("drawing", "<svg/>"), step=1),))
+    tab = visit(tmp_path)
+    tab.open(Workspace(replace(TWO, lesson=lesson)), is_link=True)
+    tab.edit(lambda document: document.with_run(Run(GAME, ())))
     again = visit(tmp_path)
-    assert (again.document, again.visitor.store.problem) == (ONE, "it is damaged")
-    assert tab.visitor.revisions()[0] == tab.revision
+    assert (again.document.lesson, again.run, again.visitor.store.problem) == (
+        lesson,
+        Run(GAME, ()),
+        None,
+    )
 
 
-def test_a_full_store_keeps_the_work_and_says_so(app, tab):
+def test_what_could_not_be_read_is_never_written(tmp_path):
+    tab = saved(tmp_path, ONE)
+    with pytest.raises(BlottoError, match="could not be saved"):
+        tab.edit(lambda document: replace(document, tournament=Roster(GAME, ())))
+    assert visit(tmp_path).document == ONE
+
+
+def test_saving_resumes_when_a_lock_passes_and_keeps_what_others_wrote(tmp_path, monkeypatch):
+    monkeypatch.setattr(store_module, "_SECONDS_FOR_A_LOCK", 0.05)
+    monkeypatch.setattr(store_module, "_SECONDS_BETWEEN_TRIES", 0.02)
+    saved(tmp_path, ONE, cookie="other")
+    tab = saved(tmp_path, ONE)
+    tab.activities.keep("text gone", "Gone", "text")
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as holder, holder:
+        holder.execute("UPDATE documents SET step_before = 5 WHERE visitor != ?", (tab.visitor.id,))
+        tab.edit(lambda _: TWO)
+        tab.activities.end("text gone")
+        assert "locked" in tab.visitor.store.problem
+    eventually(lambda: tab.visitor.store.is_on_disk)
+    again, other = visit(tmp_path), visit(tmp_path, "other")
+    assert (again.document, again.activities.listed(), other.document) == (TWO, [], ONE)
+    assert other.visitor.undo(other.revision) == 5
+    again.undo(again.revision)
+    assert again.document == ONE
+
+
+def test_a_disk_without_modes_is_used(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("pathlib.Path.chmod", refuse)
+    assert (saved(tmp_path, ONE).visitor.store.problem, visit(tmp_path).document) == (None, ONE)
+
+
+def test_a_full_store_keeps_the_work_says_so_and_saves_it_later(app, tab, monkeypatch):
+    def open_once_freed(*given):
+        is_freed.wait()
+        return open_file(*given)
+
+    is_freed, open_file = threading.Event(), store_module._open_file
+    monkeypatch.setattr(store_module, "_open_file", open_once_freed)
+    monkeypatch.setattr(store_module, "_SECONDS_BETWEEN_TRIES", 0)
     tab.open(Workspace(ONE))
     tab.visitor.store.read("PRAGMA max_page_count = 1")
     rows = tuple(
@@ -176,8 +246,12 @@ def test_a_full_store_keeps_the_work_and_says_so(app, tab):
     test = app("set_up")
     assert "42 strategies" in page_text(test)
     assert "disk is full" in test.warning[0].value
-    tab.undo(tab.revision)
-    assert tab.document == ONE == visit(tab.visitor.store.path.parent).document
+    is_freed.set()
+    eventually(lambda: tab.visitor.store.is_on_disk)
+    assert (len(test.run().warning), len(visit(tab.visitor.store.path.parent).run.entries)) == (
+        0,
+        42,
+    )
 
 
 def test_a_folder_that_cannot_be_made(tmp_path):

@@ -19,21 +19,22 @@ from blotto_ui.state.store import FILE_NAME, Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
 from blotto_ui.tasks.jobs import JOBS
+from blotto_ui.tasks.solving import SEARCHES
 from blotto_ui.tasks.task import Task
-from blotto_ui.widgets import solving
 from tests.support import ROOT, A, B, labelled, page_text
 from tests.ui.screen import everything_drawn, figures
 from tests.write_store import COOKIE, PHONES
 
 
 @pytest.fixture(params=range(2, schema.VERSION + 1))
-def tab(request, tmp_path, monkeypatch):
+def tab(request, tmp_path, monkeypatch, short_searches):
     """The fixture's visitor. Nothing may be worked out again, so all that shows was stored."""
     shutil.copy(ROOT / f"tests/fixtures/store_v{request.param}_pages.sqlite3", tmp_path / FILE_NAME)
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as file, file:
         file.execute("UPDATE visitors SET seen = ?", (time.time(),))
         file.execute("UPDATE rooms SET expires = ?", (time.time() + 3600,))
-    monkeypatch.setattr(solving, "SEARCHES", {10: "10 seconds", 60: "a minute"})
+    SEARCHES.clear()
+    SEARCHES.update(short_searches)
     monkeypatch.setattr(JOBS, "listen", lambda name, *_: pytest.fail(f"{name} was not found"))
     tab = Tab(Visitor(Store(tmp_path), COOKIE))
     yield tab

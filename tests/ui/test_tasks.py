@@ -62,8 +62,10 @@ def test_jobs_are_limited_shared_and_end_with_their_last_visitor(tab, monkeypatc
     (worker,) = workers()
 
     reached(tab, third, TaskStatus.WAITING)
-    assert "made way" in reached(tab, first, TaskStatus.STOPPED).note
+    assert reached(tab, first, TaskStatus.DEFERRED).result
     assert (workers(), other.activities.follow(first).status) == ([worker], TaskStatus.RUNNING)
+    tab.activities.stop(task_name(third))
+    assert tab.activities.follow(first).status.is_live
     tab.erase()
     other.activities.stop(task_name(first))
     eventually(lambda: not workers())

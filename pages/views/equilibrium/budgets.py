@@ -14,12 +14,10 @@ from blotto_core.solve.solution import BudgetValue, Solution
 from blotto_ui.figures.charts.solutions import given_up_figure, value_figure
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.tasks.solving import ValueByBudget
-from blotto_ui.tasks.task import TaskStatus
 from blotto_ui.widgets.controls import whole_number
 from blotto_ui.widgets.display import download
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 from blotto_ui.widgets.stage import on_stage
 from pages.views.equilibrium.find_and_verify import draw_gaps
@@ -83,12 +81,8 @@ def show_budgets(game: Game, objective: Objective, units: int) -> None:
 
     left, right = shown.columns(2, gap="medium")
     with left:
-        task = ValueByBudget(game.unnamed, objective)
-        progress = current_tab().activities.follow(task)
-        # The values that were found before a Cancel still hold.
-        is_stopped = progress.status == TaskStatus.STOPPED
-        if (points := result_of(task, draw)) or is_stopped:
-            draw(points or progress.result or ())
+        if points := result_of(ValueByBudget(game.unnamed, objective), draw):
+            draw(points)
     sides = [("first side", found.strategy), ("opponent", found.opponent)]
     with right:
         if units == game.units:

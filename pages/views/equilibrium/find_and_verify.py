@@ -19,7 +19,7 @@ from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.solving import add_to_population, kind_of, nearness, solved_equilibrium
+from blotto_ui.widgets.solving import add_to_population, nearness, solved_equilibrium
 
 _PICTURE_HEIGHT = 460
 
@@ -42,13 +42,13 @@ def show_equilibrium(game: Game, objective: Objective, beside: list[tuple[str, S
     if not (found := solved_equilibrium(game, objective, draw_gaps)):
         return
     chart, details = shown.columns([3, 2], gap="medium")
-    kind = kind_of(found)
+    kind = found.kind
     with chart:
         picture(
             spread_figure(game, [*beside, (kind, found.strategy)]),
             "spread",
             _PICTURE_HEIGHT if found.exact else _PICTURE_HEIGHT - 60,
-            f"{'An' if found.exact else 'A'} {kind} for {objective}. "
+            f"{'A' if kind.startswith('near') else 'An'} {kind} for {objective}. "
             + (nearness(found) or SPREAD_SENTENCE),
         )
     with details:

@@ -105,13 +105,21 @@ class _Evolution:
                 self.name, Evolve(progress.result, generations), progress.result
             )
 
+    def step(self) -> None:
+        """To the generation after the one on show, which is bred only if it is the latest."""
+        recording = (progress := self.progress()) and progress.result
+        if recording and (number := self.number_on_show(recording)) < recording.latest.number:
+            self.look_at(number + 1)
+        else:
+            self.go_on(1)
+
     def look_at(self, number: int) -> None:
         self.tab.choose(_LOOKING_BACK, (self.name, number))
 
     def start_again(self) -> None:
         self.tab.choose(_LOOKING_BACK, None)
         self.tab.choose("evolve afresh", True)
-        self.tab.activities.end(self.name)
+        self.tab.end_activity(self.name)
 
     def number_on_show(self, recording: Recording) -> int:
         name, number = self.tab.chosen(_LOOKING_BACK, ("", 0))
@@ -132,13 +140,12 @@ def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
     st.button(
         "One generation",
         key="repeat-generation",
-        on_click=guarded_callback(evolution.go_on),
-        args=(1,),
+        on_click=guarded_callback(evolution.step),
         disabled=is_live or is_stuck,
     )
     label = "Start again" if recording or is_live else "Retry"
     st.button(
-        label, on_click=guarded_callback(evolution.start_again), help="Discards this evolution"
+        label, on_click=guarded_callback(evolution.start_again), help="Undo brings this one back"
     )
 
 

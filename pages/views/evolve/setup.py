@@ -196,6 +196,6 @@ def chosen_field(tab: Tab, setup: EvolveSetup) -> Strategy | None:
     if setup.field == "equilibrium":
         found = solved_equilibrium(tab.game, Objective(setup.settings.objective))
         if found and not found.exact:
-            st.caption(f"The field is a near-equilibrium. {nearness(found)}")
+            st.caption(f"The field is the best that the solver has reached. {nearness(found)}")
         return found.strategy if found else st.stop()
     return None

@@ -9,7 +9,7 @@ import streamlit as st
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.document import Document, Workspace
-from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.lesson import Lesson, Slide
 from blotto_core.workspace.saved_file import format_workspace
 from blotto_ui.figures.scene import Scene
 from blotto_ui.figures.slides import slide_picture
@@ -18,38 +18,45 @@ from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import controlled, document_text, page_of
 from blotto_ui.widgets.display import download, escape_markdown, headline
-from blotto_ui.widgets.links import show_link
 from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.pictures import draw
+from blotto_ui.widgets.sharing import for_others, show_link
 
 WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
 
 
 def is_withheld(tab: Tab, slide: Slide) -> bool:
-    return tab.view.hide_names and isinstance(slide.picture, Snapshot) and slide.picture.shows_names
+    return tab.view.hide_names and slide.shows_names
 
 
 def share_lesson(tab: Tab, lesson: Lesson) -> None:
     # The run goes along only if the slides are drawn from it.
-    run, shown = tab.document.run if lesson.needs_run else Run(tab.game, ()), tab.run
+    run = tab.document.run if lesson.needs_run else Run(tab.game, ())
     slide = tab.slide_number if lesson is tab.lesson else 0
-    workspace = Workspace(Document(run, lesson=lesson), lesson.slides[slide].step, slide)
+    workspace = Workspace(
+        Document(run, lesson=lesson), lesson.slides[slide].step if lesson.needs_run else 0, slide
+    )
 
-    def offline() -> str:
-        history = cache(lambda: history_of(shown))
-        scenes = (Scene(lesson.title, s.sentence, slide_picture(s, history)) for s in lesson.slides)
-        return offline_lesson(lesson.title, scenes)
+    shared = for_others(tab, workspace)
+
+    def offline(kept: Lesson) -> str:
+        history = cache(lambda: history_of(shared.document.run))
+        scenes = (Scene(kept.title, s.sentence, slide_picture(s, history)) for s in kept.slides)
+        return offline_lesson(kept.title, scenes)
 
     with st.popover("Save or share"), st.container(width=560):
-        withheld = any(is_withheld(tab, slide) for slide in lesson.slides)
-        label = "As one HTML file, for use offline"
-        download(label, offline, "blotto-lesson.html", disabled=withheld)
-        if withheld:
-            st.caption("Some slides were made with names showing. Switch off Hide names first.")
+        kept = shared.document.lesson
+        if withheld := len(lesson.slides) - (len(kept.slides) if kept else 0):
+            st.caption(
+                f"Hide names is on, so we leave out {counted(withheld, 'slide')} with names."
+            )
+        if not kept:
+            return
+        download("As one HTML file, for use offline", lambda: offline(kept), "blotto-lesson.html")
         try:
-            data = format_workspace(workspace)
+            data = format_workspace(shared)
             download("As a file to open here later", lambda: data, "blotto-lesson.json")
-            show_link(workspace)
+            show_link(tab, workspace)
         except BlottoError as error:
             st.info(escape_markdown(str(error)))
 

@@ -178,6 +178,8 @@ def room_match(
         """Only if the match is still as it was drawn, so that a round is played once."""
         if stored() == match:
             after = change()
+            if after.number != match.number:
+                tab.end_activity(name)
             about = (
                 f"A match of {counted(len(after.rounds), 'round')} against {option.kind}, {both}"
             )

@@ -41,7 +41,9 @@ def stored_work(tab: Tab) -> None:
         with st.container(
             horizontal=True, vertical_alignment="center", wrap=False, key=f"kept-{name}"
         ):
-            state = "" if status == TaskStatus.DONE else f" ({status})"
+            state = (
+                "" if status == TaskStatus.DONE else f" ({status.replace('deferred', 'waiting')})"
+            )
             st.text(clipped(about, 110) + state, width="stretch")
             st.button(
                 "End",

@@ -11,7 +11,7 @@ import streamlit as st
 from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.formats.exports import file_names
 from blotto_core.formats.strategy_file import RowReader
-from blotto_core.formats.text import format_number, parse_weight
+from blotto_core.formats.text import format_number, parse_weight, stem
 from blotto_core.game import Game
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, EntryAtPosition
@@ -130,7 +130,14 @@ def strategy_cards(tab: Tab) -> None:
 
 def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
     entry, game = target.entry, tab.game
-    name = f"file {target.position + 1}" if tab.view.hide_names else entry.file
+    is_named_for_file = stem(entry.file or "") == entry.name
+    name = (
+        entry.file
+        if is_named_for_file
+        else entry.name + (f", in {entry.file}" if entry.file else "")
+    )
+    name = f"strategy {target.position + 1}" if tab.view.hide_names else name
+    name = f"{name}, from a link" if entry.is_from_link else name
     strategy, place = entry.strategy, f"spare-{target.position}"
     fits = (strategy.battlefields, strategy.units) == (game.battlefields, game.units)
     shape = f"{counted(strategy.units, 'unit')}, {counted(strategy.battlefields, 'battlefield')}"
@@ -142,10 +149,21 @@ def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
 
 def spare_files(tab: Tab) -> None:
     if spare := tab.document.spare:
+        listed = set(spare)
         st.caption(
-            "These files of yours are not in this run. Put one in, or name it in a pasted command."
+            "These strategies are kept aside, and are not in this run. "
+            "Put one in, or name it in a pasted command."
         )
         shown = range(len(spare))[page_of(len(spare), _CARDS_A_PAGE, "spare")]
         with st.container(horizontal=True):
             for position in shown:
                 _spare_file(tab, EntryAtPosition(position, spare[position]))
+        if len(spare) > 1:
+            _change_button(
+                tab,
+                "Forget them all",
+                "",
+                lambda document: replace(
+                    document, spare=tuple(e for e in document.spare if e not in listed)
+                ),
+            )

@@ -37,7 +37,7 @@ def _units(ranking: Ranking) -> None:
     objective = Objective.SCORE if ranking.by_score else Objective.WIN
     sentence = SPREAD_SENTENCE
     if found := solved_equilibrium(game, objective):
-        name = f"equilibrium ({objective})" if found.exact else "near-equilibrium"
+        name = f"equilibrium ({objective})" if found.exact else found.kind
         shown.append((name, found.strategy))
         sentence += f" {nearness(found)}"
     label = "the class's best" if len(winner.strategy) == 1 else "the best's likeliest row"
