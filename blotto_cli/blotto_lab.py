@@ -6,16 +6,21 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from blotto_cli.blotto_ga import print_run
 from blotto_cli.console import DONE, run_command
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import parse_command, without_program
+from blotto_core.formats.course_file import parse_course
+from blotto_core.formats.text import read_file
+from blotto_core.rules import PUBLISHED
 from blotto_ui.paths import SITE
 from blotto_ui.state import opening
 
 _HIGHEST_PORT = 65535
 _NO_PORT = 1
 """Streamlit's exit status when it cannot have its port."""
+_TAKE_A_RUN = {"open", "run", "check"}
 _SUBCOMMANDS = {
     "check": "compare your BlottoGA's output with ours, and name the mistake",
     "grade": "build and check a whole class's programs, and write grades and feedback",
@@ -41,6 +46,7 @@ def _serve(options: argparse.Namespace) -> int:
     from blotto_ui.state.store import FOLDER_VARIABLE
     from blotto_ui.streamlit_compat import run_server
 
+    opening.course = options.course if options.course_file else None
     if options.data:
         os.environ[FOLDER_VARIABLE] = options.data
 
@@ -57,9 +63,19 @@ def _serve(options: argparse.Namespace) -> int:
 
 
 def _open(options: argparse.Namespace) -> int:
-    opening.run = parse_command(options.run_arguments).load()
+    opening.run = parse_command(options.run_arguments).load(course=options.course)
     limits.STARTING_ROWS.check(opening.run.row_count)
     return _serve(options)
+
+
+def _run(options: argparse.Namespace) -> int:
+    return print_run("blotto-lab", options.run_arguments, options.course)
+
+
+def _with_course(options: argparse.Namespace) -> int:
+    path = options.course_file
+    options.course = parse_course(read_file(path), path) if path else PUBLISHED
+    return int(options.handler(options))
 
 
 def _room(options: argparse.Namespace) -> int:
@@ -68,8 +84,12 @@ def _room(options: argparse.Namespace) -> int:
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
-    # Suppressed defaults let these flags stand on either side of `open`.
-    server = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    # Suppressed defaults let these flags stand on either side of a subcommand.
+    course = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    course.add_argument("--course", dest="course_file", metavar="FILE", help="this year's rules")
+    server = argparse.ArgumentParser(
+        add_help=False, argument_default=argparse.SUPPRESS, parents=[course]
+    )
     server.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     server.add_argument("--host", metavar="H", help="default: 127.0.0.1, this computer only")
     server.add_argument("--data", metavar="DIR", help="where visitors' work is kept")
@@ -85,12 +105,18 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         usage="blotto-lab open [OPTION...] -- VALUE... FILE... [OPERATION...]",
         help="start the dashboard with a BlottoGA run loaded",
     ).set_defaults(handler=_open)
+    commands.add_parser(
+        "run",
+        parents=[course],
+        usage="blotto-lab run [--course FILE] -- VALUE... FILE... [OPERATION...]",
+        help="print what this year's BlottoGA should print",
+    ).set_defaults(handler=_run)
     room = commands.add_parser("room", parents=[server], help="start it with a room for phones")
     room.set_defaults(handler=_room)
     if "room" in words:
         import_module("blotto_cli.room").configure(room)
     for name, purpose in _SUBCOMMANDS.items():
-        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        subparser = commands.add_parser(name, parents=[course], help=purpose, description=purpose)
         # Importing them all would double the time that any one takes to start.
         if name in words:
             module = import_module(f"blotto_cli.{name}")
@@ -102,15 +128,15 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     options = argparse.Namespace(
-        host=None, port=None, data=None, no_browser=False, run_arguments=[]
+        host=None, port=None, data=None, no_browser=False, run_arguments=[], course_file=None
     )
     # A BlottoGA command has flags of its own, which argparse must not see.
-    if "--" in words and {"open", "check"} & set(words[: words.index("--")]):
+    if "--" in words and _TAKE_A_RUN & set(words[: words.index("--")]):
         split = words.index("--")
         words, options.run_arguments = words[:split], without_program(words[split + 1 :])
     parser = _parser(words)
     if unknown := parser.parse_known_args(words, options)[1]:
-        hint = "; a BlottoGA run goes after --" if options.subcommand in ("open", "check") else ""
+        hint = "; a BlottoGA run goes after --" if options.subcommand in _TAKE_A_RUN else ""
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     options.is_host_given, options.host = bool(options.host), options.host or "127.0.0.1"
-    return run_command("blotto-lab", lambda: options.handler(options))
+    return run_command("blotto-lab", lambda: _with_course(options))

@@ -63,4 +63,4 @@ def load_files(paths: Sequence[str], options: argparse.Namespace) -> Roster:
         )
     for remark in remarks:
         warn(remark)
-    return roster
+    return roster.under(options.course)

@@ -3,16 +3,20 @@
 import math
 import operator
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
+from typing import Any
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, check_type, counted, items_of
+from blotto_core.rules import PUBLISHED, BattleRules, Course, rules_from
 from blotto_core.stored_ids import stored
 
 Allocation = tuple[int, ...]
+OwnRule = Callable[[Any, Any], Any]
+"""Gets two arrays of unit counts, with the battlefields last, and returns the first's points."""
 
 
 class Objective(StrEnum):
@@ -85,7 +89,7 @@ def format_allocation(allocation: Allocation) -> str:
     return str(list(allocation))
 
 
-@stored("values units names")
+@stored("values units names course? rule?")
 @dataclass(frozen=True, init=False)
 class Game:
     """Battlefields with positive whole values, and the units that each player must spend."""
@@ -94,8 +98,19 @@ class Game:
     units: int
     names: tuple[str, ...] = ()
     """None, or one for each battlefield. They are only for show."""
+    course: Course = PUBLISHED
+    rule: OwnRule | None = None
+    """The caller's own function, which then decides the points in place of `course.battle`."""
 
-    def __init__(self, values: Iterable[int], units: int, names: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        values: Iterable[int],
+        units: int,
+        names: Iterable[str] = (),
+        *,
+        rule: OwnRule | Mapping[str, Any] | None = None,
+        course: Course = PUBLISHED,
+    ) -> None:
         (units,) = whole_numbers([units], "units")
         if units < 0:
             raise BlottoError(f"{units} units; expected 0 or more")
@@ -103,6 +118,31 @@ class Game:
         object.__setattr__(self, "values", checked_values(values))
         object.__setattr__(self, "units", units)
         object.__setattr__(self, "names", _checked_names(names, len(self.values)))
+        if isinstance(rule, Mapping):
+            course, rule = replace(course, battle=rules_from(BattleRules, rule)), None
+        elif not (rule is None or callable(rule)):
+            check_type(
+                rule, Mapping, 'as the rule a function, or named rules such as {"streak": 3}'
+            )
+        course.battle.check_fit(len(self.values))
+        object.__setattr__(self, "course", course)
+        object.__setattr__(self, "rule", rule)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether battles follow the published rules, which many shortcuts rely on."""
+        return self.rule is None and self.course.battle == PUBLISHED.battle
+
+    @property
+    def has_constant_total(self) -> bool:
+        """Whether the two sides' points always add up to the total value."""
+        battle = self.course.battle
+        return self.rule is None and battle.ties == "split" and not battle.first_to
+
+    def check_objective(self, objective: Objective) -> None:
+        """Refuse lottery under other rules, which say nothing about its chances."""
+        if objective == Objective.LOTTERY and not self.is_plain:
+            raise BlottoError("lottery works only with the plain rules; choose win or score")
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -113,7 +153,7 @@ class Game:
     @property
     def unnamed(self) -> "Game":
         """The game as far as results depend on it."""
-        return Game(self.values, self.units)
+        return replace(self, names=())
 
     def __str__(self) -> str:
         return f"{counted(self.units, 'unit')} on values {' '.join(map(str, self.values))}"
@@ -174,7 +214,7 @@ class TwoSidedGame:
 
     def __init__(self, game: Game, opponent_units: int | None = None) -> None:
         check_type(game, Game, "a Game")
-        other = game if opponent_units is None else Game(game.values, opponent_units)
+        other = game if opponent_units is None else replace(game, units=opponent_units)
         object.__setattr__(self, "game", game)
         object.__setattr__(self, "opponent_units", other.units)
 
@@ -185,7 +225,7 @@ class TwoSidedGame:
     @property
     def opponent(self) -> Game:
         """The game as the opponent sees it."""
-        return Game(self.game.values, self.opponent_units, self.game.names)
+        return replace(self.game, units=self.opponent_units)
 
 
 def sides_of(game: Game | TwoSidedGame) -> Sides:

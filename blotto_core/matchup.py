@@ -1,15 +1,25 @@
 """The sum behind one matchup, in exact fractions of the weights as they are written."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal, NamedTuple
 
 from blotto_core.game import Allocation, Game, Objective
-from blotto_core.scoring import expected_wins
+from blotto_core.scoring import EQUAL_POINTS, as_array, expected_wins, own_rule_points
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
 _LARGEST_READABLE_DENOMINATOR = 10_000
 _MOST_EXACT_TERMS = 2_500
+
+
+class FieldResult(NamedTuple):
+    """What became of one battlefield."""
+
+    taker: int
+    """1 if `own` gets it, -1 if `other` does, and else 0."""
+    how: Literal["taken", "split", "nobody", "streak", "not fought"]
 
 
 @stored("game own other")
@@ -22,24 +32,55 @@ class Battle:
     other: Allocation
 
     @property
+    def fields(self) -> list[FieldResult]:
+        """Each battlefield in order, under the course's rules."""
+        rules = self.game.course.battle
+        results: list[FieldResult] = []
+        for number, (own, other) in enumerate(zip(self.own, self.other, strict=True)):
+            recent = [each.taker for each in results[-rules.streak :]] if rules.streak else []
+            if recent and abs(sum(recent)) == rules.streak:
+                results.append(FieldResult(recent[0], "streak"))
+            elif rules.first_to and max(self._points_from(results)) >= rules.first_to:
+                results.append(FieldResult(0, "not fought"))
+            elif own >= rules.units_to_take(number, other):
+                results.append(FieldResult(1, "taken"))
+            elif other >= rules.units_to_take(number, own):
+                results.append(FieldResult(-1, "taken"))
+            else:
+                results.append(FieldResult(0, "split" if rules.ties == "split" else "nobody"))
+        return results
+
+    def _points_from(self, results: Sequence[FieldResult]) -> tuple[float, float]:
+        pairs = list(zip(self.game.values, results, strict=False))
+        own, other = (
+            sum(
+                value * (0.5 if each.how == "split" else each.taker == side)
+                for value, each in pairs
+            )
+            for side in (1, -1)
+        )
+        return float(own), float(other)
+
+    @property
     def takers(self) -> tuple[int, ...]:
-        """For each battlefield: 1 if `own` takes it, -1 if `other` does, 0 if it is split."""
-        return tuple((a > b) - (a < b) for a, b in zip(self.own, self.other, strict=True))
+        return tuple(each.taker for each in self.fields)
 
     @property
     def points(self) -> tuple[float, float]:
-        """The points of `own` and of `other`."""
-        margin = sum(v * taker for v, taker in zip(self.game.values, self.takers, strict=True))
-        return (self.game.total_value + margin) / 2, (self.game.total_value - margin) / 2
+        if not self.game.rule:
+            return self._points_from(self.fields)
+        sides = as_array([self.own, self.other])
+        own, other = own_rule_points(self.game, sides, sides[::-1]).tolist()
+        return own, other
 
     @property
     def result(self) -> Fraction:
-        """1 if `own` wins, 1/2 for a draw, 0 if it loses."""
         own, other = self.points
-        return Fraction(1 + (own > other) - (own < other), 2)
+        return Fraction(1 + (own > other + EQUAL_POINTS) - (own < other - EQUAL_POINTS), 2)
 
     def payoff(self, objective: Objective) -> Fraction:
         """Exactly what `own` gets under an objective."""
+        self.game.check_objective(objective)
         if objective != Objective.LOTTERY:
             return self.result if objective == Objective.WIN else Fraction(self.points[0])
         shares = (

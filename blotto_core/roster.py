@@ -7,11 +7,12 @@ from typing import Self
 
 from blotto_core.game import Game
 from blotto_core.population import Population
+from blotto_core.rules import Course
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Rows, Strategy, from_legal_rows
 
 
-@stored("name rows final_newline file is_sample is_from_link")
+@stored("name rows final_newline file is_sample is_from_link?")
 @dataclass(frozen=True)
 class Entry:
     """A named strategy, as its author wrote it.
@@ -71,6 +72,11 @@ class Roster:
     def anonymous(self) -> Self:
         """With numbers in place of people's names."""
         return replace(self, entries=without_names(self.entries))
+
+    def under(self, course: Course) -> Self:
+        """The same strategies under that course's rules."""
+        is_same = course == self.game.course
+        return self if is_same else replace(self, game=replace(self.game, course=course))
 
     def as_sample(self) -> Self:
         return replace(self, entries=tuple(replace(each, is_sample=True) for each in self.entries))

@@ -11,7 +11,11 @@ STORED_IDS: dict[type, dict[str, str]] = {}
 
 
 def stored(ids: str) -> Callable[[type[T]], type[T]]:
-    """Give one id for each field, in order. An id that has been released must never change."""
+    """Give one id for each field, in order. An id that has been released must never change.
+
+    End a later field's id with "?". It is then left out while it has its default, so that the
+    names worked out from older values stay the same.
+    """
 
     def register(kind: Any) -> Any:
         names = [field.name for field in fields(kind)]

@@ -11,6 +11,7 @@ from blotto_core.game import Game
 from blotto_core.importing.any_file import read_any
 from blotto_core.importing.entries import import_entries
 from blotto_core.roster import Roster
+from blotto_core.rules import PUBLISHED
 from blotto_core.workspace.document import Document
 from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.paths import SAMPLES
@@ -67,6 +68,7 @@ def _ready_runs() -> list[Run]:
 
 def is_sample_game(run: Run) -> bool:
     """Whether the run holds nothing of the visitor's, not even values that they entered."""
+    run = run.under(PUBLISHED)
     only_samples = bool(run.entries) and all(entry.is_sample for entry in run.entries)
     return only_samples and any(
         each.game == run.game and not set(each.entries).isdisjoint(run.entries)

@@ -1,27 +1,28 @@
-"""The course's crossover: deal the parents' rows out alternately, then merge and sort."""
+"""The course's crossover: deal the parents' rows out to two children, then merge and sort."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from blotto_core.game import Allocation, checked_allocation
+from blotto_core.rules import PUBLISHED, GaRules
 from blotto_core.strategy import Strategy, check_strategies, from_legal_rows
 
-T = TypeVar("T")
+
+def cross(first: Strategy, second: Strategy, rules: GaRules) -> tuple[Strategy, Strategy]:
+    """The two children under a course's rules."""
+    one, two = rules.deal(first.rows, second.rows)
+    return from_legal_rows(one), from_legal_rows(two)
 
 
-def deal(first: Sequence[T], second: Sequence[T]) -> tuple[list[T], list[T]]:
-    """Each child gets one parent's even rows and the other's odd rows."""
-    return [*first[::2], *second[1::2]], [*second[::2], *first[1::2]]
-
-
-def crossover(first: Strategy, second: Strategy) -> tuple[Strategy, Strategy]:
-    """The two children of two strategies."""
+def crossover(first: Strategy, second: Strategy, rng: object = None) -> tuple[Strategy, Strategy]:
+    """The two children of two strategies. `rng` is not used; it lets `evolve` call this."""
     check_strategies(first, second)
     checked_allocation(second[0][0], first.battlefields, first.units)
-    one, two = deal(first.rows, second.rows)
-    return from_legal_rows(one), from_legal_rows(two)
+    return cross(first, second, PUBLISHED.ga)
+
+
+deal = PUBLISHED.ga.deal
 
 
 class Source(NamedTuple):
@@ -44,6 +45,7 @@ class Birth:
     children: tuple[Strategy, Strategy]
     dealt: tuple[tuple[Source, ...], ...]
     """For each child, the rows it was dealt, in the order of their numbers."""
+    rules: GaRules = PUBLISHED.ga
 
     @property
     def order(self) -> list[Source]:
@@ -64,7 +66,9 @@ class Birth:
         return list(found.values())
 
 
-def trace_crossover(first: Strategy, second: Strategy) -> Birth:
+def trace_crossover(first: Strategy, second: Strategy, *, rules: GaRules = PUBLISHED.ga) -> Birth:
     """The crossover of two strategies, with where each row went."""
-    hands = deal(sources(len(first), 0), sources(len(second), 1))
-    return Birth((first, second), crossover(first, second), tuple(tuple(sorted(h)) for h in hands))
+    hands = rules.deal(sources(len(first), 0), sources(len(second), 1))
+    return Birth(
+        (first, second), cross(first, second, rules), tuple(tuple(sorted(h)) for h in hands), rules
+    )

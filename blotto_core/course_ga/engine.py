@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import partial
 from typing import Generic, TypeVar
 
 from blotto_core import limits
-from blotto_core.course_ga.crossover import crossover
+from blotto_core.course_ga.crossover import cross
 from blotto_core.course_ga.operations import (
     Operation,
     OperationKind,
@@ -18,6 +18,7 @@ from blotto_core.errors import check_type, error_location
 from blotto_core.pool import Pool
 from blotto_core.population import Population, best_first
 from blotto_core.roster import Roster
+from blotto_core.rules import PUBLISHED, GaRules
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
@@ -31,16 +32,14 @@ class Run(Roster):
 
     @property
     def notes(self) -> list[str]:
-        sizes = plan_sizes(len(self.entries), self.operations)
+        sizes = plan_sizes(len(self.entries), self.operations, self.game.course.ga)
         return list(dict.fromkeys(filter(None, map(Operation.note, self.operations, sizes))))
 
 
 Member = TypeVar("Member")
 
 
-def pairs_in_order(count: int) -> Iterable[tuple[int, int]]:
-    """The pairs that -x crosses: (0,1), (0,2), ... (1,2), ..."""
-    return combinations(range(count), 2)
+pairs_in_order = PUBLISHED.ga.pairs_among
 
 
 def all_but_last(count: int) -> slice:
@@ -69,11 +68,11 @@ class Engine(Generic[Member]):
         return (*members, *born)
 
 
-def rows_born(operation: Operation, members: Sequence[Strategy]) -> int:
+def rows_born(operation: Operation, members: Sequence[Strategy], rules: GaRules) -> int:
     """The rows that an operation deals to children, before equal ones merge."""
     if operation.kind != OperationKind.CROSS:
         return 0
-    return (operation.count - 1) * sum(map(len, members[: operation.count]))
+    return sum(len(members[a]) + len(members[b]) for a, b in rules.pairs_among(operation.count))
 
 
 def run_operations(
@@ -82,14 +81,19 @@ def run_operations(
     report: Callable[[str], None] = lambda stage: None,
 ) -> tuple[Strategy, ...]:
     """The members after all the operations. `report` is told which one is running."""
-    plan_sizes(len(population), operations)
+    rules = population.game.course.ga
+    plan_sizes(len(population), operations, rules)
     pool = Pool(population.game, population)
-    engine = Engine[Strategy](lambda members: best_first(pool.fitness(members)), crossover)
+    engine = Engine[Strategy](
+        lambda members: best_first(pool.fitness(members)),
+        partial(cross, rules=rules),
+        rules.pairs_among,
+    )
     members = tuple(population)
     for number, operation in enumerate(operations, 1):
         report(f"{operation_label(number, operation)} of {len(operations):,}")
         with error_location(operation_label(number, operation)):
-            limits.ROWS.check(sum(map(len, members)) + rows_born(operation, members))
+            limits.ROWS.check(sum(map(len, members)) + rows_born(operation, members, rules))
             members = engine.apply(operation, members)
     return members
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count, takewhile
 
 from blotto_core import limits
-from blotto_core.course_ga.crossover import Birth, crossover
+from blotto_core.course_ga.crossover import Birth, cross
 from blotto_core.course_ga.engine import Engine, rows_born
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.errors import BlottoError, counted, listed
@@ -156,15 +156,16 @@ class History:
     def _advance(
         self, last: Step, operation: Operation, number: int, orders: Iterator[Sequence[int]]
     ) -> Step:
-        places = last.places + operation.size_after(len(last.members))
+        rules = self.game.course.ga
+        places = last.places + operation.size_after(len(last.members), rules)
         limits.HISTORY_PLACES.check(places)
-        rows = last.rows_born + rows_born(operation, last.strategies)
+        rows = last.rows_born + rows_born(operation, last.strategies, rules)
         limits.HISTORY_ROWS.check(rows)
         births = last.births
 
         def children(first: Individual, second: Individual) -> Iterator[Individual]:
             nonlocal births
-            for sibling, strategy in enumerate(crossover(first.strategy, second.strategy)):
+            for sibling, strategy in enumerate(cross(first.strategy, second.strategy, rules)):
                 identity = len(self.steps[0].members) + births
                 births += 1
                 name = f"{_CHILD} {births}"
@@ -172,9 +173,9 @@ class History:
                     name += "'"
                 yield Individual(identity, name, strategy, number, (first, second), sibling)
 
-        members = Engine[Individual](lambda _: next(orders, None) or last.ranking, children).apply(
-            operation, last.members
-        )
+        members = Engine[Individual](
+            lambda _: next(orders, None) or last.ranking, children, rules.pairs_among
+        ).apply(operation, last.members)
         return Step(last.pool, members, operation, None, births, rows, places)
 
 
@@ -216,7 +217,8 @@ def narrate(history: History, number: int) -> str:
         return f"Dropped {dropped} from the end. The population {loss}."
     parents = before.members[: step.operation.count]
     born = step.members[len(before.members) :]
-    pairing = "" if len(parents) == 2 else "every pair of "
+    pairs = "every pair of " if history.game.course.ga.pairs == "all" else "the neighbours among "
+    pairing = "" if len(parents) == 2 else pairs
     joint = "and" if len(born) == 2 else "to"
     places = f"individuals {len(before.members)} {joint} {len(step.members) - 1}"
     return (
@@ -240,17 +242,19 @@ def _narrate_order(before: Step, step: Step) -> str:
 
 def narrate_row(birth: Birth, names: Sequence[str], shown: int) -> str:
     """What happens to the latest of the first `shown` rows, or to them all once all are shown."""
-    order = birth.order
+    order, is_alternate = birth.order, birth.rules.crossover == "alternate"
     if not 0 < shown <= len(order):
+        first, second = ("even rows", "odd rows") if is_alternate else ("front half", "back half")
         return (
-            f"The first child gets the even rows of {names[0]} and the odd rows of {names[1]}; "
+            f"The first child gets the {first} of {names[0]} and the {second} of {names[1]}; "
             "the second child gets the rest."
         )
     source = order[shown - 1]
     child = 0 if source in birth.dealt[0] else 1
     place, origins = next((n, o) for n, o in enumerate(birth.origins(child)) if source in o)
     fate = "adds its weight to" if origins[0] != source else "becomes"
+    kinds = ("even", "odd") if is_alternate else ("in the front half", "in the back half")
     return (
-        f"Row {source.row} of {names[source.parent]} is {('even', 'odd')[source.row % 2]}, "
+        f"Row {source.row} of {names[source.parent]} is {kinds[child != source.parent]}, "
         f"so it goes to the {('first', 'second')[child]} child, where it {fate} row {place}."
     )

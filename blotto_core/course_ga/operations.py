@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted, error_location, quoted
+from blotto_core.rules import PUBLISHED, GaRules
 from blotto_core.stored_ids import stored
 
 _LONGEST_COUNT = 18
@@ -40,7 +41,7 @@ class Operation:
         }
         return f"{what[self.kind]} ({self})"
 
-    def size_after(self, size: int) -> int:
+    def size_after(self, size: int, rules: GaRules) -> int:
         """The population's size afterwards. Raises BlottoError if the operation is refused."""
         if self.kind == OperationKind.ORDER:
             return size
@@ -53,7 +54,7 @@ class Operation:
                 f"the population has {counted(size, 'strategy', 'strategies')} here; {expected}"
             )
         after = size + (
-            -self.count if self.kind == OperationKind.DROP else self.count * (self.count - 1)
+            -self.count if self.kind == OperationKind.DROP else rules.children_of(self.count)
         )
         limits.STRATEGIES.check(after)
         return after
@@ -73,14 +74,16 @@ def operation_label(number: int, operation: Operation) -> str:
     return f"operation {number} ({operation})"
 
 
-def plan_sizes(size: int, operations: Sequence[Operation]) -> list[int]:
+def plan_sizes(
+    size: int, operations: Sequence[Operation], rules: GaRules = PUBLISHED.ga
+) -> list[int]:
     """The size at the start and after each operation, so that a bad list fails before any work."""
     limits.STRATEGIES.check(size)
     limits.OPERATIONS.check(len(operations))
     sizes = [size]
     for number, operation in enumerate(operations, 1):
         with error_location(operation_label(number, operation)):
-            sizes.append(operation.size_after(sizes[-1]))
+            sizes.append(operation.size_after(sizes[-1], rules))
     return sizes
 
 

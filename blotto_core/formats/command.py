@@ -16,6 +16,7 @@ from blotto_core.formats.text import base_name, is_number, parse_whole, read_fil
 from blotto_core.game import Game, checked_values
 from blotto_core.population import Population
 from blotto_core.roster import Entry
+from blotto_core.rules import PUBLISHED, Course
 
 USAGE = "BlottoGA VALUE... FILE... [-o | -d N | -x N]..."
 
@@ -48,9 +49,9 @@ class Command:
     def __str__(self) -> str:
         return shell_line(["BlottoGA", *self.arguments])
 
-    def load(self, read: Callable[[str], bytes] = read_file) -> Run:
+    def load(self, read: Callable[[str], bytes] = read_file, course: Course = PUBLISHED) -> Run:
         """Read the files, and check that they fit one game."""
-        plan_sizes(len(self.files), self.operations)
+        plan_sizes(len(self.files), self.operations, course.ga)
         entries: dict[str, Entry] = {}
         population = None
         for file in dict.fromkeys(self.files):
@@ -58,7 +59,9 @@ class Command:
             entry = parse_entry(_read(file, read), file, len(self.values), units)
             entries[file] = replace(entry, file=file)
             if population is None:
-                population = Population(Game(self.values, entries[file].strategy.units))
+                population = Population(
+                    Game(self.values, entries[file].strategy.units, course=course)
+                )
             with error_location(file):
                 population.append(entries[file].strategy)
         assert population is not None

@@ -9,33 +9,38 @@ from blotto_core.formats.strategy_file import RowReader
 from blotto_core.formats.text import content_lines, decode, is_number, parse_weight, split_numbers
 from blotto_core.game import Allocation, format_allocation
 from blotto_core.roster import Entry
+from blotto_core.rules import PUBLISHED, GaRules
 from blotto_core.strategy import Row, Strategy, typed_rows
 
 _HEADING = re.compile(r"INDIVIDUAL\s+([0-9]+)", re.IGNORECASE)
 _ROW = re.compile(r"\[([^\]]*)\]\s*([^\s,;]\S*)")
 
 
-def format_row(row: Row) -> str:
-    return f"{format_allocation(row[0])} {row[1]:.3f}"
+def format_row(row: Row, decimals: int = PUBLISHED.ga.decimals) -> str:
+    return f"{format_allocation(row[0])} {row[1]:.{decimals}f}"
 
 
-def population_blocks(strategies: Iterable[Iterable[Row]]) -> Iterator[str]:
+def population_blocks(strategies: Iterable[Iterable[Row]], decimals: int) -> Iterator[str]:
     """The output an individual at a time, so that a large one need not be held whole."""
     shown: dict[Allocation, str] = {}
+    style = f".{decimals}f"
     for number, rows in enumerate(strategies):
         lines = [f"INDIVIDUAL {number}\n"]
         for allocation, weight in rows:
             if allocation not in shown:
                 shown[allocation] = format_allocation(allocation)
-            lines.append(f"{shown[allocation]} {weight:.3f}\n")
+            lines.append(f"{shown[allocation]} {weight:{style}}\n")
         yield "".join(lines)
 
 
-def format_population(strategies: Iterable[Iterable[Row]]) -> str:
+def format_population(
+    strategies: Iterable[Iterable[Row]], decimals: int = PUBLISHED.ga.decimals
+) -> str:
     """Strategies exactly as BlottoGA prints them."""
+    GaRules(decimals=decimals)
     members = items_of(strategies, "a Population, or a list of strategies")
     typed = (each if isinstance(each, Strategy) else typed_rows(each) for each in members)
-    return "".join(population_blocks(typed))
+    return "".join(population_blocks(typed, decimals))
 
 
 def is_population_text(text: str) -> bool:
@@ -56,10 +61,10 @@ def parse_population(
                 individuals.append((number, heading[1], RowReader(battlefields, units)))
             elif row := _ROW.fullmatch(line):
                 individuals = individuals or [(number, "0", RowReader(battlefields, units))]
-                if row[2] == "0.000":
+                if re.fullmatch(r"0\.0+", row[2]):
                     raise BlottoError(
-                        "the weight is 0.000, but must be above 0. Printed output keeps only "
-                        "three decimals, so load the .in files instead"
+                        f"the weight is {row[2]}, but must be above 0. Printed output keeps only "
+                        "a few decimals, so load the .in files instead"
                     )
                 reader = individuals[-1][2]
                 reader.add(split_numbers(row[1]), parse_weight(row[2]))

@@ -11,6 +11,7 @@ from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster, without_names
+from blotto_core.rules import PUBLISHED, Course
 from blotto_core.workspace.lesson import Lesson
 
 StartName = Literal["random", "population"]
@@ -51,6 +52,8 @@ class Document:
     """A ready lesson, or someone else's, that is being shown."""
     own_lesson: Lesson | None = None
     """The one that the visitor is putting together, of snapshots."""
+    course: Course = PUBLISHED
+    """The rules of the run and the class. Only a lesson's run keeps rules of its own."""
 
     @property
     def own_entries(self) -> tuple[Entry, ...]:
@@ -62,20 +65,34 @@ class Document:
         return bool(self.lesson and not (self.run.entries or self.spare or self.tournament))
 
     def _with(self, run: Run, spare: Iterable[Entry]) -> "Document":
+        # A lesson's sentences would no longer be true of another run.
+        is_outdated = self.lesson and self.lesson.needs_run and run != self.run
+        lesson = None if is_outdated else self.lesson
+        run = run if lesson and lesson.needs_run else run.under(self.course)
         in_run = set(run.entries)
         spare = tuple(entry for entry in dict.fromkeys(spare) if entry not in in_run)
         with error_location("you have too many strategies kept aside; forget some on Set up"):
             limits.STRATEGIES.check(len(spare))
         limits.STARTING_ROWS.check(run.row_count + sum(len(entry.rows) for entry in spare))
         _ = run.population  # Refuses what does not fit the game or its limits.
-        # A lesson's sentences would no longer be true of another run.
-        is_outdated = self.lesson and self.lesson.needs_run and run != self.run
-        return replace(self, run=run, spare=spare, lesson=None if is_outdated else self.lesson)
+        tournament = self.tournament and self.tournament.under(self.course)
+        return replace(self, run=run, spare=spare, lesson=lesson, tournament=tournament)
+
+    def with_course(self, course: Course) -> "Document":
+        """Under other rules. If they are for other battlefields, a sample makes way."""
+        run, size = self.run, course.battle.battlefields
+        if size not in (None, run.game.battlefields) and not self.own_entries:
+            run = Run(Game(range(1, (size or 0) + 1), run.game.units), ())
+        return replace(self, course=course)._with(run, self.spare)
 
     def with_run(self, run: Run) -> "Document":
         """Another run. What leaves is kept aside, unless it is a sample or still in the class."""
+        return self._with(run, self._aside_and_leaving)
+
+    @property
+    def _aside_and_leaving(self) -> list[Entry]:
         in_class = set(self.tournament.entries if self.tournament else ())
-        return self._with(run, [*self.spare, *(e for e in self.own_entries if e not in in_class)])
+        return [*self.spare, *(entry for entry in self.own_entries if entry not in in_class)]
 
     def with_uploaded_run(self, run: Run, uploaded: Iterable[Entry]) -> "Document":
         """The same, but the visitor's earlier versions of the uploaded files are not kept."""
@@ -89,7 +106,7 @@ class Document:
         return replace(changed, spare=tuple(kept))
 
     def with_lesson(self, run: Run, lesson: Lesson | None) -> "Document":
-        return replace(self.with_run(run), lesson=lesson)
+        return replace(self, run=run, lesson=lesson)._with(run, self._aside_and_leaving)
 
     def with_values(self, values: Sequence[int], names: Sequence[str] | None = None) -> "Document":
         """Values for another number of battlefields start a new game, in place of a sample."""
@@ -155,6 +172,7 @@ class Document:
         opened = replace(
             self,
             spare=(*self.spare, *other.spare),
+            course=self.course if other.lesson and other.course == PUBLISHED else other.course,
             evolve=other.evolve or self.evolve,
             own_lesson=other.own_lesson or self.own_lesson,
         )
@@ -175,10 +193,11 @@ class Document:
             self.evolve,
             self.lesson and self.lesson.anonymous(),
             self.own_lesson and self.own_lesson.anonymous(),
+            self.course,
         )
 
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
-        return replace(self, tournament=roster, set_aside=tuple(set_aside))
+        return replace(self, tournament=roster.under(self.course), set_aside=tuple(set_aside))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import base64
 import zlib
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
@@ -16,6 +17,7 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import format_operations, parse_operations
 from blotto_core.errors import BlottoError, error_location
 from blotto_core.evolve.settings import Settings
+from blotto_core.formats.course_file import course_from_tables, course_tables
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.population import Population
@@ -43,6 +45,7 @@ class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tr
     units: int
     strategies: tuple[_StoredEntry, ...]
     names: tuple[str, ...] = ()
+    course: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 class _StoredSnapshot(msgspec.Struct):
@@ -88,6 +91,7 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     hide_names: bool = False
     lesson: _StoredLesson | None = None
     own_lesson: _StoredOwnLesson | None = None
+    course: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
@@ -99,7 +103,13 @@ def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
 
 def _stored_roster(roster: Roster) -> _StoredRoster:
     game = roster.game
-    return _StoredRoster(game.values, game.units, _stored_entries(roster.entries), game.names)
+    return _StoredRoster(
+        game.values,
+        game.units,
+        _stored_entries(roster.entries),
+        game.names,
+        course_tables(game.course),
+    )
 
 
 def _stored_slides(lesson: Lesson) -> tuple[_StoredSlide, ...]:
@@ -134,7 +144,7 @@ def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[
 
 
 def _roster(stored: _StoredRoster) -> Roster:
-    game = Game(stored.values, stored.units, stored.names)
+    game = Game(stored.values, stored.units, stored.names, course=course_from_tables(stored.course))
     return Roster(game, _entries(stored.strategies, game))
 
 
@@ -158,7 +168,16 @@ def _restored(stored: _StoredWorkspace) -> Workspace:
         raise BlottoError("own_lesson must have slides, and only snapshots")
     spare = _entries(stored.spare)
     setup = EvolveSetup(*astuple(stored.evolve)) if stored.evolve else None
-    document = Document(run, spare, tournament, stored.set_aside, setup, lesson, own)
+    document = Document(
+        run,
+        spare,
+        tournament,
+        stored.set_aside,
+        setup,
+        lesson,
+        own,
+        course_from_tables(stored.course),
+    )
     return Workspace(document, stored.step, slide, stored.hide_names)
 
 
@@ -182,6 +201,7 @@ def encode_workspace(workspace: Workspace) -> bytes:
             if lesson
             else None,
             _StoredOwnLesson(own.title, _stored_slides(own)) if own else None,
+            course_tables(document.course),
         )
     )
 

@@ -111,11 +111,11 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
 
     present = document.run.game
     names = present.names if present.values == command.values else ()
-    game = Game(command.values, found[files[0]].strategy.units, names)
+    game = Game(command.values, found[files[0]].strategy.units, names, course=document.course)
     for path, entry in found.items():
         with error_location(path):
             game.check(entry.rows[0][0])
-    plan_sizes(len(files), command.operations)
+    plan_sizes(len(files), command.operations, document.course.ga)
     by_owner: dict[str, list[str]] = {}
     for path, entry in found.items():
         by_owner.setdefault(_owner(entry), []).append(path)

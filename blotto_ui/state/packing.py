@@ -32,7 +32,12 @@ def _with_ids(value: Any) -> Any:
         return {key: _with_ids(each) for key, each in value.items()}
     if is_dataclass(value):
         ids = STORED_IDS[type(value)]
-        return {ids[name]: _with_ids(getattr(value, name)) for name in ids}
+        held = {name: getattr(value, name) for name in ids}
+        return {
+            ids[name]: _with_ids(each)
+            for name, each in held.items()
+            if not (ids[name].endswith("?") and each == getattr(type(value), name))
+        }
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 

@@ -241,6 +241,6 @@ def open_whole(tab: Tab, files: Files) -> str | None:
     text = decode(folder[_COMMAND_FILE], _COMMAND_FILE)
     with error_location(_COMMAND_FILE):
         command = parse_typed_command(text)
-    run = command.load(read)
+    run = command.load(read, tab.document.course)
     tab.edit(lambda document: document.with_uploaded_run(run, run.entries), len(run.operations))
     return f"Loaded the run in {_COMMAND_FILE}, with its values, files and operations."

@@ -25,7 +25,7 @@ _QUICK_NASH = 150
 _QUICK_ROUNDS = 500
 
 
-@stored("gaps found exact opponent value searches")
+@stored("gaps found exact opponent value searches?")
 @dataclass(frozen=True)
 class Solving:
     gaps: tuple[float, ...]

@@ -1,9 +1,11 @@
 """What is around every page: opening a link, Undo, Hide names, Present and the store's state."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from blotto_core.course_ga.engine import Run
 from blotto_core.workspace import saved_file
+from blotto_core.workspace.document import Document
 from blotto_ui.state import opening
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import controlled
@@ -12,11 +14,20 @@ from blotto_ui.widgets.notices import guarded_callback, notify, notify_error
 from blotto_ui.widgets.session import Session, current_session
 
 
-def _open_launched_run(tab: Tab, run: Run) -> None:
-    revision = tab.revision
-    tab.edit(lambda document: document.with_uploaded_run(run, run.entries), step=1)
+def _open_as_launched(tab: Tab) -> None:
+    run, course, revision = opening.run, opening.course, tab.revision
+
+    def change(document: Document) -> Document:
+        if run:
+            return replace(document, course=run.game.course).with_uploaded_run(run, run.entries)
+        return document.with_course(course or document.course)
+
+    tab.edit(change, step=1 if run else None)
     if revision and revision != tab.revision:
-        notify("Opened the run that the server was started with. Undo brings back what was here.")
+        what = "run" if run else "course's rules"
+        notify(
+            f"Opened the {what} that the server was started with. Undo brings back what was here."
+        )
 
 
 def _open_link(tab: Tab, token: str) -> None:
@@ -28,13 +39,14 @@ def _open_link(tab: Tab, token: str) -> None:
 
 
 def open_what_was_asked(session: Session) -> str | None:
-    """The run given to `blotto-lab open`, once for each visitor, and then any link.
+    """The run or course given to `blotto-lab`, once for each visitor, and then any link.
 
     Returns the page that shows it, for a visitor who has just arrived.
     """
     tab, is_asked = session.tab, session.is_new and opening.run is not None
-    if (run := opening.run) and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
-        guarded_callback(_open_launched_run)(tab, run)
+    is_launched_with_more = opening.run or opening.course
+    if is_launched_with_more and session.is_new and tab.visitor.first_meets(opening.LAUNCH):
+        guarded_callback(_open_as_launched)(tab)
     if (token := st.query_params.get(saved_file.PARAMETER)) is not None:
         guarded_callback(_open_link)(tab, token)
         del st.query_params[saved_file.PARAMETER]

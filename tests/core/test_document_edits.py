@@ -10,12 +10,13 @@ from blotto_core import BlottoError
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.evolve.settings import PRESETS
+from blotto_core.formats.course_file import course_from_tables
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, EntryAtPosition, EvolveSetup, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
 from blotto_ui.samples import lessons, opening_sample
-from tests import generators
+from tests import generators, naive_rules
 from tests.support import HOSTILE_NAMES
 
 NAMES = st.sampled_from(["a", "b", "Zoë", *HOSTILE_NAMES])
@@ -49,6 +50,11 @@ def edits(document):
     shown = st.builds(Lesson, st.just("Theirs"), st.tuples(SLIDES))
     arguments = {
         Document.anonymous: st.tuples(),
+        Document.with_course: st.tuples(
+            naive_rules.battle_rules([1, 2]).map(
+                lambda rules: course_from_tables({"battle": rules})
+            )
+        ),
         Document.with_run: st.tuples(rosters()),
         Document.with_lesson: ready.map(lambda each: (each.run, each.lesson)),
         Document.with_values: st.tuples(values, st.none() | st.lists(NAMES, max_size=4)),

@@ -36,7 +36,7 @@ def _edit(tab: Tab) -> None:
 
 def _leave(tab: Tab) -> None:
     if not tab.chosen("showing own lesson", False):
-        tab.edit(lambda document: replace(document, lesson=None))
+        tab.edit(lambda document: document.with_lesson(document.run, None))
     tab.choose("showing own lesson", None)
     tab.choose("editing the lesson", None)
 
@@ -56,7 +56,7 @@ def _copy_to_own(tab: Tab, lesson: Lesson) -> None:
     def add(own: Lesson) -> Lesson:
         return (own if own.slides else replace(own, title=lesson.title)).adding(slides)
 
-    tab.edit(lambda document: replace(document.with_own_lesson(add), lesson=None))
+    tab.edit(lambda document: document.with_own_lesson(add).with_lesson(document.run, None))
     _edit(tab)
 
 

@@ -86,7 +86,7 @@ def _append(tab: Tab, kind: OperationKind, after: int) -> None:
     tab.catch_up()
     if tab.last_step == after:
         with error_location(str(operation)):
-            operation.size_after(len(tab.history.steps[-1].members))
+            operation.size_after(len(tab.history.steps[-1].members), tab.game.course.ga)
         tab.set_operations(lambda run: [*run.operations, operation])
 
 
