@@ -19,6 +19,7 @@ from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.standings import round_robin
+from blotto_ui.figures.charts.frame import Chart, with_layout
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.charts.timeline import fitness_lines
 from blotto_ui.figures.drawings.birth import whole_birth_picture
@@ -109,9 +110,11 @@ def history(players: Roster | Population, operations: str) -> pd.DataFrame:
     )
 
 
-def _on_paper(figure: go.Figure) -> go.Figure:
+def _on_paper(chart: Chart) -> go.Figure:
     """The dashboard's figures are see-through and sized by their page."""
-    return figure.update_layout(paper_bgcolor="white", height=450, font_size=14)
+    return go.Figure(
+        with_layout(chart, template={}, paper_bgcolor="white", height=450, font={"size": 14})
+    )
 
 
 def heatmap(players: Roster | Population) -> go.Figure:

@@ -19,7 +19,7 @@ MOST_STEPS = 200
 
 
 def _slide(title: str, sentence: str, *pictures: Picture) -> dict[str, object]:
-    drawn = [each if isinstance(each, str) else enlarged(each).to_dict() for each in pictures]
+    drawn = [each if isinstance(each, str) else enlarged(each) for each in pictures]
     return {"title": title, "sentence": sentence, "pictures": drawn}
 
 

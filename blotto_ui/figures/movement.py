@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from blotto_core.course_ga.history import Individual, Step
 from blotto_core.course_ga.operations import OperationKind
-from blotto_ui.figures.charts.frame import Chart, axis, escape_plotly, figure, named_axis
 from blotto_ui.figures.drawings.canvas import LETTER, Canvas
-from blotto_ui.figures.scene import Picture
-from blotto_ui.figures.style import LOSS, WIN, shortened
+from blotto_ui.figures.style import shortened
 
 MOST_SHOWN = 14
 _WIDTH, _HEIGHT, _TOP, _ROWS_HEIGHT, _TALLEST_ROW = 640, 440, 34, 378, 76
@@ -108,30 +106,25 @@ class Movement:
         return canvas.finished(_WIDTH, _HEIGHT, f"The population before and after: {meaning}")
 
 
-def standing(step: Step) -> Chart:
-    """The population in its order, with win rates, for a step at which nothing moves."""
-    members = step.members[:MOST_SHOWN]
-    rates = step.win_rates[:MOST_SHOWN].tolist()
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": rates,
-        "width": 0.6,
-        "marker": {"color": [WIN if rate >= 0.5 else LOSS for rate in rates]},
-        "texttemplate": "%{x:.0%}",
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
-    part = "" if len(members) == len(step.members) else f", first {len(members)} only"
-    return figure(
-        [bars],
-        xaxis=axis("win rate" + part, range=[0, 1.15], tickformat=".0%", tickvals=[0, 0.5, 1]),
-        yaxis=named_axis(
-            [escape_plotly(each) for each in _labels(step, members)], autorange="reversed"
-        ),
-    )
+def _standing(step: Step) -> str:
+    """The population in its order, for a step at which nothing moves."""
+    canvas, members = Canvas(), step.members[:MOST_SHOWN]
+    labels, row = _labels(step, members), min(_ROWS_HEIGHT / len(members), _TALLEST_ROW)
+    left = max(7, *map(len, labels)) * LETTER + 100
+    canvas.text(left - 16, 14, "fitness", "end muted")
+    canvas.text(left, 14, "win rate", "muted")
+    for number, label in enumerate(labels):
+        y, rate = _TOP + (number + 0.5) * row, step.win_rates[number]
+        length = (_WIDTH - left - 70) * rate
+        canvas.text(0, y, label)
+        canvas.text(left - 16, y, f"{step.fitness[number]:.3f}", "end bold")
+        canvas.box(left, y - row * 0.3, length, row * 0.6, "win" if rate >= 0.5 else "loss")
+        canvas.text(left + length + 8, y, f"{rate:.1%}")
+    note = f"Showing the first {len(members)} of {len(step.members):,} strategies"
+    is_cut = len(members) < len(step.members)
+    return canvas.finished(_WIDTH, _HEIGHT - 28, "Each strategy's fitness", note if is_cut else "")
 
 
-def step_picture(before: Step, after: Step) -> Picture:
-    return Movement(before, after).picture() if after.kind else standing(after)
+def step_picture(before: Step, after: Step) -> str:
+    """What the operation between two steps did, or the population as it stands if none ran."""
+    return Movement(before, after).picture() if after.kind else _standing(after)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, TypeAlias
 
-import plotly.graph_objects as go
+from blotto_ui.figures.charts.frame import Chart
 
-Picture: TypeAlias = go.Figure | str
+Picture: TypeAlias = Chart | str
 """A chart, or a drawing as SVG."""
 
 

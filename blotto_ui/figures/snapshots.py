@@ -5,15 +5,14 @@ import re
 from typing import Any
 from xml.etree import ElementTree
 
-import plotly.graph_objects as go
-from plotly.io.json import to_json_plotly
-
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.workspace.lesson import Snapshot
+from blotto_ui.figures.charts.frame import Chart, with_layout
 from blotto_ui.figures.scene import Picture
 
-_DAMAGED = "this slide's picture is damaged"
+DAMAGED = "this slide's picture is damaged"
+_STORED = "stored"
 _TAGS = {"svg", "g", "rect", "path", "text", "tspan"}
 _ATTRIBUTES = {"x", "y", "width", "height", "d", "class", "viewBox", "role", "aria-label"}
 _TRACES = {"scatter", "bar", "heatmap"}
@@ -33,7 +32,7 @@ def _plain(value: Any) -> Any:
     return _OTHER_TAG.sub("&lt;", value) if isinstance(value, str) else value
 
 
-def _plain_chart(text: str) -> dict[str, Any]:
+def _plain_chart(text: str) -> Chart:
     chart = json.loads(text)
     layout = {key: each for key, each in chart["layout"].items() if _LAYOUT.fullmatch(key)}
     traces = [each for each in chart["data"] if each["type"] in _TRACES]
@@ -46,7 +45,7 @@ def _plain_drawing(text: str) -> str:
     )
     for element in root.iter():
         if element.tag not in _TAGS:
-            raise BlottoError(_DAMAGED)
+            raise BlottoError(DAMAGED)
         element.attrib = {key: each for key, each in element.items() if key in _ATTRIBUTES}
     return re.sub(r"[\r\n]", " ", ElementTree.tostring(root, "unicode"))
 
@@ -56,7 +55,7 @@ def take_snapshot(picture: Picture, shows_names: bool) -> Snapshot:
     if isinstance(picture, str):
         snapshot = Snapshot("drawing", _plain_drawing(picture), shows_names)
     else:
-        chart = _plain_chart(to_json_plotly(picture.to_dict()))
+        chart = _plain_chart(json.dumps(picture))
         snapshot = Snapshot("chart", json.dumps(chart, separators=(",", ":")), shows_names)
     limits.SNAPSHOT_CHARACTERS.check(len(snapshot.content))
     return snapshot
@@ -68,7 +67,15 @@ def picture_in(snapshot: Snapshot) -> Picture:
         if snapshot.kind == "drawing":
             return _plain_drawing(snapshot.content)
         chart = _plain_chart(snapshot.content)
-        inert = {"template": {}, "hovermode": False, "dragmode": False}
-        return go.Figure(chart["data"], chart["layout"] | inert)
+        if not all(
+            isinstance(each, int | float) for each in chart["layout"].get("margin", {}).values()
+        ):
+            raise BlottoError(DAMAGED)
+        return with_layout(chart, hovermode=False, dragmode=False, meta=_STORED)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
-        raise BlottoError(_DAMAGED) from None
+        raise BlottoError(DAMAGED) from None
+
+
+def is_stored(chart: Chart) -> bool:
+    """Whether it came from `picture_in`, and so may have settings that Plotly does not know."""
+    return bool(chart["layout"].get("meta") == _STORED)

@@ -8,6 +8,7 @@ from blotto_core.course_ga.history import Individual
 from blotto_core.game import Game
 from blotto_core.matchup import Term, format_expected_wins, format_fraction, terms
 from blotto_core.pool import Pool
+from blotto_ui.figures.charts.frame import with_layout
 from blotto_ui.figures.charts.heatmap import MOST_CLICKABLE, heatmap
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.figures.drawings.canvas import part_note
@@ -74,8 +75,7 @@ def clickable_heatmap(
             current_session().destination = "matchups.py"
 
     chosen = (row - rows.start, column - columns.start) if is_marked else None
-    figure = heatmap(grid, labels, _MOST_WITH_FIGURES, chosen)
-    figure.layout.meta = step
+    figure = with_layout(heatmap(grid, labels, _MOST_WITH_FIGURES, chosen), meta=step)
     meaning, hint = "The row's expected wins against the column.", " Click one for its sum."
     if grid.is_binned:
         meaning, hint = "Mean expected wins, in blocks.", " Click one to zoom in."

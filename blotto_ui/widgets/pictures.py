@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 from html import escape
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from blotto_core.errors import counted
+from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.lesson import Slide
-from blotto_ui.figures.charts.frame import FONT_SIZE, enlarged
+from blotto_ui.figures.charts.frame import FONT, Chart, enlarged, with_layout
 from blotto_ui.figures.drawings.canvas import drawing_style
 from blotto_ui.figures.scene import Picture, Scene
-from blotto_ui.figures.snapshots import take_snapshot
+from blotto_ui.figures.snapshots import DAMAGED, is_stored, take_snapshot
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import guarded_callback, notify
@@ -53,6 +54,17 @@ def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
         )
 
 
+def _figure(chart: Chart) -> go.Figure:
+    layout = chart["layout"] | {"template": {}}
+    if not is_stored(chart):
+        # Validation would cost more than a whole step; the tests validate our own charts instead.
+        return go.Figure(chart["data"], layout, _validate=False)
+    try:
+        return go.Figure(chart["data"], layout)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise BlottoError(DAMAGED) from None
+
+
 def draw(picture: Picture, key: str, height: int | None) -> None:
     """Just the picture. With no height it fills the screen, in large type."""
     if isinstance(picture, str):
@@ -63,11 +75,10 @@ def draw(picture: Picture, key: str, height: int | None) -> None:
         markup = f'<div class="picture" style="{size}">{_DRAWING_STYLE}{picture}</div>'
         st.markdown(markup, unsafe_allow_html=True)
         return
-    if height:
-        picture.layout.font = {"size": FONT_SIZE, "family": "Source Sans, sans-serif"}
-        picture.layout.height = height  # Or Plotly draws it first at a height of its own.
+    # Without the height, Plotly would first draw it at a height of its own.
+    chart = with_layout(picture, font=FONT, height=height) if height else enlarged(picture)
     st.plotly_chart(
-        picture if height else enlarged(picture),
+        _figure(chart),
         key=key,
         height=height or "stretch",
         theme=None,
@@ -95,6 +106,8 @@ def picture(
     """
     scene = _scene(shown, sentence)
     if presenting():
+        if not isinstance(shown, str) and is_stored(shown):
+            _figure(shown)  # The stage draws after the page has run, too late to show an error.
         current_session().stage.scenes.append(scene)
         return
     if on_click:

@@ -60,6 +60,7 @@ def test_pictures_say_what_they_leave_out():
     assert "Showing rows 1 to 14 of 20" in slide_picture(Slide("", "strategies"), lambda: long)
     assert "Showing pairs 3 to 7 of 100" in slide_picture(Slide("", "sum", terms=7), lambda: long)
     assert "likeliest 9 of 10 rows" in strategy_table(GAME, long.steps[0].strategies[0])
+    assert "first 14 of 50 strategies" in step_picture(crowd.steps[0], crowd.steps[0])
     assert "mean of a block" in step_heatmap(crowd.steps[0])["layout"]["xaxis"]["title"]["text"]
 
     child = history_of("ab", operations="-x 2").steps[1].members[-1]
@@ -125,7 +126,7 @@ def test_a_crossovers_columns_have_headings():
     assert f"sorted | {headings} | 0 | [4 2 2 2] | 4 | 57.1% | 1 | [5 0 4 1] | 3 | 42.9%" in shown
 
 
-@pytest.mark.parametrize("number", [1])
+@pytest.mark.parametrize("number", [0, 1])
 def test_the_start_and_an_ordering_show_each_members_fitness(number):
     run = case_run("handout_2")
     steps = History.start(run).replayed(run.operations).steps

@@ -1,1 +1,1 @@
-"""Charts for Plotly to paint."""
+"""Charts, as the plain dictionaries that Plotly paints."""

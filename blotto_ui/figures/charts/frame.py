@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 from typing import Any, TypeAlias
 
-import plotly.graph_objects as go
-
 from blotto_core.game import Game
 from blotto_ui.figures.style import (
     FAINT,
@@ -16,7 +14,8 @@ from blotto_ui.figures.style import (
 )
 
 Trace = dict[str, Any]
-Chart: TypeAlias = go.Figure
+Chart: TypeAlias = dict[str, Any]
+"""Plotly's {"data": traces, "layout": settings}, ready to be written as JSON."""
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
 DIAMOND = {
     "symbol": "diamond",
@@ -27,7 +26,8 @@ DIAMOND = {
 """The marker for the one point that matters."""
 WIN_SCALE = [[0, "#d9660c"], [0.25, "#f5c08a"], [0.5, "#eeeeec"], [0.75, "#a4cbeb"], [1, "#3586cc"]]
 """Light enough throughout for black figures."""
-FONT_SIZE, PRESENTED_FONT_SIZE = 16, 22
+_FONT_SIZE, _PRESENTED_FONT_SIZE = 16, 22
+FONT = {"size": _FONT_SIZE, "family": "Source Sans, sans-serif"}
 _AXIS_LETTERS = 64
 LEGEND = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
 
@@ -108,19 +108,21 @@ def band(
     return scatter(*outline, fill="toself", fillcolor=colour, line={"width": 0}, **settings)
 
 
+def with_layout(chart: Chart, **layout: Any) -> Chart:
+    """A copy with these layout settings in the place of its own."""
+    return chart | {"layout": chart["layout"] | layout}
+
+
 def enlarged(chart: Chart) -> Chart:
     """A copy for the back row. Larger type needs wider margins."""
-    spec = chart.to_dict()
-    layout, margin = spec["layout"], spec["layout"].get("margin", {})
-    layout["font"] = {"size": PRESENTED_FONT_SIZE, "family": "Source Sans, sans-serif"}
-    margin.update({side: margin.get(side, 8) * PRESENTED_FONT_SIZE // FONT_SIZE for side in "lrtb"})
-    return go.Figure(spec["data"], layout | {"template": {}}, _validate=False)
+    margin = chart["layout"].get("margin", {})
+    wider = {side: margin.get(side, 8) * _PRESENTED_FONT_SIZE // _FONT_SIZE for side in "lrtb"}
+    return with_layout(chart, font=FONT | {"size": _PRESENTED_FONT_SIZE}, margin=margin | wider)
 
 
 def figure(traces: Sequence[Trace], **layout: Any) -> Chart:
     """A chart with a see-through background. The `layout` is Plotly's."""
     frame: dict[str, Any] = {
-        "template": {},
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
@@ -134,5 +136,4 @@ def figure(traces: Sequence[Trace], **layout: Any) -> Chart:
     if not frame["margin"].get("autoexpand", True):
         for name in [key for key in frame if "axis" in key]:
             frame[name] |= {"automargin": False, "title": {"text": frame[name]["title"]["text"]}}
-    # Validation would cost more than a whole step; the tests validate every figure instead.
-    return go.Figure(list(traces), frame, _validate=False)
+    return {"data": list(traces), "layout": frame}

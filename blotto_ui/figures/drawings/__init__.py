@@ -1,1 +1,1 @@
-"""Pictures as SVG. They import neither Plotly nor Streamlit."""
+"""Pictures as SVG, all drawn on the Canvas."""
