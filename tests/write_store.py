@@ -19,6 +19,11 @@ COOKIE = "f" * 32
 PHONES = {"Ana": ("a" * 32, (5, 5, 0, 0)), "Bo": ("b" * 32, (1, 2, 4, 3))}
 
 
+def add_to_lesson(page, picture):
+    page.get_by_label("Picture menu").nth(picture).click()
+    press(page, "Add to lesson")
+
+
 def use_the_pages(page, server):
     url = server.url
     page.context.add_cookies([{"name": "blotto_lab_browser", "value": COOKIE, "url": url}])
@@ -28,17 +33,17 @@ def use_the_pages(page, server):
 
     visit(page, f"{url}/step_through")
     type_into(page, "All operations", "-x 2 -o")
-    press(page, "Add to lesson")
+    add_to_lesson(page, 0)
     show(page, "Variety")
     show(page, "Show later steps too")
-    page.get_by_role("button", name="Add to lesson").last.click()
+    add_to_lesson(page, -1)
     expect(page.get_by_text("now has 2 slides")).to_be_visible()
 
     visit(page, f"{url}/crossover")
     show(page, "Type two")
     type_into(page, "First parent", "7 1 1\n1 2 0", "Tab")
     type_into(page, "Second parent", "3 0 2", "Tab")
-    press(page, "Add to lesson")
+    add_to_lesson(page, 0)
 
     visit(page, f"{url}/check")
     type_into(page, "Your output", "INDIVIDUAL 0\n[4, 2, 2, 2] 4.000", "Tab")

@@ -1,4 +1,5 @@
-// Downloads a picture as the page shows it. A chart is several layers of SVG, and a drawing one.
+// A picture's menu, which saves the picture as the page shows it.
+// A chart is several layers of SVG, and a drawing one.
 const SVG = "http://www.w3.org/2000/svg";
 const LOOKS = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray opacity font-size
   font-weight font-style text-anchor white-space display`.split(/\s+/);
@@ -66,7 +67,7 @@ async function asPng({ text, width, height, background }) {
 }
 
 async function downloadPicture(event) {
-  const kind = event.target.dataset?.download?.toLowerCase();
+  const kind = event.target.dataset?.download;
   if (!kind) return;
   const svg = asSvg(event.target.closest("[class*=st-key-picture-], .st-key-screen"));
   const file = kind === "png" ? await asPng(svg) : new Blob([svg.text], { type: "image/svg+xml" });
@@ -75,3 +76,16 @@ async function downloadPicture(event) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+// The menu closes on a choice, on a click elsewhere and on Escape.
+function usePictureMenu(event) {
+  const menu = document.querySelector(".picture-menu[open]");
+  if (!menu || (event.type === "keydown" ? event.key !== "Escape" : event.target === menu.firstChild)) return;
+  if (event.type === "click" && event.target.matches("[data-lesson]")) {
+    menu.closest("[class*=st-key-tools-]").querySelector(".stButton button").click();
+  }
+  if (menu.contains(document.activeElement)) menu.firstChild.focus();
+  menu.open = false;
+}
+
+if (!window.blottoLab) ["click", "keydown"].forEach((type) => addEventListener(type, usePictureMenu));

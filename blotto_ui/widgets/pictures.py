@@ -23,10 +23,12 @@ _SCALES = 0.47, 1.1
 # Each drawing brings its own style. The page's style sheet can arrive after it, and until then
 # the drawing would be black boxes.
 _DRAWING_STYLE = f"<style>{drawing_style()}</style>"
-# pictures.js does the work, in the visitor's browser.
-_DOWNLOADS = "".join(
-    f'<button data-download="{kind}" aria-label="Download the picture as {kind}">{kind}</button>'
-    for kind in ("SVG", "PNG")
+# Plain HTML, which paints sooner than a popover. pictures.js does the work, in the browser.
+_MENU = (
+    '<details class="picture-menu"><summary aria-label="Picture menu" title="Save this picture">'
+    '•••</summary><div><button data-download="png">Download as PNG</button>'
+    '<button data-download="svg">Download as SVG</button>'
+    "<button data-lesson>Add to lesson</button></div></details>"
 )
 
 
@@ -39,19 +41,15 @@ def _add_to_lesson(tab: Tab, scene: Scene, is_impersonal: bool) -> None:
 
 
 def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
-    """The line under a picture: its caption, its downloads and Add to lesson."""
+    """The line under a picture: its caption and its menu."""
     session = current_session()
     tab = session.tab
     is_impersonal = tab.view.hide_names or not (session.stage.may_name or tab.document.own_entries)
-    with st.container(horizontal=True, vertical_alignment="center", key=f"tools-{key}", gap=None):
-        st.html(f'<div class="tools"><span>{escape(caption)}</span>{_DOWNLOADS}</div>')
-        st.button(
-            "Add to lesson",
-            key=f"lesson-{key}",
-            type="tertiary",
-            on_click=guarded_callback(_add_to_lesson),
-            args=(tab, scene, is_impersonal),
-        )
+    with st.container(key=f"tools-{key}", gap=None):
+        st.html(f'<div class="tools"><span>{escape(caption)}</span>{_MENU}</div>')
+        # It is out of sight, and the menu presses it.
+        add, arguments = guarded_callback(_add_to_lesson), (tab, scene, is_impersonal)
+        st.button("Add to lesson", key=f"lesson-{key}", on_click=add, args=arguments)
 
 
 def _figure(chart: Chart) -> go.Figure:

@@ -18,6 +18,18 @@ from tests.ui.screen import eventually
 BLUE = (0x24, 0x77, 0xBF)
 
 
+def from_menu(page, item, which="first"):
+    getattr(page.get_by_label("Picture menu"), which).click()
+    page.get_by_role("button", name=item).click()
+    expect(page.get_by_role("button", name=item)).to_have_count(0)
+
+
+def saved(page, kind, which="first"):
+    with page.expect_download() as download:
+        from_menu(page, f"Download as {kind}", which)
+    return download.value.path().read_bytes()
+
+
 def svg_words(data):
     return [
         "".join(each.itertext()).strip()
@@ -35,17 +47,21 @@ def assert_fit_for_a_slide(data):
 def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
     visit(page, url)
     await_browser(page)
-    assert {"Castle", "4 ✓", "5.5"} <= set(svg_words(downloaded(page, "as SVG")))
-    assert_fit_for_a_slide(downloaded(page, "as PNG"))
-    press(page, "Add to lesson")
+    assert {"Castle", "4 ✓", "5.5"} <= set(svg_words(saved(page, "SVG")))
+    assert_fit_for_a_slide(saved(page, "PNG"))
+    for dismiss in (lambda: page.keyboard.press("Escape"), page.locator(".headline").click):
+        page.get_by_label("Picture menu").click()
+        expect(page.get_by_role("button", name="Add to lesson")).to_be_visible()
+        dismiss()
+        expect(page.get_by_role("button", name="Add to lesson")).to_have_count(0)
+    from_menu(page, "Add to lesson")
+    expect(page.get_by_text("now has 1 slide")).to_be_visible()
     press(page, "Step through a run")
     expect(page.locator(".heatmap-label")).to_have_count(25)
-    assert {"1 · b", "0 · b", "moved up"} <= set(svg_words(downloaded(page, "as SVG")))
-    with page.expect_download() as chart:
-        page.get_by_role("button", name="as SVG").last.click()
-    assert {"0.92", "row wins"} <= set(svg_words(chart.value.path().read_bytes()))
-    assert_fit_for_a_slide(downloaded(page, "as PNG"))
-    page.get_by_role("button", name="Add to lesson").last.click()
+    assert {"1 · b", "0 · b", "moved up"} <= set(svg_words(saved(page, "SVG")))
+    assert {"0.92", "row wins"} <= set(svg_words(saved(page, "SVG", "last")))
+    assert_fit_for_a_slide(saved(page, "PNG"))
+    from_menu(page, "Add to lesson", "last")
     expect(page.get_by_text("now has 2 slides")).to_be_visible()
 
     open_page(page, "Lessons")
@@ -85,7 +101,7 @@ def test_downloads_and_offline_files_in_firefox(url, tmp_path):
 
     def labelled(text):
         found = (
-            f"[...document.querySelectorAll('button')].find(b => b.innerText.includes('{text}'))"
+            f"[...document.querySelectorAll('button')].find(b => b.textContent.includes('{text}'))"
         )
         eventually(lambda: fox.evaluate(f"!!{found}"))
         return found

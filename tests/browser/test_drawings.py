@@ -7,7 +7,8 @@ from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from tests.driver import await_browser, downloaded, visit
+from tests.browser.test_downloads import saved
+from tests.driver import await_browser, visit
 from tests.support import case_run, link_to
 
 # The classes and sizes of a crossover in tests/fixtures/store_v2_pages.sqlite3.
@@ -43,6 +44,6 @@ def test_a_saved_picture_cuts_no_text_however_wide_its_font(page, url):
     page.locator("svg.birth text", has_text="Second child").evaluate(
         "heading => heading.style.fontSize = '60px'"
     )
-    image = Image.open(io.BytesIO(downloaded(page, "as PNG"))).convert("RGB")
+    image = Image.open(io.BytesIO(saved(page, "PNG"))).convert("RGB")
     left, _, right, _ = ImageChops.invert(image).getbbox()
     assert min(left, image.width - right) > 10

@@ -101,6 +101,8 @@ def test_from_the_first_page_to_a_run_by_keyboard(page, url):
 
     visit(page, url)
     await_browser(page)
+    tab_to("Picture menu")
+    page.keyboard.press("Enter")
     tab_to("as SVG")
     with page.expect_download():
         page.keyboard.press("Enter")

@@ -1,3 +1,5 @@
+import json
+
 import plotly.graph_objects as go
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
@@ -18,6 +20,7 @@ def validated_figures(monkeypatch):
     build = go.Figure.__init__
 
     def validating(self, *args, **options):
+        json.dumps(args, allow_nan=False)  # A chart is plain data.
         build(self, *args, **options | {"_validate": True})
 
     monkeypatch.setattr(go.Figure, "__init__", validating)

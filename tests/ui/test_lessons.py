@@ -137,16 +137,18 @@ def test_why_a_cycle_circles():
     for winner, loser in ((paper, rock), (scissors, paper), (rock, scissors)):
         assert naive.payoff([1, 1, 1], winner, loser) == 1
     lines, circle, luck, learning = (
-        slide_picture(each, lambda: History.start(ready.run)).data
+        slide_picture(each, lambda: History.start(ready.run))["data"]
         for each in ready.lesson.slides[1:]
     )
-    shares = list(zip(*(line.y for line in lines), strict=True))
+    shares = list(zip(*(line["y"] for line in lines), strict=True))
     leaders = [leader for leader, _ in groupby(row.index(max(row)) for row in shares)]
     assert (shares[0], leaders[:4]) == ((0.6, 0.2, 0.2), [0, 1, 2, 0])
     centre = 0.5, 3**0.5 / 6
-    paths = [list(zip(each[2].x, each[2].y, strict=True)) for each in (circle, luck, learning)]
+    paths = [
+        list(zip(each[2]["x"], each[2]["y"], strict=True)) for each in (circle, luck, learning)
+    ]
     assert min(math.dist(point, centre) for point in paths[0]) > 0.1
-    assert paths[1][-1] in zip(luck[1].x, luck[1].y, strict=True)
+    assert paths[1][-1] in zip(luck[1]["x"], luck[1]["y"], strict=True)
     assert math.dist(paths[2][-1], centre) < 0.03
     says("Why a cycle circles", "starts with 60%", f"Among {moran_size(3)} individuals")
 
@@ -246,6 +248,7 @@ def test_a_snapshot_loses_whatever_could_run_or_fetch():
     traces = [{"type": "image", "source": "x"}, {"type": "bar", "name": '<a href="x">'}]
     chart = json.dumps({"data": traces, "layout": {"images": [{"source": "x"}]}})
     drawn = picture_in(Snapshot("chart", chart))
-    assert ([each.name for each in drawn.data], drawn.layout.images) == (['&lt;a href="x">'], ())
+    assert drawn["data"] == [{"type": "bar", "name": '&lt;a href="x">'}]
+    assert "images" not in drawn["layout"]
     with pytest.raises(BlottoError, match="damaged"):
         picture_in(Snapshot("chart", '{"data": [{"type": "bar", "x": {}}], "layout": 3}'))

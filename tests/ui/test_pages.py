@@ -91,7 +91,7 @@ def test_the_steppers_figures_hold_the_rules_numbers(app):
         for step in steps
     ]
     rates = [[(sum(row) - 0.5) / (len(row) - 1) for row in table] for table in tables]
-    assert figures(test)[0][0]["x"] == pytest.approx(rates[0])
+    assert all(f">{rate:.1%}<" in everything_drawn(test.main) for rate in rates[0])
     for table in tables:
         assert np.allclose(figures(test)[-1][0]["z"], table, atol=1e-6)
         click(test, "Next")
