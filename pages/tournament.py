@@ -6,7 +6,7 @@ from blotto_ui.samples import generated_class
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback, notify
-from blotto_ui.widgets.session import current_session, current_tab
+from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import labels_of, views
 from blotto_ui.widgets.uploads import load_run
 from pages.views.set_up.archetypes import archetype_ranks
@@ -57,10 +57,9 @@ else:
         orders = {"by-wins": "By wins", "by-points": "By points"}
         by_score = choice("Rank by", orders, "rank-by") == "by-points"
     ranking = ranking_of(tab.cache, tab.tournament, by_score)
-    current_session().stage.may_name = not roster.entries[0].is_sample
     with top:
         headline(
-            "Tournament" if current_session().stage.may_name else "A generated class",
+            "A generated class" if roster.entries[0].is_sample else "Tournament",
             ranking.sentence,
         )
         st.button("Make this the population to breed", on_click=guarded_callback(breed))

@@ -60,6 +60,12 @@ class Document:
         return tuple(entry for entry in self.run.entries if not entry.is_sample)
 
     @property
+    def people(self) -> list[str]:
+        """The names in the run and the class that may be students'."""
+        entries = (*self.run.entries, *(self.tournament.entries if self.tournament else ()))
+        return [entry.name for entry in entries if not entry.is_sample]
+
+    @property
     def is_only_slides(self) -> bool:
         """Whether it is a shared lesson that needs no run."""
         return bool(self.lesson and not (self.run.entries or self.spare or self.tournament))

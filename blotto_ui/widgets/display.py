@@ -13,9 +13,7 @@ from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import STATIC
 from blotto_ui.widgets.session import current_session, current_tab
 
-_STYLE = "".join(
-    (STATIC / name).read_text(encoding="utf-8") for name in ("style.css", "drawing.css")
-)
+_STYLE = (STATIC / "style.css").read_text(encoding="utf-8")
 _PRESENT = (STATIC / "present.css").read_text(encoding="utf-8")
 _LONG_COMMAND = 200
 

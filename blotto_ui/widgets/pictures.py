@@ -1,7 +1,7 @@
 """Pictures on a page. Each can be downloaded or made a slide, and is a scene for Present."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import plotly.graph_objects as go
@@ -32,8 +32,8 @@ _MENU = (
 )
 
 
-def _add_to_lesson(tab: Tab, scene: Scene, is_impersonal: bool) -> None:
-    slide = Slide(scene.sentence, take_snapshot(scene.picture, not is_impersonal))
+def _add_to_lesson(tab: Tab, scene: Scene, names: Sequence[str]) -> None:
+    slide = Slide(scene.sentence, take_snapshot(scene.picture, scene.mentions(names)))
     tab.edit(lambda document: document.with_own_lesson(lambda lesson: lesson.adding([slide])))
     assert tab.document.own_lesson is not None
     slides = counted(len(tab.document.own_lesson.slides), "slide")
@@ -44,11 +44,11 @@ def picture_tools(scene: Scene, key: str, caption: str = "") -> None:
     """The line under a picture: its caption and its menu."""
     session = current_session()
     tab = session.tab
-    is_impersonal = tab.view.hide_names or not (session.stage.may_name or tab.document.own_entries)
+    names = () if tab.view.hide_names else (*tab.document.people, *session.stage.people)
     with st.container(key=f"tools-{key}", gap=None):
         st.html(f'<div class="tools"><span>{escape(caption)}</span>{_MENU}</div>')
         # It is out of sight, and the menu presses it.
-        add, arguments = guarded_callback(_add_to_lesson), (tab, scene, is_impersonal)
+        add, arguments = guarded_callback(_add_to_lesson), (tab, scene, names)
         st.button("Add to lesson", key=f"lesson-{key}", on_click=add, args=arguments)
 
 

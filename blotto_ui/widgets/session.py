@@ -2,7 +2,7 @@
 
 import itertools
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,7 +45,8 @@ class Presentation:
     inputs: Container | None = None
     hidden_count: Iterator[int] = field(default_factory=itertools.count)
     may_name: bool = False
-    """Set by a page that shows people other than the run's own strategies."""
+    people: Sequence[str] = ()
+    """Set by a page that shows people who are in neither the run nor the class."""
 
 
 @dataclass

@@ -9,18 +9,21 @@ from itertools import groupby
 import pytest
 
 from blotto_core import BlottoError
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.dynamics.leading_shares import moran_size
 from blotto_core.evolve import evolve
+from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import parse_link
+from blotto_ui.figures.scene import Scene
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.figures.snapshots import picture_in
 from blotto_ui.samples import lessons
 from tests import naive
-from tests.support import case_run, labelled, naive_steps, page_text
+from tests.support import GAME, A, B, case_run, labelled, naive_steps, page_text
 from tests.ui.screen import click, everything_drawn, figures
 
 READY = {each.lesson.title: each for each in lessons()}
@@ -252,3 +255,15 @@ def test_a_snapshot_loses_whatever_could_run_or_fetch():
     assert "images" not in drawn["layout"]
     with pytest.raises(BlottoError, match="damaged"):
         picture_in(Snapshot("chart", '{"data": [{"type": "bar", "x": {}}], "layout": 3}'))
+
+
+def test_only_a_slide_that_shows_a_student_counts_as_having_names(app, tab):
+    people = ("Zoe Ames-Featherstonehaugh the Younger", "Li")
+    entries = tuple(Entry(name, each.rows) for name, each in zip(people, (A, B), strict=True))
+    tab.open(Workspace(Document(Run(GAME, entries))))
+    for page, choices in ("start", {}), ("matchups", {}), ("step_through", {"trend": "variety"}):
+        [each for each in app(page, choices=choices).button if "lesson" in each.label][
+            -1
+        ].click().run()
+    assert [slide.shows_names for slide in tab.document.own_lesson.slides] == [False, True, False]
+    assert Scene("", "", "<text>Zoe Am…</text>").mentions(people)

@@ -15,7 +15,6 @@ from blotto_ui.tasks.solving import FollowShares
 from blotto_ui.widgets.controls import choice, select, switch, whole_number
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.stage import on_stage
 
 _HEIGHT = 440
@@ -44,7 +43,6 @@ def _chosen_players(tab: Tab) -> _Players:
         == "class"
     ):
         roster = tab.tournament
-        current_session().stage.may_name = not roster.entries[0].is_sample
         return _Players(roster.game, roster.names, roster.strategies)
     members = tab.members
     return _Players(tab.game, [m.name for m in members], tuple(m.strategy for m in members))

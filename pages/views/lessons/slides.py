@@ -103,8 +103,7 @@ def lesson_list(tab: Tab) -> None:
             st.button("Edit my lesson", on_click=guarded_callback(_edit), args=(tab,))
         else:
             st.markdown(
-                "**Your own**\n\nPress *Add to lesson* under any picture, on "
-                "any page, to make a slide."
+                "**Your own**\n\nOpen the ••• menu under any picture, and choose *Add to lesson*."
             )
         st.caption("A ready lesson replaces your run. Undo brings yours back.")
 
