@@ -22,8 +22,8 @@ def faults_of(number: int) -> list[str]:
     if number % 5 == 0:
         return []
     extras = {1: "leak", 2: "crashes-on-negative", 3: "unknown-third-row"}
-    faults, habits = combination(number, [mistake.id for mistake in MISTAKES])
-    return [*faults, *habits, *filter(None, [extras.get(number % 10)])]
+    faults, harmless_choices = combination(number, [mistake.id for mistake in MISTAKES])
+    return [*faults, *harmless_choices, *filter(None, [extras.get(number % 10)])]
 
 
 def rows() -> Iterator[Row]:

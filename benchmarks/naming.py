@@ -12,23 +12,22 @@ from pathlib import Path
 from benchmarks.measure import Row
 from blotto_check.mistakes import MISTAKES
 from blotto_check.program.ga import ASSIGNMENT
-from blotto_check.program.ga.assessment import VALID_PARTS
-from blotto_check.program.running.runner import running
-from blotto_check.program.tester import Sitting
+from blotto_check.program.ga.parts import VALID_PARTS
+from blotto_check.program.tester import ProgramTester, running
 from tests.programs import combination, compile_ga
 
 COMBINATIONS = int(os.environ.get("COMBINATIONS", 200))
 _OTHER_SEED = 1_000_000
 
 
-def valid_probes(seed: int) -> list:
-    return [probe for probe in ASSIGNMENT.probes(seed) if probe.part in VALID_PARTS]
+def valid_inputs(seed: int) -> list:
+    return [test_input for test_input in ASSIGNMENT.inputs(seed) if test_input.part in VALID_PARTS]
 
 
 def write_other_inputs(folder: Path) -> None:
-    for number, probe in enumerate(valid_probes(_OTHER_SEED)):
+    for number, test_input in enumerate(valid_inputs(_OTHER_SEED)):
         (folder / str(number)).mkdir()
-        for name, text in probe.files:
+        for name, text in test_input.files:
             (folder / str(number) / name).write_text(text)
 
 
@@ -42,24 +41,25 @@ def shows(folder: Path, switches: list[str], fault: str) -> bool:
         ).stdout
 
     rest = [each for each in switches if each != fault]
-    probes = list(enumerate(valid_probes(_OTHER_SEED)))
+    inputs = list(enumerate(valid_inputs(_OTHER_SEED)))
     # A stride visits every part early.
     return any(
-        printed(number, probe.arguments, switches) != printed(number, probe.arguments, rest)
-        for number, probe in sorted(probes, key=lambda each: each[0] % 12)
+        printed(number, test_input.arguments, switches)
+        != printed(number, test_input.arguments, rest)
+        for number, test_input in sorted(inputs, key=lambda each: each[0] % 12)
     )
 
 
-def trial(folder: Path, seed: int) -> tuple[set[str], set[str], set[str]]:
+def test_run(folder: Path, seed: int) -> tuple[set[str], set[str], set[str]]:
     """The mistakes planted, those that show, and those named."""
-    faults, habits = combination(seed, [mistake.id for mistake in MISTAKES])
-    os.environ["FAULTS"] = ",".join(faults + habits)
+    faults, harmless_choices = combination(seed, [mistake.id for mistake in MISTAKES])
+    os.environ["FAULTS"] = ",".join(faults + harmless_choices)
     with running() as runner:
-        sitting = Sitting(runner, folder / "BlottoGA", ASSIGNMENT)
-        trials = [sitting.attempt(probe) for probe in valid_probes(0)]
-        named = set(ASSIGNMENT.assess(trials, sitting.attempt).mistakes)
+        tester = ProgramTester(runner, folder / "BlottoGA", ASSIGNMENT)
+        test_runs = [tester.attempt(test_input) for test_input in valid_inputs(0)]
+        named = set(ASSIGNMENT.make_report(test_runs, tester.attempt).mistakes)
     ids = {fault: fault.partition(":")[0] for fault in faults}
-    shown = {ids[fault] for fault in faults if shows(folder, faults + habits, fault)}
+    shown = {ids[fault] for fault in faults if shows(folder, faults + harmless_choices, fault)}
     return set(ids.values()), shown, named
 
 
@@ -68,7 +68,7 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(2) as pool:
         compile_ga(Path(name) / "BlottoGA")
         write_other_inputs(Path(name))
-        results = list(pool.map(partial(trial, Path(name)), range(COMBINATIONS)))
+        results = list(pool.map(partial(test_run, Path(name)), range(COMBINATIONS)))
     showing = sum(len(shown) for _, shown, _ in results)
     found = sum(len(shown & named) for _, shown, named in results)
     false = sum(len(named - planted) for planted, _, named in results)

@@ -25,11 +25,11 @@ _PROGRAMS = {
 def bare_runs(program: Path, folder: Path) -> float:
     """The seconds that the inputs take with nothing watching or judging."""
     began = time.perf_counter()
-    for probe in ASSIGNMENT.probes(0):
-        for name, text in probe.files:
+    for test_input in ASSIGNMENT.inputs(0):
+        for name, text in test_input.files:
             (folder / name).write_text(text)
-        tool = ["valgrind", "--leak-check=full"] if probe.part == "memory" else []
-        subprocess.run([*tool, program, *probe.arguments], cwd=folder, capture_output=True)
+        tool = ["valgrind", "--leak-check=full"] if test_input.part == "memory" else []
+        subprocess.run([*tool, program, *test_input.arguments], cwd=folder, capture_output=True)
     return time.perf_counter() - began
 
 

@@ -7,19 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from blotto_check.grading.gradescope import gradescope_results, gradescope_zero
-from blotto_check.output.verdict import check_output
-from blotto_check.program.assignments import assignment_named
-from blotto_check.program.examination import Assignment, Examination
-from blotto_check.program.failure_folder import examples_of, failure_files, leave_failures
-from blotto_check.program.ga.prefixes import try_prefixes
-from blotto_check.program.running.runner import CannotRun, running, unwinding_on_sigterm
-from blotto_check.program.tester import Sitting
-from blotto_check.report import program_wording
-from blotto_check.report.output import Verdict
-from blotto_cli.check_report import examination_json, report_json, report_lines
+from blotto_check.grading.reports import gradescope_results, gradescope_zero
+from blotto_check.output.check import check_output
+from blotto_check.program.assignments import Assignment, assignment_named
+from blotto_check.program.failure_folder import failure_files, leave_failures
+from blotto_check.program.ga.own_command import check_own_command
+from blotto_check.program.tester import CannotRun, ProgramTester, running, unwinding_on_sigterm
+from blotto_check.report.as_json import report_json
+from blotto_check.report.as_text import report_text
+from blotto_check.report.model import ProgramReport, Report, Verdict
+from blotto_cli.check_options import add_check_options, chosen_points
 from blotto_cli.console import DONE, NO, NO_VERDICT, progress_line, read_input, warn
-from blotto_cli.exam_options import add_exam_options, chosen_points
 from blotto_core.course_ga.operations import operation_label
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.command import parse_command, shell_line
@@ -28,9 +26,12 @@ from blotto_core.formats.transcript import parse_transcript
 _STATUS = {Verdict.MATCH: DONE, Verdict.FORMAT: NO, Verdict.MISMATCH: NO}
 
 
-class _Findings(NamedTuple):
-    facts: dict[str, Any]
-    lines: list[str]
+class _Checked(NamedTuple):
+    report: Report
+    extra_keys: dict[str, Any]
+    """For --json."""
+    opening_lines: list[str]
+    """Printed above the report."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,96 +40,99 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "       blotto-lab check --program PATH [OPTION...] [-- VALUE... FILE... [OPERATION...]]"
     )
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--output", metavar="FILE", help="what your program printed; - for stdin")
-    source.add_argument("--program", metavar="PATH", type=Path, help="your executable")
+    source.add_argument(
+        "--output", metavar="FILE", help="a file with what your program printed, or - for stdin"
+    )
+    source.add_argument("--program", metavar="PATH", type=Path, help="your compiled program")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    add_exam_options(parser)
-    parser.add_argument("--gradescope", metavar="FILE", type=Path, help="write results.json there")
+    add_check_options(parser)
+    parser.add_argument(
+        "--gradescope",
+        metavar="FILE",
+        type=Path,
+        help="also write Gradescope's results to this file",
+    )
 
 
 @contextmanager
-def _sitting(options: argparse.Namespace, assignment: Assignment) -> Iterator[Sitting]:
-    with unwinding_on_sigterm(), running() as runner, progress_line("starting") as report:
-        yield Sitting(runner, options.program, assignment, options.timeout, report=report)
+def _tester(options: argparse.Namespace, assignment: Assignment) -> Iterator[ProgramTester]:
+    with unwinding_on_sigterm(), running() as runner, progress_line("starting") as on_stage:
+        yield ProgramTester(runner, options.program, assignment, options.timeout, on_stage=on_stage)
 
 
-def _check_output(options: argparse.Namespace) -> _Findings:
+def _check_output(options: argparse.Namespace) -> _Checked:
     run = parse_command(options.run_arguments).load()
     transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
     with progress_line("looking for the mistake"):
-        report = check_output(run, transcript)
-    return _Findings(report_json(report), report_lines(report))
+        return _Checked(check_output(run, transcript), {}, [])
 
 
-def _check_command(options: argparse.Namespace) -> _Findings:
+def _check_own_command(options: argparse.Namespace) -> _Checked:
     command = parse_command(options.run_arguments)
-    with _sitting(options, assignment_named("ga")) as sitting:
-        run, report = try_prefixes(sitting, command, options.seed)
-    facts = report_json(report) | {"runs": sitting.runs}
-    lines = [f"Ran the program {counted(sitting.runs, 'time')}."]
+    with _tester(options, assignment_named("ga")) as tester:
+        run, report = check_own_command(tester, command, options.seed)
+    keys, lines = {"runs": tester.runs}, [f"We ran your program {counted(tester.runs, 'time')}."]
     if report.verdict == Verdict.MISMATCH:
-        facts["step"] = step = len(run.operations)
-        culprit = (
+        keys["step"] = step = len(run.operations)
+        what = (
             operation_label(step, run.operations[-1]) if step else "reading and printing the files"
         )
-        lines.append(f"The first step that goes wrong is {culprit}.")
-    lines += [f"Note: {note}." for note in run.notes]
-    return _Findings(facts, [*lines, "", *report_lines(report)])
+        lines.append(f"The first step that goes wrong is {what}.")
+    return _Checked(report, keys, [*lines, *(f"Note: {note}." for note in run.notes), ""])
 
 
-def _save(examination: Examination, executable: str, program: Path) -> _Findings:
+def _save_failures(report: ProgramReport) -> Path | None:
     try:
-        folder = leave_failures(Path(), failure_files(examination, executable))
+        return leave_failures(Path(), failure_files(report))
     except OSError as error:
-        warn(f"blotto-lab: the failing inputs could not be saved here ({error.strerror})")
-        folder = None
-    if not folder:
-        return _Findings({}, [])
-    probe = next(iter(examples_of(examination).values())).trial.probe
-    command = program_wording.command_text(probe, executable).removeprefix("./")
-    theirs = shell_line([str(program), *probe.arguments]) + program_wording.redirection(probe)
-    lines = [f"The inputs below are saved in {folder}. There, this shows the first:", f"  {theirs}"]
-    return _Findings({"saved": str(folder), "command": command}, [*lines, ""])
+        warn(f"blotto-lab: the failing inputs could not be saved in this folder ({error.strerror})")
+        return None
 
 
-def _check_program(options: argparse.Namespace) -> _Findings:
+def _check_program(options: argparse.Namespace) -> _Checked:
     assignment = assignment_named(options.assignment)
     points = chosen_points(options, assignment)
     try:
-        with _sitting(options, assignment) as sitting:
-            examination = sitting.examine(options.seed)
+        with _tester(options, assignment) as tester:
+            report = tester.check_program(options.seed)
     except CannotRun as error:
         if options.gradescope:
             reason = f"There is no program to check. Did it build? ({error})"
             options.gradescope.write_bytes(gradescope_zero(reason).encode())
         raise
     if options.gradescope:
-        results = gradescope_results(examination, assignment.executable, points)
-        options.gradescope.write_bytes(results.encode())
-    saved = _save(examination, assignment.executable, sitting.program)
-    return _Findings(
-        examination_json(examination) | {"runs": sitting.runs} | saved.facts,
-        [
-            f"Ran the program {counted(sitting.runs, 'time')}.",
-            *(saved.lines or [""]),
-            *program_wording.report_lines(examination, assignment.executable),
-        ],
-    )
+        options.gradescope.write_bytes(gradescope_results(report, points).encode())
+    keys: dict[str, Any] = {"runs": tester.runs}
+    lines = [f"We ran your program {counted(tester.runs, 'time')}."]
+    if folder := _save_failures(report):
+        first = next(iter(report.examples.values())).test_run.input
+        keys |= {"saved": str(folder), "command": first.command(report.executable)}
+        lines += [
+            f"The failing inputs are saved in {folder}. To try the first, go there and run:",
+            f"    {shell_line([str(tester.program), *first.arguments])}{first.redirection}",
+        ]
+    return _Checked(report, keys, [*lines, ""])
 
 
 def main(options: argparse.Namespace) -> int:
     if options.points and not options.gradescope:
-        raise BlottoError("--points is for --gradescope; nothing else here gives points")
+        raise BlottoError("--points only works together with --gradescope")
     if options.program and not options.run_arguments:
-        findings = _check_program(options)
+        checked = _check_program(options)
     elif options.gradescope or options.assignment != "ga":
         option = "--gradescope" if options.gradescope else f"--assignment {options.assignment}"
         raise BlottoError(
-            f"{option} checks a whole program; expected --program, and no run after --"
+            f"{option} is for checking a whole program. Give --program PATH, and nothing after --"
         )
     elif not options.run_arguments:
-        raise BlottoError("no run to compare with; expected -- VALUE... FILE... after the options")
+        raise BlottoError(
+            "we need the command that made this output. Add its arguments after --, as in: -- 4 "
+            "3 2 1 a.in b.in -o"
+        )
     else:
-        findings = _check_command(options) if options.program else _check_output(options)
-    print(json.dumps(findings.facts, indent=2) if options.json else "\n".join(findings.lines))
-    return _STATUS.get(findings.facts["verdict"], NO_VERDICT)
+        checked = _check_own_command(options) if options.program else _check_output(options)
+    if options.json:
+        print(json.dumps(report_json(checked.report) | checked.extra_keys, indent=2))
+    else:
+        print(*checked.opening_lines, report_text(checked.report), sep="\n")
+    return _STATUS.get(checked.report.verdict, NO_VERDICT)

@@ -7,21 +7,18 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from tqdm import tqdm
-
-from blotto_check.grading.batch import Batch, claim_folder
-from blotto_check.grading.marking import Settings
+from blotto_check.grading.batch import Batch, GradingOptions, claim_folder
 from blotto_check.grading.reports import Grade, grades_of, write_reports
 from blotto_check.grading.submissions import find_submissions
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.examination import Status
-from blotto_check.program.running.runner import unwinding_on_sigterm
+from blotto_check.program.tester import unwinding_on_sigterm
+from blotto_check.report.model import PartStatus
+from blotto_cli.check_options import add_check_options, chosen_points
 from blotto_cli.console import DONE, progress_line, warn
-from blotto_cli.exam_options import add_exam_options, chosen_points
 from blotto_core.errors import BlottoError, counted, quoted
 
 _RIGHTS = (
-    "This builds and runs the students' code with your rights: it can read, change and send "
+    "This builds and runs the students' code with your rights. That code can read, change and send "
     "anything that you can. docs/grading.md shows how to do it in a container."
 )
 
@@ -34,10 +31,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="a folder or zip, holding a folder or zip for each student",
     )
-    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="for the results")
-    parser.add_argument("--build", metavar="CMD", default="make", help="default: make")
-    parser.add_argument("--jobs", metavar="N", type=int, help="at a time (default: one a core)")
-    add_exam_options(parser)
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, required=True, help="the folder for the results"
+    )
+    parser.add_argument(
+        "--build",
+        metavar="CMD",
+        default="make",
+        help="the command that builds a submission (default: make)",
+    )
+    parser.add_argument(
+        "--jobs",
+        metavar="N",
+        type=int,
+        help="how many to grade at once (default: one for each core)",
+    )
+    add_check_options(parser)
 
 
 def _cores() -> int:
@@ -46,31 +55,33 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _mark_the_rest(batch: Batch, jobs: int) -> None:
-    total = len(batch.submissions)
+def _grade_the_rest(batch: Batch, jobs: int) -> None:
+    def stage() -> str:
+        return f"{len(batch.done)} of {len(batch.submissions)} graded"
+
     try:
         with (
-            tqdm(total=total, initial=len(batch.done), unit="student") as progress,
+            progress_line(stage(), at_once=True) as on_stage,
             contextlib.closing(batch.remaining(jobs)) as records,
         ):
             for _ in records:
-                progress.update()
+                on_stage(stage())
     except KeyboardInterrupt:
-        warn(f"Stopped with {len(batch.done)} of {total} graded. Repeat the command to resume.")
+        warn(f"Stopped with {stage()}. Repeat the command to go on from here.")
         raise
 
 
 def _print_outcome(grades: list[Grade], out: Path) -> None:
-    examinations = [grade.record.examination for grade in grades]
+    reports = [grade.record.report for grade in grades]
     median = statistics.median(grade.total for grade in grades)
     print(f"Graded {counted(len(grades), 'student')}; the median is {median:.4g} out of 100.")
-    if unbuilt := examinations.count(None):
-        print(f"{counted(unbuilt, 'submission')} did not build; see {out / 'logs'}.")
+    if build_failure := reports.count(None):
+        print(f"{counted(build_failure, 'submission')} did not build; see {out / 'logs'}.")
     skips = [
-        f"{part.name} was skipped, at no cost, for {{}}. {part.detail}"
-        for each in filter(None, examinations)
+        f"{part.name} was skipped for {{}}, and no points were taken for it. {part.detail}"
+        for each in filter(None, reports)
         for part in each.parts
-        if part.status == Status.SKIPPED and not part.optional
+        if part.status == PartStatus.SKIPPED and not part.optional
     ]
     for skip in dict.fromkeys(skips):
         print(skip.format(counted(skips.count(skip), "student")))
@@ -83,14 +94,16 @@ def main(options: argparse.Namespace) -> int:
     if options.jobs is not None and options.jobs < 1:
         raise BlottoError(f"--jobs {options.jobs}; expected 1 or more")
     if out.resolve() == options.submissions.resolve():
-        raise BlottoError("--out is the folder of submissions; expected another")
+        raise BlottoError(
+            "--out is the folder of submissions. Choose another folder for the results"
+        )
     seconds = options.timeout or assignment.seconds
-    settings = Settings(assignment.name, options.build, options.seed, seconds)
+    grading = GradingOptions(assignment.name, options.build, options.seed, seconds)
     with unwinding_on_sigterm(), tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
         with progress_line("reading the submissions"):
             submissions, others = find_submissions(options.submissions, Path(scratch), out)
             claim_folder(out)
-            batch = Batch(submissions, settings, out)
+            batch = Batch(submissions, grading, out)
         warn(_RIGHTS)
         for name in others:
             warn(f"Left out {quoted(name)}, which is neither a folder nor a zip.")
@@ -99,7 +112,7 @@ def main(options: argparse.Namespace) -> int:
                 warn(f"{quoted(each.path.name)} is graded as {quoted(each.student)}.")
         if done := len(batch.done):
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
-        _mark_the_rest(batch, options.jobs or _cores())
+        _grade_the_rest(batch, options.jobs or _cores())
     grades = grades_of(batch.records, points)
     write_reports(out, grades, assignment, points)
     _print_outcome(grades, out)

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from blotto_check.output.children import Comparison, check_children
-from blotto_check.output.typed_children import parse_children
+from blotto_check.output.children import ChildrenReport, check_children, parse_children
+from blotto_check.report.outline import diagnosis_section
 from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.history import narrate_row
 from blotto_core.errors import BlottoError, counted
@@ -10,7 +10,7 @@ from blotto_ui.figures.drawings.birth import MOST_ROWS
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback, show_error
-from blotto_ui.widgets.reports import can_draw, show_birth, show_diagnosis
+from blotto_ui.widgets.reports import can_draw, example_downloads, show_birth, show_section
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
 from blotto_ui.widgets.uploads import paste_or_upload
@@ -29,7 +29,8 @@ with given:
         "Compare your children",
         "children",
         "The children pasted on Crossover",
-        "Paste the two or a whole output, or type them as parents are, a blank line apart.",
+        "Paste your two children, or your whole output. You can also type them like the parents, "
+        "with a blank line between them.",
         130,
     )
     st.button("Compare", type="primary")  # Leaving the box is what sends it.
@@ -50,7 +51,7 @@ def move(by: int) -> None:
 
 
 stage = present_stage()
-comparison: Comparison | None = None
+comparison: ChildrenReport | None = None
 sentence = narrate_row(birth, parents.names, stage)
 with findings:
     if pasted.strip():
@@ -62,13 +63,19 @@ with findings:
         except BlottoError as error:
             show_error(error)
     if comparison and comparison.positions:
-        st.text("They are individuals {} and {} of your output.".format(*comparison.positions))
+        st.text(
+            "The children are individuals {} and {} of your output.".format(*comparison.positions)
+        )
     if comparison and comparison.diagnosis:
-        show_diagnosis(comparison.diagnosis)
+        show_section(diagnosis_section(comparison.diagnosis))
+        example_downloads(comparison.diagnosis.mistakes, "named")
     if comparison and (aside := transcript.set_aside):
-        st.text(f"Set aside {counted(len(aside), 'line')}, from line {aside[0].number}.")
+        st.text(
+            f"We ignored {counted(len(aside), 'line')} of other text, starting at line "
+            f"{aside[0].number}."
+        )
 if comparison and stage == last_stage:
-    faults = counted(comparison.faults, "fault")
+    faults = counted(comparison.faults, "wrong or missing row")
     sentence = f"Your children have {faults}." if comparison.faults else "Your children are right."
 with top:
     headline("Crossover", sentence)
@@ -81,6 +88,6 @@ with picture:
             st.button("Show all", on_click=guarded_callback(tab.choose), args=("reveal", None))
             st.caption("Each row shows its number, its allocation, its weight and its probability.")
     else:
-        st.info(f"More than {MOST_ROWS} rows are too many to draw, so the children are text.")
+        st.info(f"We can draw at most {MOST_ROWS} rows, so the children are shown as text.")
         st.code(format_population(birth.children), language=None, height=300)
     show_birth(birth, parents.names, stage, marked)

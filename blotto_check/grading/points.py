@@ -1,10 +1,11 @@
-"""What each part is worth, and what an examination earns."""
+"""What each part is worth, and what a program earns."""
 
 import math
 import re
 from collections.abc import Mapping
 
-from blotto_check.program.examination import Assignment, Examination, PartResult, Status
+from blotto_check.program.assignments import Assignment
+from blotto_check.report.model import PartResult, PartStatus, ProgramReport
 from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal
 
@@ -19,6 +20,7 @@ _JSON_BREAKS = re.compile(r'[{}]|,(?=\s*")')
 
 
 def scaled(points: Points) -> dict[str, float]:
+    """The same shares, out of 100."""
     return {str(name): worth * TOTAL / sum(points.values()) for name, worth in points.items()}
 
 
@@ -44,7 +46,8 @@ def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict
                 if (number, entry) == entries[0] and not is_number(pair[2]):
                     continue  # A row of headings.
                 raise BlottoError(
-                    f"{quoted(pair[1])} is no part; expected {', '.join(assignment.points)}"
+                    f"{quoted(pair[1])} is not a part; expected one of "
+                    f"{', '.join(assignment.points)}"
                 )
             if name in given:
                 raise BlottoError(f"{name} is given twice; expected each part once")
@@ -57,12 +60,15 @@ def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict
 
 
 def _earns(part: PartResult) -> bool:
-    """What we could not try costs nothing. An extra that was left out is not that."""
-    return part.status == Status.PASS or (part.status == Status.SKIPPED and not part.optional)
+    """What we could not try costs nothing. But an optional part must pass."""
+    return part.status == PartStatus.PASS or (
+        part.status == PartStatus.SKIPPED and not part.optional
+    )
 
 
-def earned(examination: Examination | None, points: Points) -> dict[str, float]:
-    earning = {part.name for part in examination.parts if _earns(part)} if examination else set()
+def earned(report: ProgramReport | None, points: Points) -> dict[str, float]:
+    """The points for each part. With no report, there are none."""
+    earning = {part.name for part in report.parts if _earns(part)} if report else set()
     return {name: worth if name in earning else 0.0 for name, worth in points.items()}
 
 

@@ -1,5 +1,6 @@
-"""What a batch hands on: grades.csv, a page for each student, and the class's summary."""
+"""The files that grading writes: grades.csv, feedback pages, a summary and Gradescope's results."""
 
+import json
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +9,13 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from blotto_check.grading.batch import RECORDS, page_names
+from blotto_check.grading.batch import RECORDS, GradeRecord, page_names
 from blotto_check.grading.points import Points, earned, format_points
-from blotto_check.grading.record import Record
-from blotto_check.program.examination import Assignment, Status
-from blotto_check.report import program_wording
+from blotto_check.program.assignments import Assignment
+from blotto_check.report.as_html import STYLE, report_html
+from blotto_check.report.as_text import sections_text
+from blotto_check.report.model import PartStatus, ProgramReport
+from blotto_check.report.outline import Section, part_sections, printable, summary, tally
 from blotto_core.formats.exports import format_csv, write_atomically
 
 _MOST_CHARTED = 15
@@ -24,7 +27,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class Grade:
-    record: Record
+    record: GradeRecord
     page: str
     scores: dict[str, float]
 
@@ -33,17 +36,17 @@ class Grade:
         return sum(self.scores.values())
 
 
-def grades_of(records: Sequence[Record], points: Points) -> list[Grade]:
+def grades_of(records: Sequence[GradeRecord], points: Points) -> list[Grade]:
     pages = page_names([record.student for record in records])
-    return [Grade(each, pages[each.student], earned(each.examination, points)) for each in records]
+    return [Grade(each, pages[each.student], earned(each.report, points)) for each in records]
 
 
-def grades_csv(grades: Sequence[Grade], points: Points) -> str:
+def _grades_csv(grades: Sequence[Grade], points: Points) -> str:
     rows = (
         [
             grade.record.student,
             *map(format_points, (grade.total, *grade.scores.values())),
-            " ".join(grade.record.findings),
+            " ".join(grade.record.mistake_ids),
         ]
         for grade in grades
     )
@@ -51,14 +54,13 @@ def grades_csv(grades: Sequence[Grade], points: Points) -> str:
 
 
 def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
-    parts = [
-        part
-        for grade in grades
-        if grade.record.examination
-        for part in grade.record.examination.parts
-    ]
-    named = {each.id: each.explanation.partition(". ")[0] for p in parts for each in p.mistakes}
-    counts = Counter(finding for grade in grades for finding in grade.record.findings)
+    parts = [part for grade in grades if grade.record.report for part in grade.record.report.parts]
+    named = {
+        each.id: each.first_sentence.replace("Your program", "The program")
+        for p in parts
+        for each in p.mistakes
+    }
+    counts = Counter(result for grade in grades for result in grade.record.mistake_ids)
     totals = [grade.total for grade in grades]
     return {
         "grades": grades,
@@ -66,7 +68,7 @@ def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
         "median": statistics.median(totals),
         "commonest": sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_CHARTED],
         "meanings": _MEANINGS | named,
-        "statuses": list(Status),
+        "statuses": list(PartStatus),
         "tallies": {name: Counter(p.status for p in parts if p.name == name) for name in points},
     }
 
@@ -74,6 +76,7 @@ def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
 def write_reports(
     out: Path, grades: Sequence[Grade], assignment: Assignment, points: Points
 ) -> None:
+    """Write grades.csv, summary.html, and each student's feedback page and build log."""
     templates = Environment(
         loader=PackageLoader("blotto_check.grading"),
         autoescape=True,
@@ -82,21 +85,23 @@ def write_reports(
         lstrip_blocks=True,
     )
     templates.filters["points"] = format_points
-    templates.globals |= {
-        "wording": program_wording,
-        "executable": assignment.executable,
-        "worth": points,
-    }
+    templates.filters["printable"] = printable
+    templates.globals |= {"executable": assignment.executable, "worth": points, "style": STYLE}
     files = {}
     for grade in grades:
+        shown = {
+            name: f"{format_points(score)} / {format_points(points[name])}"
+            for name, score in grade.scores.items()
+        }
+        report = grade.record.report
         files[f"feedback/{grade.page}.html"] = templates.get_template("feedback.html").render(
-            grade=grade, record=grade.record, examination=grade.record.examination
+            grade=grade, report="".join(report_html(report, points=shown)) if report else ""
         )
-        files[f"logs/{grade.page}.txt"] = grade.record.log or f"{grade.record.unbuilt}\n"
+        files[f"logs/{grade.page}.txt"] = grade.record.log or f"{grade.record.build_failure}\n"
     files["summary.html"] = templates.get_template("summary.html").render(
         _class_facts(grades, points)
     )
-    files["grades.csv"] = grades_csv(grades, points)
+    files["grades.csv"] = _grades_csv(grades, points)
     # A student who has left the class must not keep a page from an earlier batch.
     pages = {grade.page for grade in grades}
     for record in (out / RECORDS).glob("*.json"):
@@ -106,3 +111,31 @@ def write_reports(
     for name, text in files.items():
         (out / name).parent.mkdir(exist_ok=True)
         write_atomically(out / name, text.encode())
+
+
+def gradescope_results(report: ProgramReport, points: Points) -> str:
+    """The text of Gradescope's results.json, with a test for each part."""
+    scores = earned(report, points)
+    tests = [
+        {
+            "name": part.name,
+            "score": round(scores[part.name], 2),
+            "max_score": round(points[part.name], 2),
+            "output": sections_text(
+                [
+                    Section("", [f"{part.status}: {part.detail}"]),
+                    *part_sections(part, report.executable),
+                ]
+            ),
+            "visibility": "visible",
+        }
+        for part in report.parts
+    ]
+    output = [summary(report), tally(report), *report.remarks]
+    results = {"score": round(sum(scores.values()), 2), "output": "\n".join(output), "tests": tests}
+    return json.dumps(results, indent=2) + "\n"
+
+
+def gradescope_zero(reason: str) -> str:
+    """Gradescope's results.json when there is no program to check."""
+    return json.dumps({"score": 0, "output": reason, "tests": []}, indent=2) + "\n"

@@ -29,12 +29,12 @@ class Submission:
     path: Path
 
 
-def _is_litter(name: str) -> bool:
+def _is_junk(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def _entries(folder: Path) -> list[Path]:
-    kept = (path for path in folder.iterdir() if not _is_litter(path.name))
+    kept = (path for path in folder.iterdir() if not _is_junk(path.name))
     return sorted(kept, key=lambda path: (path.name.casefold(), path.name))
 
 
@@ -55,7 +55,7 @@ def _is_submission(path: Path) -> bool:
 
 
 def _holds_a_class(folder: Path) -> bool:
-    """And not one student's work. Somebody may have handed in a loose file."""
+    """Whether it holds many students' work, and not one's. A loose file may be among it."""
     entries = _entries(folder)
     has_makefile = any(map(_is_makefile, entries))
     return not has_makefile and sum(map(_is_code, entries)) < sum(map(_is_submission, entries))
@@ -85,7 +85,7 @@ def _unzip(source: Path, target: Path, caps: tuple[Limit, Limit]) -> None:
 def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submission], list[str]]:
     """Each student's folder or zip, and the names of the other files there."""
     if not source.exists():
-        raise BlottoError(f"{source}: no such folder or zip")
+        raise BlottoError(f"{source}: there is no such folder or zip")
     folder = source
     if not source.is_dir():
         _unzip(source, folder := scratch / "class", _CLASS)
@@ -110,7 +110,7 @@ def _contents(root: Path) -> Iterator[Path]:
         return
     size = files = 0
     for folder, inner, names in os.walk(root):
-        inner[:] = sorted(name for name in inner if not _is_litter(name))
+        inner[:] = sorted(name for name in inner if not _is_junk(name))
         _STUDENT[1].check(files := files + 1)
         yield Path(folder)
         for path in (Path(folder, name) for name in sorted(names)):
@@ -121,6 +121,7 @@ def _contents(root: Path) -> Iterator[Path]:
 
 
 def fingerprint(submission: Submission) -> str:
+    """A hash of its files' names and contents."""
     digest = hashlib.sha256()
     for path in _contents(submission.path):
         digest.update(os.fsencode(path.relative_to(submission.path)) + b"\0")

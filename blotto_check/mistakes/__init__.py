@@ -1,9 +1,8 @@
-"""The catalogue of known mistakes. An entry lists the decisions of `Model` that go wrong."""
+"""The known mistakes. To add one, write an entry in `ga.py` or `equilibrium.py`."""
 
-from blotto_check.mistakes import breeding, ranking, reading
-from blotto_check.mistakes.entry import Changes, Form, Mistake
+from blotto_check.mistakes.ga import MISTAKES
+from blotto_check.mistakes.model import Mistake
 
-MISTAKES = (*breeding.MISTAKES, *reading.MISTAKES, *ranking.MISTAKES)
 BY_ID = {mistake.id: mistake for mistake in MISTAKES}
 
-__all__ = ["BY_ID", "MISTAKES", "Changes", "Form", "Mistake"]
+__all__ = ["BY_ID", "MISTAKES", "Mistake"]

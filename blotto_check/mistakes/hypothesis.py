@@ -1,17 +1,17 @@
-"""A guess at what is wrong with a program: some mistakes, each in one form, and its habits."""
+"""A hypothesis about a program: some mistakes, each in one variant, and its harmless choices."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from blotto_check.mistakes import BY_ID, MISTAKES, Changes, Form, Mistake
-from blotto_check.mistakes.model import CORRECT, Model
+from blotto_check.mistakes import BY_ID, MISTAKES
+from blotto_check.mistakes.model import CORRECT, Changes, Mistake, Model, Variant
 from blotto_core.course_ga.operations import OperationKind
 
 Decisions = frozenset[tuple[str, Any]]
-Spelling = tuple[tuple[str, int, int], ...]
-"""A guess as plain data: each mistake's id, and the numbers of its form and its habit."""
+HypothesisIds = tuple[tuple[str, int, int], ...]
+"""A hypothesis as plain data: each mistake's id, and its variant and harmless choice by number."""
 
 _IN_CROSS = (
     "changes_side",
@@ -50,23 +50,26 @@ def made_in(changes: Changes, kinds: frozenset[OperationKind]) -> Decisions:
 
 @lru_cache(maxsize=256)
 def model_of(decisions: Decisions) -> Model:
+    """The model that makes these decisions, and all others correctly."""
     return Model(**dict(decisions)) if decisions else CORRECT
 
 
 @dataclass(frozen=True)
-class Guess:
-    forms: tuple[tuple[Mistake, Form], ...] = ()
-    habits: Decisions = frozenset()
+class Hypothesis:
+    variants: tuple[tuple[Mistake, Variant], ...] = ()
+    harmless_choices: Decisions = frozenset()
 
     @property
     def mistakes(self) -> tuple[Mistake, ...]:
-        held = dict(self.forms)
-        return tuple(mistake for mistake in MISTAKES if mistake in held)
+        included = dict(self.variants)
+        return tuple(mistake for mistake in MISTAKES if mistake in included)
 
     @cached_property
     def changes(self) -> Changes:
-        wrong = {name: value for _, form in self.forms for name, value in form.changes.items()}
-        return dict(self.habits) | wrong
+        wrong = {
+            name: value for _, variant in self.variants for name, value in variant.changes.items()
+        }
+        return dict(self.harmless_choices) | wrong
 
     @cached_property
     def _decisions(self) -> dict[frozenset[OperationKind], Decisions]:
@@ -82,40 +85,52 @@ class Guess:
         return model_of(frozenset(self.changes.items()))
 
     @property
-    def spelling(self) -> Spelling:
-        def habit(mistake: Mistake) -> int:
-            return next(n for n, each in enumerate(mistake.habits) if each.items() <= self.habits)
+    def ids(self) -> HypothesisIds:
+        def choice(mistake: Mistake) -> int:
+            return next(
+                n
+                for n, each in enumerate(mistake.harmless_choices)
+                if each.items() <= self.harmless_choices
+            )
 
-        return tuple((each.id, each.forms.index(form), habit(each)) for each, form in self.forms)
+        return tuple(
+            (each.id, each.variants.index(variant), choice(each)) for each, variant in self.variants
+        )
 
     @staticmethod
-    def spelt(spelling: Spelling) -> "Guess":
-        guess = Guess()
-        for name, form, habit in spelling:
-            guess = guess.adding(BY_ID[name], BY_ID[name].forms[form], BY_ID[name].habits[habit])
-        return guess
+    def from_ids(ids: HypothesisIds) -> "Hypothesis":
+        hypothesis = Hypothesis()
+        for name, variant, choice in ids:
+            hypothesis = hypothesis.adding(
+                BY_ID[name], BY_ID[name].variants[variant], BY_ID[name].harmless_choices[choice]
+            )
+        return hypothesis
 
-    def without(self, mistake: Mistake) -> "Guess":
-        forms = tuple(each for each in self.forms if each[0] is not mistake)
-        used = {name for each, _ in forms for name in each.habits[0]}
-        return Guess(forms, frozenset(each for each in self.habits if each[0] in used))
+    def without(self, mistake: Mistake) -> "Hypothesis":
+        variants = tuple(each for each in self.variants if each[0] is not mistake)
+        used = {name for each, _ in variants for name in each.harmless_choices[0]}
+        return Hypothesis(
+            variants, frozenset(each for each in self.harmless_choices if each[0] in used)
+        )
 
-    def adding(self, mistake: Mistake, form: Form, habit: Changes) -> "Guess":
-        """With this form, in place of any that it contradicts."""
-        guess = self.without(mistake)
-        for other, held in guess.forms:
-            if held.changes.keys() & form.changes.keys():
-                guess = guess.without(other)
-        habits = frozenset((dict(guess.habits) | habit).items())
-        return Guess((*guess.forms, (mistake, form)), habits)
+    def adding(self, mistake: Mistake, variant: Variant, choice: Changes) -> "Hypothesis":
+        """With this variant, in place of any that it contradicts."""
+        hypothesis = self.without(mistake)
+        for other, its_variant in hypothesis.variants:
+            if its_variant.changes.keys() & variant.changes.keys():
+                hypothesis = hypothesis.without(other)
+        harmless_choices = frozenset((dict(hypothesis.harmless_choices) | choice).items())
+        return Hypothesis((*hypothesis.variants, (mistake, variant)), harmless_choices)
 
     def extensions(
         self, mistakes: Iterable[Mistake], kinds: frozenset[OperationKind]
-    ) -> Iterator["Guess"]:
+    ) -> Iterator["Hypothesis"]:
         """With one of the mistakes added or changed, in every way that such a run could show."""
         for mistake in mistakes:
-            shows = bool(made_in(mistake.habits[0], kinds))
-            for form in mistake.forms:
-                if made_in(form.changes, kinds):
-                    for habit in mistake.habits if shows else mistake.habits[:1]:
-                        yield self.adding(mistake, form, habit)
+            shows = bool(made_in(mistake.harmless_choices[0], kinds))
+            for variant in mistake.variants:
+                if made_in(variant.changes, kinds):
+                    for choice in (
+                        mistake.harmless_choices if shows else mistake.harmless_choices[:1]
+                    ):
+                        yield self.adding(mistake, variant, choice)

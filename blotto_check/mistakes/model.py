@@ -1,21 +1,38 @@
-"""A model of a student's program: each decision it makes, with the right one as the default.
+"""A model of a student's BlottoGA, and what a known mistake changes in it.
 
-Each decision is a field of its own, so that any mistakes can be combined.
+Each decision that the program makes is a field of `Model`, with the right choice as its default.
+A mistake replaces some of the fields, so any mistakes can be combined.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from blotto_core.course_ga.crossover import Source, sources
-from blotto_core.course_ga.engine import all_but_last, pairs_in_order
+from blotto_core.course_ga.engine import Run, all_but_last, pairs_in_order
 from blotto_core.course_ga.operations import Operation, OperationKind
+from blotto_core.formats.command import parse_command
 from blotto_core.game import Allocation
 from blotto_core.population import tie_groups
 from blotto_core.roster import Entry
 from blotto_core.scoring import Floats
 from blotto_core.strategy import Row, Rows, merged
+
+
+class Part(StrEnum):
+    """The parts of the assignment, in the order in which they build on each other."""
+
+    READING = "reading"
+    PRINTING = "printing"
+    DROP = "drop"
+    CROSSOVER = "crossover"
+    ORDER = "order"
+    SEQUENCE = "sequence"
+    BAD_INPUT = "bad-input"
+    MEMORY = "memory"
+
 
 RowFilter = Callable[[Iterable[Row]], Iterable[Row]]
 Arranger = Callable[[Iterable[Row], RowFilter], Iterable[Row]]
@@ -23,7 +40,7 @@ Arranger = Callable[[Iterable[Row], RowFilter], Iterable[Row]]
 Pair = tuple[int, int]
 
 
-class Held(NamedTuple):
+class ModelStrategy(NamedTuple):
     """A strategy as a program holds it, which may be unsorted, unmerged or wrongly totalled."""
 
     rows: Rows
@@ -84,12 +101,12 @@ class Model:
     merge_child: RowFilter = merged
     sort_child: Arranger = lambda rows, sort: sort(rows)
     finish_child: RowFilter = unchanged
-    child_total: Callable[[Rows, Held], float] = lambda rows, parent: total_of(rows)
+    child_total: Callable[[Rows, ModelStrategy], float] = lambda rows, parent: total_of(rows)
     children_step: int = 1
     pair_up: Callable[[int], Iterable[Pair]] = pairs_in_order
     pair_order: Callable[[Pair], Pair] | None = None
 
-    divisor: Callable[[Held], float] = lambda held: held.total_weight
+    divisor: Callable[[ModelStrategy], float] = lambda strategy: strategy.total_weight
     draw: float = 0.5
     share: Callable[[int], float] = lambda value: value / 2
     whole_target: bool = False
@@ -119,35 +136,35 @@ class Model:
             rows += rows[-1:]
         return self.read_weights(rows[: self.most_rows])
 
-    def load(self, entry: Entry) -> Held:
+    def load(self, entry: Entry) -> ModelStrategy:
         arranged = self.sort_file(self.merge_file(self.read(entry)), self._sorted)
         rows = tuple(self.finish_file(arranged))
-        return Held(rows, total_of(rows))
+        return ModelStrategy(rows, total_of(rows))
 
-    def children(self, first: Held, second: Held) -> list[Held]:
+    def children(self, first: ModelStrategy, second: ModelStrategy) -> list[ModelStrategy]:
         parents = first, second
         shorter = min(len(first.rows), len(second.rows))
-        hands: tuple[list[Source], list[Source]] = [], []
+        received: tuple[list[Source], list[Source]] = [], []
         for side, parent in enumerate(parents):
             for source in sources(len(parent.rows), side):
                 if source.row < shorter or self.tail == Tail.CROSSED:
-                    hands[side ^ self.changes_side(source.row, len(parent.rows))].append(source)
+                    received[side ^ self.changes_side(source.row, len(parent.rows))].append(source)
                 elif self.tail == Tail.STAYS:
-                    hands[side].append(source)
+                    received[side].append(source)
         born = []
-        for hand, parent in zip(hands, parents, strict=True):
-            dealt = [parents[side].rows[row] for row, side in sorted(hand, key=self.insertion)]
+        for own, parent in zip(received, parents, strict=True):
+            dealt = [parents[side].rows[row] for row, side in sorted(own, key=self.insertion)]
             arranged = self.sort_child(self.merge_child(dealt), self._sorted)
             rows = tuple(self.finish_child(arranged))
-            born.append(Held(rows, self.child_total(rows, parent)))
+            born.append(ModelStrategy(rows, self.child_total(rows, parent)))
         return born[:: self.children_step]
 
     def pairs(self, count: int) -> Iterable[Pair]:
         pairs = self.pair_up(count)
         return sorted(pairs, key=self.pair_order) if self.pair_order else pairs
 
-    def show(self, held: Held) -> Rows:
-        return tuple(self.show_weights(self.show_scale(held.rows)))[:: self.show_step]
+    def show(self, strategy: ModelStrategy) -> Rows:
+        return tuple(self.show_weights(self.show_scale(strategy.rows)))[:: self.show_step]
 
     def sizes(self, size: int, operations: Iterable[Operation]) -> list[int]:
         """The population's size at each step, up to any operation that no longer fits it."""
@@ -164,3 +181,49 @@ class Model:
 
 
 CORRECT = Model()
+
+
+Changes = dict[str, Any]
+
+
+class Variant:
+    """One way to make a mistake: the part that it belongs to, and the decisions that it changes."""
+
+    def __init__(self, part: Part, **changes: Any) -> None:
+        self.part, self.changes = part, changes
+
+
+@dataclass(frozen=True, eq=False)
+class MistakeText:
+    """What a student is told about a known mistake."""
+
+    id: str
+    does: str
+    """Completes the sentence "Your program ..."."""
+    should: str
+    """Completes the sentence "It should ..."."""
+    where: str
+    """Where to look in the code, in whole sentences."""
+
+    @property
+    def explanation(self) -> str:
+        return f"Your program {self.does}. It should {self.should}."
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake(MistakeText):
+    """A known mistake of a BlottoGA."""
+
+    variants: list[Variant]
+    """The first is the usual one."""
+    command: str
+    files: tuple[str, ...]
+    """With `command`, the smallest input that shows the first variant."""
+    harmless_choices: tuple[Changes, ...] = ({},)
+    """Choices that are harmless in a right program, but change what this mistake prints."""
+
+    @cached_property
+    def example(self) -> Run:
+        command = parse_command(self.command.split())
+        texts = dict(zip(command.files, self.files, strict=True))
+        return command.load(lambda name: texts[name].encode())

@@ -1,26 +1,90 @@
-"""Judging one crossover: the student's two children, alone or within a whole output."""
+"""Checking one crossover: reading a student's two children, and comparing them with ours."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 from blotto_check.output.diagnosis import Diagnosis, diagnose
 from blotto_check.output.marks import Marked, mark_children
-from blotto_check.output.replay import PreparedRun
-from blotto_check.output.ties import Target
+from blotto_check.output.replay import OutputToMatch, PreparedRun
+from blotto_core import limits
 from blotto_core.course_ga.crossover import Birth
 from blotto_core.course_ga.engine import Run, pairs_in_order
 from blotto_core.course_ga.operations import Operation, OperationKind
-from blotto_core.errors import BlottoError, counted
-from blotto_core.formats.transcript import Transcript
+from blotto_core.errors import BlottoError, counted, error_location, quoted
+from blotto_core.formats.text import decode, is_number, parse_decimal, parse_whole
+from blotto_core.formats.transcript import (
+    HEADING,
+    LONGEST_LINE,
+    Line,
+    Transcript,
+    parse_row,
+    printed_lines,
+)
+from blotto_core.game import Game
 from blotto_core.roster import Roster
-from blotto_core.strategy import Rows
+from blotto_core.strategy import Row, Rows
+
+_TYPED_HEADING = re.compile(r"((first|second)\s+child|child\s*[0-9ab])\s*:?", re.IGNORECASE)
+_MEANT_AS_A_ROW = re.compile(r"[\[(]\s*[0-9]+[\s,;]+[0-9].*|[0-9.]\S*[\s,;]+[\[(]?[0-9].*")
+
+
+def _typed_row(words: list[str], game: Game) -> Row | None:
+    """Bare numbers. The weight comes first, unless only the other way round uses all the units."""
+    if len(words) != game.battlefields + 1 or not all(map(is_number, words)):
+        return None
+    readings = [
+        (tuple(map(parse_whole, counts)), float(parse_decimal(weight, "the weight", "a number")))
+        for weight, counts in ((words[0], words[1:]), (words[-1], words[:-1]))
+        if all(word.isdecimal() for word in counts)
+    ]
+    return min(readings, key=lambda row: sum(row[0]) != game.units, default=None)
+
+
+def _row(line: Line, game: Game) -> Row | None:
+    if typed := _typed_row(line.text.partition("#")[0].split(), game):
+        return typed
+    if printed := parse_row(line, game.battlefields):
+        return printed.row
+    if _MEANT_AS_A_ROW.fullmatch(line.text.strip()):
+        raise BlottoError(
+            f"{quoted(line.text.strip())} cannot be read as a row; expected a weight and "
+            f"{game.battlefields} unit counts, or a row as BlottoGA prints it"
+        )
+    return None
+
+
+def parse_children(data: bytes | str, source: str, game: Game) -> Transcript:
+    """Headings separate the individuals or, where there are none, blank lines do."""
+    lines = [Line(n, text[:LONGEST_LINE]) for n, text in printed_lines(decode(data, source))]
+    headings = {
+        line
+        for line in lines
+        if HEADING.fullmatch(line.text.strip()) or _TYPED_HEADING.fullmatch(line.text.strip())
+    }
+    individuals: list[list[Row]] = [] if headings else [[]]
+    aside = []
+    for line in lines:
+        with error_location(source, line.number):
+            if line in headings or (not headings and not line.text.strip() and individuals[-1]):
+                limits.STRATEGIES.check(len(individuals))
+                individuals.append([])
+            elif individuals and (row := _row(line, game)):
+                individuals[-1].append(row)
+            elif line.text.strip():
+                aside.append(line)
+    kept = tuple(tuple(rows) for rows in individuals if rows or headings)
+    return Transcript(kept, set_aside=tuple(aside))
+
 
 _MOST_CLONES = 6
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ChildrenReport:
+    """A student's two children, marked against ours."""
+
     marked: tuple[Marked, ...]
     diagnosis: Diagnosis | None
     positions: tuple[int, int] | None
@@ -33,7 +97,7 @@ class Comparison:
 
 def _holders(transcript: Transcript, rows: Rows) -> list[int]:
     """The individuals that print exactly these rows."""
-    target = Target(transcript)
+    target = OutputToMatch(transcript)
     return [n for n in range(len(transcript.individuals)) if target.accepts(n, rows)]
 
 
@@ -72,13 +136,13 @@ def _candidates(birth: Birth, transcript: Transcript) -> Iterator[tuple[int, int
         yield from ((one, two) for one, two in product(*children) if one != two)
 
 
-def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> Comparison:
+def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> ChildrenReport:
     """Mark a birth's children. A transcript of more than two individuals is searched for them."""
     count = len(transcript.individuals)
     if count < 2:
         raise BlottoError(
-            f"found {counted(count, 'child', 'children')}; expected two, with a blank line "
-            "between them or each under a heading such as OFFSPRING 0"
+            f"We found {counted(count, 'child', 'children')}, but need two. Put a blank line "
+            "between them, or put each under a heading such as OFFSPRING 0."
         )
 
     def pair_at(places: tuple[int, int]) -> Transcript:
@@ -91,15 +155,18 @@ def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> Com
     )
     if places is None:
         raise BlottoError(
-            f"none of these {count:,} individuals can be told to be the children of these parents; "
-            "choose their birth, or paste only the two children"
+            f"We cannot tell which of these {count:,} individuals are the children of these "
+            "parents. Choose other parents above, or paste only the two children."
         )
     children = pair_at(places)
     printed = {allocation for rows in children.individuals for allocation, _ in rows}
     if printed and printed.isdisjoint(map(birth.allocation, birth.order)):
-        raise BlottoError("your children share no allocation with these parents; choose theirs")
-    comparison = Comparison(mark_children(birth, children), None, places if count > 2 else None)
+        raise BlottoError(
+            "None of your children's rows comes from these parents. Choose the parents that you "
+            "crossed."
+        )
+    comparison = ChildrenReport(mark_children(birth, children), None, places if count > 2 else None)
     if not comparison.faults:
         return comparison
     prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(OperationKind.CROSS, 2),)))
-    return replace(comparison, diagnosis=diagnose([(prepared, Target(children, first=2))]))
+    return replace(comparison, diagnosis=diagnose([(prepared, OutputToMatch(children, first=2))]))

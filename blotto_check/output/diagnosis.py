@@ -1,7 +1,7 @@
 """Naming the mistakes behind one output, by replaying under each, and then each pair.
 
 One output cannot support more: some three of the catalogue would reproduce almost anything. A
-program's many outputs can, and `ga.fitting` names any number from those.
+program's many outputs can, and `program.ga.search` names any number from those.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,21 +9,28 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from blotto_check.mistakes import MISTAKES, Mistake
-from blotto_check.mistakes.hypothesis import Decisions, Guess, model_of
+from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
 from blotto_check.mistakes.model import CORRECT, Model
-from blotto_check.output.replay import Allowance, BoundHit, PreparedRun, Replay
-from blotto_check.output.ties import Finding, Target, search_ties
+from blotto_check.output.replay import (
+    BudgetSpent,
+    OutputToMatch,
+    PreparedRun,
+    Replay,
+    TieSearchResult,
+    WorkBudget,
+    search_ties,
+)
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.population_text import format_population
 
 Explanation = tuple[Mistake, ...]
-Evidence = tuple[PreparedRun, Target]
+Evidence = tuple[PreparedRun, OutputToMatch]
 
 _LARGEST_POOL = 2_000
 _LARGEST_DEMONSTRATION = 2_000
-_ALLOWANCE = 6_000_000
+_TOTAL_BUDGET = 6_000_000
 # Each replay may do a few times the work of the run itself, on orders of ties.
-_REPLAY_ALLOWANCE, _REPLAY_FACTOR = 3_000, 6
+_REPLAY_BUDGET, _REPLAY_FACTOR = 3_000, 6
 
 
 @dataclass(frozen=True)
@@ -31,30 +38,31 @@ class Diagnosis:
     explanations: tuple[Explanation, ...] = ()
     """Each reproduces the output exactly. Pairs are tried only if no single mistake does."""
     complete: bool = True
-    """False if a bound left some replays untried or unfinished."""
+    """False if the budget left some replays untried or unfinished."""
 
     @property
     def mistakes(self) -> list[Mistake]:
         return list(dict.fromkeys(each for group in self.explanations for each in group))
 
 
-def allowance_for(prepared: PreparedRun) -> Allowance:
-    return Allowance(_REPLAY_ALLOWANCE + _REPLAY_FACTOR * prepared.cost)
+def budget_for(prepared: PreparedRun) -> WorkBudget:
+    """The work that one replay may do, orders of ties included."""
+    return WorkBudget(_REPLAY_BUDGET + _REPLAY_FACTOR * prepared.cost)
 
 
-def replayed(evidence: Evidence, model: Model, allowance: Allowance) -> Finding:
+def replayed(evidence: Evidence, model: Model, budget: WorkBudget) -> TieSearchResult:
     """Whether a model prints an output, under any order of ties."""
     prepared, target = evidence
     if prepared.final_size(model) != target.end:
-        return Finding()
-    return search_ties(Replay(prepared, model, allowance), target)
+        return TieSearchResult()
+    return search_ties(Replay(prepared, model, budget), target)
 
 
-class _Trial:
+class _HypothesisTester:
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         self.evidence = evidence
         self.kinds = frozenset().union(*(prepared.kinds for prepared, _ in evidence))
-        self.left = _ALLOWANCE
+        self.left = _TOTAL_BUDGET
         self.complete = True
         self.refuted: set[Decisions] = set()
 
@@ -62,15 +70,15 @@ class _Trial:
         if self.left <= 0:
             self.complete = False
             return False
-        allowance = allowance_for(evidence[0])
-        self.left -= allowance.left
-        finding = replayed(evidence, model, allowance)
-        self.left += allowance.left
-        self.complete &= finding.found or not finding.bound_hit
-        return finding.found
+        budget = budget_for(evidence[0])
+        self.left -= budget.left
+        result = replayed(evidence, model, budget)
+        self.left += budget.left
+        self.complete &= result.found or not result.budget_spent
+        return result.found
 
-    def reproduces(self, guess: Guess) -> bool:
-        decisions = guess.decisions(self.kinds)
+    def reproduces(self, hypothesis: Hypothesis) -> bool:
+        decisions = hypothesis.decisions(self.kinds)
         if decisions in self.refuted:
             return False
         model = model_of(decisions)
@@ -79,53 +87,55 @@ class _Trial:
         self.refuted.add(decisions)
         return False
 
-    def singles(self) -> Iterator[Guess]:
-        return Guess().extensions(MISTAKES, self.kinds)
+    def singles(self) -> Iterator[Hypothesis]:
+        return Hypothesis().extensions(MISTAKES, self.kinds)
 
-    def _distinct_singles(self) -> list[Guess]:
-        """One of the forms of a mistake that print alike here, and none that cannot matter."""
+    def _distinct_singles(self) -> list[Hypothesis]:
+        """Of a mistake's variants that print alike here, one. None that cannot matter."""
         prepared = self.evidence[0][0]
         entries = prepared.run.entries
-        kept: dict[tuple[Explanation, str | None], Guess] = {}
-        for guess in self.singles():
+        kept: dict[tuple[Explanation, str | None], Hypothesis] = {}
+        for hypothesis in self.singles():
             if self.left <= 0:
                 self.complete = False
                 break
             self.left -= prepared.cost
-            model = guess.model
+            model = hypothesis.model
             printed = printed_by(prepared, model)
-            only_reads = guess.decisions(frozenset()) == guess.decisions(self.kinds)
+            only_reads = hypothesis.decisions(frozenset()) == hypothesis.decisions(self.kinds)
             if not only_reads or any(
                 model.show(model.load(entry)) != entry.strategy.rows for entry in entries
             ):
-                kept.setdefault((guess.mistakes, printed), guess)
+                kept.setdefault((hypothesis.mistakes, printed), hypothesis)
         return list(kept.values())
 
-    def pairs(self) -> Iterator[Guess]:
+    def pairs(self) -> Iterator[Hypothesis]:
         for first, second in combinations(self._distinct_singles(), 2):
-            if (both := first.adding(*second.forms[0], dict(second.habits))).forms[1:]:
+            if (both := first.adding(*second.variants[0], dict(second.harmless_choices))).variants[
+                1:
+            ]:
                 yield both
 
 
-def fitting_guesses(evidence: Sequence[Evidence]) -> tuple[list[Guess], bool]:
-    """The smallest guesses that account for all the outputs, and whether all could be tried."""
+def fitting_hypotheses(evidence: Sequence[Evidence]) -> tuple[list[Hypothesis], bool]:
+    """The smallest hypotheses that explain all the outputs, and whether all could be tried."""
     if any(len(prepared.pool.array) > _LARGEST_POOL for prepared, _ in evidence):
         return [], False
-    trial = _Trial(evidence)
-    found: dict[Explanation, Guess] = {}
-    for guesses in (trial.singles(), trial.pairs()):
-        for guess in guesses:
-            if trial.reproduces(guess):
-                found.setdefault(guess.mistakes, guess)
+    test_run = _HypothesisTester(evidence)
+    found: dict[Explanation, Hypothesis] = {}
+    for hypotheses in (test_run.singles(), test_run.pairs()):
+        for hypothesis in hypotheses:
+            if test_run.reproduces(hypothesis):
+                found.setdefault(hypothesis.mistakes, hypothesis)
         if found:
             break
-    return list(found.values()), trial.complete
+    return list(found.values()), test_run.complete
 
 
 def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     """The fewest mistakes that account for all the outputs. Put a wrong output first."""
-    guesses, complete = fitting_guesses(evidence)
-    return Diagnosis(tuple(guess.mistakes for guess in guesses), complete)
+    hypotheses, complete = fitting_hypotheses(evidence)
+    return Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
 
 
 def printed_by(prepared: PreparedRun, model: Model) -> str | None:
@@ -133,17 +143,17 @@ def printed_by(prepared: PreparedRun, model: Model) -> str | None:
     if prepared.final_size(model) is None:
         return None
     try:
-        return format_population(Replay(prepared, model, Allowance(_ALLOWANCE)).output())
-    except BoundHit:
+        return format_population(Replay(prepared, model, WorkBudget(_TOTAL_BUDGET)).output())
+    except BudgetSpent:
         return None
 
 
 def mistaken_outputs(prepared: PreparedRun) -> dict[Mistake, str | None]:
-    """What a small run prints under each mistake's usual form, or None if that changes nothing."""
+    """What a small run prints under each mistake's usual variant, or None if it is right."""
     if prepared.cost > _LARGEST_DEMONSTRATION or len(prepared.pool.array) > _LARGEST_POOL:
         return {}
     right = printed_by(prepared, CORRECT)
-    outputs = {each: printed_by(prepared, Model(**each.forms[0].changes)) for each in MISTAKES}
+    outputs = {each: printed_by(prepared, Model(**each.variants[0].changes)) for each in MISTAKES}
     return {mistake: None if text == right else text or "" for mistake, text in outputs.items()}
 
 

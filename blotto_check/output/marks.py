@@ -34,6 +34,7 @@ class Marked:
 def mark_rows(
     ours: Strategy, transcript: Transcript, position: int, sibling: Collection[Allocation] = ()
 ) -> Marked:
+    """Mark each row of one printed individual. `sibling` has the other child's allocations."""
     rows = transcript.individuals[position] if position < len(transcript.individuals) else ()
     weights = dict(ours.rows)
     printed = list(dict.fromkeys(allocation for allocation, _ in rows))

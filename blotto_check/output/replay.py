@@ -1,15 +1,27 @@
-"""A run under a model. Members are numbers standing for what the model holds, so each distinct
-crossover is worked out once however many orders of ties are tried."""
+"""Replaying a run under a model, and searching for an order of ties that prints a given output.
+
+Members are numbers that stand for the model's strategies, so each distinct crossover is worked out
+once, however many orders of ties are tried.
+
+Before a later -o, only who is present matters. So the search tries each distinct way to share a tie
+among ranks that are treated differently, and meets each population once. After the last -o, the
+output says who must stand where, so the search backtracks along it. No valid order is left out.
+"""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, product
+from typing import NamedTuple
 
 import numpy as np
 
-from blotto_check.mistakes.model import CORRECT, Held, Model, Scoring, Summing
+from blotto_check.mistakes.model import CORRECT, Model, ModelStrategy, Scoring, Summing
 from blotto_core.course_ga.engine import Engine, Run
 from blotto_core.course_ga.operations import Operation, OperationKind
+from blotto_core.formats.transcript import Transcript
 from blotto_core.pool import Pool
 from blotto_core.population import tie_groups
 from blotto_core.scoring import Floats
@@ -18,11 +30,11 @@ from blotto_core.strategy import Rows
 Members = tuple[int, ...]
 
 
-class BoundHit(Exception):
-    """The search used up its allowance."""
+class BudgetSpent(Exception):
+    """The search used up its budget."""
 
 
-class Allowance:
+class WorkBudget:
     """Work left, in rows handled. Counting work and not time gives every machine one verdict."""
 
     def __init__(self, rows: int) -> None:
@@ -31,7 +43,7 @@ class Allowance:
     def spend(self, rows: int) -> None:
         self.left -= rows
         if self.left < 0:
-            raise BoundHit
+            raise BudgetSpent
 
 
 class PreparedRun:
@@ -65,9 +77,9 @@ class PreparedRun:
     @cached_property
     def cost(self) -> int:
         """The work of one correct replay."""
-        allowance = Allowance(sys.maxsize)
-        Replay(self, CORRECT, allowance).output()
-        return sys.maxsize - allowance.left
+        budget = WorkBudget(sys.maxsize)
+        Replay(self, CORRECT, budget).output()
+        return sys.maxsize - budget.left
 
     def table(self, scoring: Scoring) -> Floats:
         """Every allocation against every other. Unlike the pool's, it may be lopsided."""
@@ -84,18 +96,20 @@ class PreparedRun:
 
 
 class Replay:
-    def __init__(self, prepared: PreparedRun, model: Model, allowance: Allowance) -> None:
-        self.prepared, self.model, self.allowance = prepared, model, allowance
-        self.held: list[Held] = []
-        self._numbers: dict[Held, int] = {}
+    """One run, as a program with this model would do it."""
+
+    def __init__(self, prepared: PreparedRun, model: Model, budget: WorkBudget) -> None:
+        self.prepared, self.model, self.budget = prepared, model, budget
+        self.strategies: list[ModelStrategy] = []
+        self._numbers: dict[ModelStrategy, int] = {}
         self._children: dict[tuple[int, int], list[int]] = {}
         self._engine = Engine[int](self._stable_order, self.children, model.pairs, model.survivors)
 
-    def _number(self, held: Held) -> int:
-        self.allowance.spend(len(held.rows) + 5)
-        number = self._numbers.setdefault(held, len(self.held))
-        if number == len(self.held):
-            self.held.append(held)
+    def _number(self, strategies: ModelStrategy) -> int:
+        self.budget.spend(len(strategies.rows) + 5)
+        number = self._numbers.setdefault(strategies, len(self.strategies))
+        if number == len(self.strategies):
+            self.strategies.append(strategies)
         return number
 
     def start(self) -> Members:
@@ -103,31 +117,31 @@ class Replay:
 
     def children(self, first: int, second: int) -> list[int]:
         if (first, second) not in self._children:
-            born = self.model.children(self.held[first], self.held[second])
+            born = self.model.children(self.strategies[first], self.strategies[second])
             self._children[first, second] = [self._number(child) for child in born]
         return self._children[first, second]
 
     def apply(self, operations: Sequence[Operation], members: Members) -> Members:
         for operation in operations:
             members = self._engine.apply(operation, members)
-            self.allowance.spend(len(members) // 8 + 1)
+            self.budget.spend(len(members) // 8 + 1)
         return members
 
     def shown(self, member: int) -> Rows:
-        return self.model.show(self.held[member])
+        return self.model.show(self.strategies[member])
 
     def output(self) -> Iterator[Rows]:
         """What the program prints if its ties keep their order."""
         return map(self.shown, self.apply(self.prepared.run.operations, self.start()))
 
     def ties(self, members: Sequence[int]) -> list[list[int]]:
-        held = [self.held[member] for member in members]
-        self.allowance.spend(50 + sum(len(each.rows) for each in held) // 4)
+        strategies = [self.strategies[member] for member in members]
+        self.budget.spend(50 + sum(len(each.rows) for each in strategies) // 4)
         if self.model is CORRECT:
-            self.allowance.spend(len(self.prepared.pool.array) ** 2 // 1000)
-            return tie_groups(self.prepared.pool.fitness(held))
+            self.budget.spend(len(self.prepared.pool.array) ** 2 // 1000)
+            return tie_groups(self.prepared.pool.fitness(strategies))
         with np.errstate(all="ignore"):
-            fitness = self._mistaken_fitness(held)
+            fitness = self._mistaken_fitness(strategies)
         if not np.isfinite(fitness).all():
             fitness = np.nan_to_num(fitness, posinf=1e300, neginf=-1e300)
         return self.model.rank(fitness, self.model.direction)
@@ -135,13 +149,13 @@ class Replay:
     def _stable_order(self, members: Sequence[int]) -> list[int]:
         return [position for group in self.ties(members) for position in group]
 
-    def _mistaken_fitness(self, held: Sequence[Held]) -> Floats:
+    def _mistaken_fitness(self, strategies: Sequence[ModelStrategy]) -> Floats:
         table = self.prepared.table(self.model.scoring)
-        self.allowance.spend(len(held) * table.size // 20_000)
+        self.budget.spend(len(strategies) * table.size // 20_000)
         owners, indices, chances = self.prepared.pool.shares(
-            [Held(each.rows, self.model.divisor(each)) for each in held]
+            [ModelStrategy(each.rows, self.model.divisor(each)) for each in strategies]
         )
-        masses = np.zeros((len(held), len(table)))
+        masses = np.zeros((len(strategies), len(table)))
         np.add.at(masses, (owners, indices), chances)
         if self.model.summing == Summing.EACH_PAIR_ONCE:
             # The earlier of two is scored, and the later gets what is left.
@@ -149,6 +163,314 @@ class Replay:
             earlier = masses.cumsum(axis=0) - masses
             later = masses.sum(axis=0) - earlier - masses
             results = (masses @ table) * later - (earlier @ table) * masses
-            return np.asarray(results.sum(axis=1) + whole * np.arange(len(held)))
+            return np.asarray(results.sum(axis=1) + whole * np.arange(len(strategies)))
         own = masses if self.model.summing == Summing.OTHERS else 0
         return np.asarray(((masses @ table) * (masses.sum(axis=0) - own)).sum(axis=1))
+
+
+class PlannedChild(NamedTuple):
+    first: int
+    second: int
+    sibling: int
+
+
+class RankPlan:
+    """What -d and -x do with the ranks that an -o leaves, whoever holds them.
+
+    Between two -o's, operations look only at positions. So running the engine on the ranks says
+    where every later member comes from, and which orders of a tie can matter. Nodes below `size`
+    are the ranks themselves. Each other node is a child of two nodes.
+    """
+
+    def __init__(self, size: int, operations: Sequence[Operation], model: Model) -> None:
+        self.size = size
+        self.children_planned: dict[int, PlannedChild] = {}
+        self._operations, self._model = operations, model
+        self._unordered: dict[tuple[int, int], int] = {}
+        self._swappable: dict[int, bool] = {}
+        self.results = self._run(range(size), self._plan_children)
+
+    def _run(
+        self, ranks: Iterable[int], children: Callable[[int, int], Iterable[int]]
+    ) -> tuple[int, ...]:
+        engine = Engine[int](lambda _: (), children, self._model.pairs, self._model.survivors)
+        nodes = tuple(ranks)
+        for operation in self._operations:
+            nodes = engine.apply(operation, nodes)
+        return nodes
+
+    def _plan_children(self, first: int, second: int) -> Iterable[int]:
+        for sibling in (0, 1):
+            node = self.size + len(self.children_planned)
+            self.children_planned[node] = PlannedChild(first, second, sibling)
+            yield node
+
+    def ancestors(self, node: int, known: set[int]) -> list[int]:
+        """The node and what it is made from, parents first, less and added to `known`."""
+        needed, waiting = [], [node]
+        while waiting:
+            if (each := waiting.pop()) not in known:
+                known.add(each)
+                needed.append(each)
+                waiting += self.children_planned[each][:2] if each in self.children_planned else ()
+        return sorted(needed)
+
+    def _outcome(self, ranks: Iterable[int]) -> Counter[int]:
+        """Who results, in no order. The second child of (x, y) is the first child of (y, x)."""
+        known = self._unordered
+
+        def children(x: int, y: int) -> list[int]:
+            return [known.setdefault(pair, self.size + len(known)) for pair in ((x, y), (y, x))]
+
+        return Counter(self._run(ranks, children))
+
+    @cached_property
+    def _plain_outcome(self) -> Counter[int]:
+        return self._outcome(range(self.size))
+
+    @cached_property
+    def _parents(self) -> set[int]:
+        return {node for breed in self.children_planned.values() for node in breed[:2]}
+
+    def swappable(self, rank: int, spend: Callable[[int], None]) -> bool:
+        """Whether exchanging a rank with the next changes at most the order of the results."""
+        if not {rank, rank + 1} & self._parents:
+            return self._plain_outcome[rank] == self._plain_outcome[rank + 1]
+        if rank not in self._swappable:
+            spend((self.size + len(self.children_planned)) // 4)
+            swapped = [*range(rank), rank + 1, rank, *range(rank + 2, self.size)]
+            self._swappable[rank] = self._outcome(swapped) == self._plain_outcome
+        return self._swappable[rank]
+
+
+Order = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class OutputToMatch:
+    """What a replay should print."""
+
+    transcript: Transcript
+    first: int = 0
+    """The position of the transcript's first individual in the population."""
+    may_be_cut: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.first + len(self.transcript.individuals)
+
+    def accepts(self, position: int, rows: Rows) -> bool:
+        if not self.first <= position < self.end:
+            return position < self.first or self.may_be_cut
+        theirs = self.transcript.individuals[position - self.first]
+        if self.may_be_cut and position == self.end - 1:
+            rows = rows[: len(theirs)]
+        return len(rows) == len(theirs) and all(
+            ours[0] == other[0] and self.transcript.same_weight(ours[1], other[1])
+            for ours, other in zip(rows, theirs, strict=True)
+        )
+
+
+@dataclass
+class TieSearchResult:
+    found: bool = False
+    budget_spent: bool = False
+    orders: tuple[Order, ...] = ()
+    """What each -o did in the replay that matched or, failing that, came closest."""
+    agreeing: int = -1
+    """How many individuals of that replay agree with the output before one does not."""
+    by_ties: bool = False
+
+
+class _TieSearch:
+    def __init__(self, replay: Replay, target: OutputToMatch) -> None:
+        self.replay, self.target = replay, target
+        self.segments = replay.prepared.segments
+        self.spend = replay.budget.spend
+        self.result = TieSearchResult()
+        self._plans: dict[int, RankPlan] = {}
+        self._ties: dict[Members, list[list[int]]] = {}
+        self._needed = {row[0] for rows in target.transcript.individuals for row in rows}
+
+    def ties(self, members: Members) -> list[list[int]]:
+        if members not in self._ties:
+            self._ties[members] = self.replay.ties(members)
+        return self._ties[members]
+
+    def plan(self, segment: int, size: int) -> RankPlan:
+        if segment not in self._plans:
+            self._plans[segment] = RankPlan(size, self.segments[segment], self.replay.model)
+            self.spend(len(self._plans[segment].children_planned))
+        return self._plans[segment]
+
+    def advance(self, segment: int, members: Members, order: Order) -> Members:
+        return self.replay.apply(self.segments[segment], tuple(members[p] for p in order))
+
+    def run(self) -> None:
+        start = self.replay.apply(self.segments[0], self.replay.start())
+        if self.try_stable(start) and not self.result.found:
+            self.explore(start)
+            self.result.by_ties = self.result.found
+
+    def try_stable(self, members: Members) -> bool:
+        """Replay with ties keeping their order. Returns whether there was any tie to break."""
+        orders, tied = [], False
+        for segment in range(1, len(self.segments)):
+            groups = self.ties(members)
+            tied = tied or any(len({members[p] for p in group}) > 1 for group in groups)
+            orders.append(tuple(position for group in groups for position in group))
+            members = self.advance(segment, members, orders[-1])
+        agree = (self.target.accepts(p, self.replay.shown(m)) for p, m in enumerate(members))
+        agreeing = next((position for position, same in enumerate(agree) if not same), len(members))
+        found = agreeing == len(members) >= self.target.end
+        self.result = TieSearchResult(found, False, tuple(orders), agreeing)
+        return tied
+
+    def explore(self, start: Members) -> None:
+        seen: set[tuple[int, Members]] = set()
+        path: list[Order] = []
+        stack: list[Iterator[tuple[Order, Members]]] = [iter([((), start)])]
+        while stack and not self.result.found:
+            segment = len(stack)
+            if (option := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            order, members = option
+            path[segment - 1 :] = [order]
+            state = segment, tuple(sorted(members))
+            if state in seen or not self.could_print(members):
+                continue
+            seen.add(state)
+            if segment == len(self.segments) - 1:
+                self.fit_last(members, path[1:])
+            else:
+                stack.append(self.successors(segment, members))
+
+    def could_print(self, members: Members) -> bool:
+        """Nothing invents an allocation, so all those in the output must still be alive."""
+        rows = [row for member in set(members) for row in self.replay.strategies[member].rows]
+        self.spend(len(rows) // 8 + 5)
+        return self._needed <= {allocation for allocation, _ in rows}
+
+    def successors(self, segment: int, members: Members) -> Iterator[tuple[Order, Members]]:
+        groups = self.ties(members)
+        starts = accumulate(map(len, groups), initial=0)
+        choices = [
+            list(self.sharings(segment, members, group, start))
+            for group, start in zip(groups, starts, strict=False)
+        ]
+        for parts in product(*choices):
+            order = tuple(position for part in parts for position in part)
+            yield order, self.advance(segment, members, order)
+
+    def sharings(
+        self, segment: int, members: Members, group: list[int], start: int
+    ) -> Iterator[Order]:
+        """The orders of one tie that can lead to different populations."""
+        if len({members[position] for position in group}) == 1:
+            yield tuple(group)
+            return
+        plan = self.plan(segment, len(members))
+        cuts = [n for n in range(1, len(group)) if not plan.swappable(start + n - 1, self.spend)]
+        waiting: list[tuple[Order, list[int], int]] = [((), group, 0)]
+        while waiting:
+            placed, left, depth = waiting.pop()
+            if depth == len(cuts):
+                yield (*placed, *left)
+                continue
+            for picked in reversed(self.picks(members, left, cuts[depth] - len(placed))):
+                rest = [position for position in left if position not in picked]
+                waiting.append(((*placed, *sorted(picked)), rest, depth + 1))
+
+    def picks(self, members: Members, positions: list[int], count: int) -> list[set[int]]:
+        """Each way to take `count` of the positions, counting clones as alike."""
+        clones: dict[int, list[int]] = {}
+        for position in positions:
+            clones.setdefault(members[position], []).append(position)
+        picks: list[set[int]] = [set()]
+        spare = len(positions)
+        for alike in clones.values():
+            spare -= len(alike)
+            picks = [
+                pick | set(alike[:taken])
+                for pick in picks
+                for taken in range(len(alike), -1, -1)
+                if count - spare <= len(pick) + taken <= count
+            ]
+            self.spend(len(picks) * (1 + len(positions) // 8))
+        return picks
+
+    def fit_last(self, members: Members, earlier: Sequence[Order]) -> None:
+        plan = self.plan(len(self.segments) - 1, len(members))
+        groups = self.ties(members)
+        free_by_rank = []
+        for group in groups:
+            free_by_rank += [Counter(members[position] for position in group)] * len(group)
+        known: set[int] = set()
+        # A task works out a node or, where it has a position, compares that node with the output.
+        tasks: list[tuple[int, int | None]] = []
+        for position, node in enumerate(plan.results):
+            tasks += [(each, None) for each in plan.ancestors(node, known)]
+            tasks.append((node, position))
+        self.spend(len(tasks))
+
+        values: dict[int, int] = {}
+        choices: list[tuple[int, Iterator[int]]] = []
+        task = 0
+        while task < len(tasks):
+            self.spend(1)
+            node, place = tasks[task]
+            if place is None and node in plan.children_planned:
+                first, second, sibling = plan.children_planned[node]
+                values[node] = self.replay.children(values[first], values[second])[sibling]
+                task += 1
+                continue
+            if place is None:
+                self.spend(len(free_by_rank[node]) // 8)
+                choices.append((task, iter(list(+free_by_rank[node]))))
+            elif self.target.accepts(place, self.replay.shown(values[node])):
+                task += 1
+                continue
+            elif place > self.result.agreeing:
+                self.record(members, earlier, values, place)
+            while choices:
+                task, options = choices[-1]
+                rank = tasks[task][0]
+                if rank in values:
+                    free_by_rank[rank][values.pop(rank)] += 1
+                if (member := next(options, None)) is not None:
+                    values[rank] = member
+                    free_by_rank[rank][member] -= 1
+                    task += 1
+                    break
+                choices.pop()
+            else:
+                return
+        self.record(members, earlier, values, len(plan.results))
+        self.result.found = len(plan.results) >= self.target.end
+
+    def record(
+        self, members: Members, earlier: Sequence[Order], values: dict[int, int], agreeing: int
+    ) -> None:
+        """Keep the order that puts these members in their ranks, and the rest where they fit."""
+        self.spend(len(members) // 8)
+        order: list[int] = []
+        for group in self.ties(members):
+            left, ranks = list(group), range(len(order), len(order) + len(group))
+            taken = {}
+            for rank in ranks:
+                if rank in values:
+                    taken[rank] = next(p for p in left if members[p] == values[rank])
+                    left.remove(taken[rank])
+            order += [taken[rank] if rank in taken else left.pop(0) for rank in ranks]
+        self.result.orders, self.result.agreeing = (*earlier, tuple(order)), agreeing
+
+
+def search_ties(replay: Replay, target: OutputToMatch) -> TieSearchResult:
+    """Look for an order of ties, at every -o, under which the replay prints the output."""
+    search = _TieSearch(replay, target)
+    try:
+        search.run()
+    except BudgetSpent:
+        search.result.budget_spent = True
+    return search.result

@@ -1,1 +1,1 @@
-"""Examining a whole program: its inputs, how they are run here or by a kit, and the result."""
+"""Checking a whole program: its test inputs, running them here or with a kit, and its report."""

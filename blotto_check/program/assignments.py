@@ -1,13 +1,57 @@
-"""The assignments that a program can be examined on."""
+"""The assignments that a program can be checked on, and what their checks share."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 
-from blotto_check.program.examination import Assignment
+from blotto_check.program.runs import EXECUTABLES, Rerun, TestInput, TestRun
+from blotto_check.report.model import (
+    ProgramReport,
+)
+from blotto_core.errors import quoted
 
-ASSIGNMENTS = ("ga", "equilibrium")
+OUT_OF_TIME = (
+    "We could not finish testing this, because your program was too slow. Look for a loop that "
+    "never ends."
+)
+STARTER_CODE = "Is it still the starter code?"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    points: Mapping[str, float]
+    """Every part, in order, with its usual worth."""
+    seconds: float
+    """The usual limit on one run."""
+    runs_are_quick: bool
+    inputs: Callable[[int], Sequence[TestInput]]
+    make_report: Callable[[Sequence[TestRun], Rerun | None], ProgramReport]
+    """With the program at hand, further inputs can be tried on it."""
+
+    @property
+    def executable(self) -> str:
+        return EXECUTABLES[self.name]
 
 
 def assignment_named(name: str) -> Assignment:
-    # Only the second needs the solvers, which are slow to import.
+    """Imported only now, as the equilibrium assignment needs the solvers."""
     assignment: Assignment = import_module(f"blotto_check.program.{name}").ASSIGNMENT
     return assignment
+
+
+def starter_code_message(test_runs: Sequence[TestRun]) -> str | None:
+    """A sentence, if what the program prints for these valid inputs never depends on them."""
+    outputs = {test_run.outcome.output.strip() for test_run in test_runs}
+    if (
+        len(outputs) != 1
+        or len(test_runs) < 2
+        or any(test_run.outcome.died for test_run in test_runs)
+    ):
+        return None
+    if text := outputs.pop():
+        what = f"prints {quoted(text)} for every input"
+    else:
+        failure = test_runs[0].outcome.failure
+        what = "prints nothing" + (f", and it {failure}" if failure else "")
+    return f"Your program {what}. {STARTER_CODE}"

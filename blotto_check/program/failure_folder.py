@@ -6,39 +6,27 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
-from blotto_check.program.examination import Examination, Example
-from blotto_check.report.program_wording import command_text, input_files
+from blotto_check.report.model import Example, ProgramReport
 
 _NAME = "blotto-failure"
-_LEDGER = ".written-by-blotto-lab"
+_MANIFEST = ".written-by-blotto-lab"
 
 
-def examples_of(examination: Examination) -> dict[str, Example]:
-    """By the mistake or, for what no mistake explains, the part. The extras come last."""
-    examples: dict[str, Example] = {}
-    for part in examination.parts:
-        for mistake in part.mistakes:
-            examples.setdefault(mistake.id, mistake.example)
-        if part.example:
-            examples[part.name] = part.example
-    return examples
-
-
-def example_files(example: Example, executable: str) -> dict[str, str]:
-    probe = example.trial.probe
-    files = input_files(probe) | {
-        "command.txt": command_text(probe, executable).removeprefix("./") + "\n",
-        "yours.txt": example.trial.outcome.output,
+def _example_files(example: Example, executable: str) -> dict[str, str]:
+    given = example.test_run.input
+    files = given.all_files | {
+        "command.txt": given.command(executable) + "\n",
+        "yours.txt": example.test_run.outcome.output,
     }
     return files if example.expected is None else files | {"expected.txt": example.expected}
 
 
-def failure_files(examination: Examination, executable: str) -> dict[str, str]:
+def failure_files(report: ProgramReport) -> dict[str, str]:
     """The first example at the top, and each further one in a folder named for it."""
     return {
         f"{name}/{file}" if number else file: text
-        for number, (name, example) in enumerate(examples_of(examination).items())
-        for file, text in example_files(example, executable).items()
+        for number, (name, example) in enumerate(report.examples.items())
+        for file, text in _example_files(example, report.executable).items()
     }
 
 
@@ -48,7 +36,7 @@ def _stamp(name: str, data: bytes) -> str:
 
 def _untouched(folder: Path) -> set[Path]:
     """The files that we wrote and that nobody has changed since."""
-    stamps = set((folder / _LEDGER).read_text(encoding="utf-8", errors="replace").splitlines())
+    stamps = set((folder / _MANIFEST).read_text(encoding="utf-8", errors="replace").splitlines())
     names = {stamp.partition(" ")[2] for stamp in stamps}
     return {
         path
@@ -61,7 +49,7 @@ def _untouched(folder: Path) -> set[Path]:
 
 
 def _is_ours(folder: Path) -> bool:
-    return not folder.is_symlink() and (folder / _LEDGER).is_file()
+    return not folder.is_symlink() and (folder / _MANIFEST).is_file()
 
 
 def _clear(folder: Path) -> None:
@@ -69,8 +57,8 @@ def _clear(folder: Path) -> None:
         path.unlink()
         with contextlib.suppress(OSError):
             path.parent.rmdir()
-    if [path.name for path in folder.iterdir()] == [_LEDGER]:
-        (folder / _LEDGER).unlink()
+    if [path.name for path in folder.iterdir()] == [_MANIFEST]:
+        (folder / _MANIFEST).unlink()
         folder.rmdir()
 
 
@@ -95,14 +83,14 @@ def leave_failures(parent: Path, files: Mapping[str, str]) -> Path | None:
     target = next(each for each in _candidates(parent) if _has_room(each, files))
     # A folder in which someone has edited one of our files is theirs now, and is left whole.
     for folder in filter(_is_ours, parent.glob(f"{_NAME}*")):
-        written = (folder / _LEDGER).read_bytes().count(b"\n")
+        written = (folder / _MANIFEST).read_bytes().count(b"\n")
         if (files and folder == target) or len(_untouched(folder)) == written:
             _clear(folder)
     if not files:
         return None
     target.mkdir(exist_ok=True)
     stamps = "".join(_stamp(name, text.encode()) + "\n" for name, text in files.items())
-    (target / _LEDGER).write_bytes(stamps.encode())
+    (target / _MANIFEST).write_bytes(stamps.encode())
     for name, text in files.items():
         (target / name).parent.mkdir(exist_ok=True)
         (target / name).write_bytes(text.encode())

@@ -17,10 +17,10 @@ refuse() {
 }
 
 [ -f "$program" ] && [ -x "$program" ] ||
-    refuse "$program is not a program; build it, and give its path: sh $0 ./@EXECUTABLE@"
+    refuse "$program is not a program. Build your program, then give its path, as in: sh $0 ./@EXECUTABLE@"
 case $program in /*) ;; *) program=$PWD/$program ;; esac
 if [ -e "$results" ] && ! head -n 1 "$results" | grep -q "^${heading%% *} "; then
-    refuse "$results is not a file of this kit's; move it away first"
+    refuse "$results already exists, and this kit did not write it. Move or rename it, then try again"
 fi
 
 work=${TMPDIR:-/tmp}/blotto-kit.$$

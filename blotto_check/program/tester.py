@@ -1,62 +1,167 @@
-"""Putting a program through its inputs on this computer."""
+"""Running a student's program on this computer, on each of its test inputs.
 
+Every run goes through the supervisor, which limits its time, memory and output.
+"""
+
+import contextlib
+import json
 import shutil
+import signal
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from pathlib import Path
+from typing import IO
 
-from blotto_check.mistakes.parts import Part
-from blotto_check.program.examination import REMARK, Assignment, Examination, Probe, Trial
-from blotto_check.program.running import valgrind
-from blotto_check.program.running.outcome import Ending, Outcome
-from blotto_check.program.running.runner import CannotRun, Runner
+from blotto_check.mistakes.model import Part
+from blotto_check.program import valgrind
+from blotto_check.program.assignments import Assignment
+from blotto_check.program.runs import (
+    ENVIRONMENT,
+    KEPT_ERRORS,
+    KEPT_OUTPUT,
+    MOST_MEGABYTES,
+    MOST_PROCESSES,
+    REMARK,
+    Ending,
+    Outcome,
+    TestInput,
+    TestRun,
+    stops_allowed,
+)
+from blotto_check.report.model import ProgramReport
+from blotto_core import limits
+from blotto_core.errors import BlottoError
 
-KEPT_OUTPUT = 64_000
-_LEAST_PATIENCE, _PATIENCE_FACTOR = 1.0, 20
+
+class CannotRun(BlottoError):
+    """The file is missing, or is not a program."""
 
 
-def stops_allowed(part: str) -> int:
-    """How often a program may have to be stopped before the rest of a part is left out."""
-    return 3 if part in (Part.BAD_INPUT, REMARK) else 1
+def _tail_of(path: Path, most: int) -> str:
+    with path.open("rb") as stream:
+        stream.seek(max(0, path.stat().st_size - most))
+        return stream.read(most).decode(errors="replace")
 
 
-def located_program(path: Path) -> Path:
+class ProgramRunner:
+    """Sends commands to the supervisor, one at a time."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], scratch: Path) -> None:
+        self._requests, self._replies, self.scratch = requests, replies, scratch
+
+    def run(
+        self,
+        command: Sequence[str] | str,
+        folder: Path,
+        seconds: float,
+        stdin: str = "",
+        kept: int = limits.FILE_BYTES.most,
+        kept_errors: int = KEPT_ERRORS,
+    ) -> Outcome:
+        """Run a list of words, or a line for the shell. The end of its output is kept."""
+        streams = {name: self.scratch / name for name in ("stdin", "stdout", "stderr")}
+        for name, path in streams.items():
+            path.write_bytes(stdin.encode() if name == "stdin" else b"")
+        request = {
+            **{name: str(path) for name, path in streams.items()},
+            "command": command,
+            "folder": str(folder),
+            "environment": ENVIRONMENT,
+            "seconds": seconds,
+            "bytes": limits.FILE_BYTES.most,
+            "megabytes": MOST_MEGABYTES,
+            "processes": MOST_PROCESSES,
+        }
+        with contextlib.suppress(BrokenPipeError):
+            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.flush()
+        if not (line := self._replies.readline()):
+            raise BlottoError(
+                "something stopped the process that supervises the program. Run the command again"
+            )
+        reply = json.loads(line)
+        if "error" in reply:
+            raise CannotRun(
+                f"{command[0]}: this cannot be run ({reply['error']}). Give the path of your "
+                "compiled program"
+            )
+        ending = Ending(reply["ending"])
+        output = "" if ending == Ending.OUTPUT else _tail_of(streams["stdout"], kept)
+        errors = _tail_of(streams["stderr"], kept_errors)
+        return Outcome(ending, reply["status"], output, errors, seconds)
+
+
+@contextlib.contextmanager
+def running() -> Iterator[ProgramRunner]:
+    """A runner and its scratch folder. Nothing that it started is left afterwards."""
+    scratch = Path(tempfile.mkdtemp(prefix="blotto-lab-"))
+    words = [sys.executable, "-P", str(Path(__file__).with_name("supervisor.py")), str(scratch)]
+    # In a session of its own, a signal to our whole group does not end it before it cleans up.
+    supervisor = subprocess.Popen(
+        words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
+    assert supervisor.stdin and supervisor.stdout
+    try:
+        yield ProgramRunner(supervisor.stdin, supervisor.stdout, scratch)
+    finally:
+        with contextlib.suppress(BrokenPipeError):
+            supervisor.stdin.close()
+        supervisor.wait()
+        supervisor.stdout.close()
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def unwinding_on_sigterm() -> Iterator[None]:
+    """Treat SIGTERM as an exit, so that the programs are gone by the time that we are."""
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+_LEAST_TIMEOUT, _TIMEOUT_FACTOR = 1.0, 20
+
+
+def _located_program(path: Path) -> Path:
     if sys.platform == "win32" and not path.is_file():
         path = path.with_name(path.name + ".exe")
     if not path.is_file():
         what = "this is a folder" if path.is_dir() else "there is no such file"
-        raise CannotRun(f"{path}: {what}; expected your compiled program")
+        raise CannotRun(f"{path}: {what}. Give the path of your compiled program")
     return path.absolute()
 
 
-class Sitting:
+class ProgramTester:
     """One program's runs. `budget` is the time that they may take together."""
 
     def __init__(
         self,
-        runner: Runner,
+        runner: ProgramRunner,
         program: Path,
         assignment: Assignment,
         seconds: float | None = None,
         budget: float = inf,
-        report: Callable[[str], None] = lambda stage: None,
+        on_stage: Callable[[str], None] = lambda stage: None,
     ) -> None:
-        self.runner, self.program, self.assignment = runner, located_program(program), assignment
+        self.runner, self.program, self.assignment = runner, _located_program(program), assignment
         self.seconds = seconds or assignment.seconds
         self.runs = 0
-        self._budget, self._report = budget, report
+        self._budget, self._on_stage = budget, on_stage
         self._slowest = 0.0
         self._stops: Counter[str] = Counter()
 
-    def _patience(self) -> float:
-        """Having waited in vain once, do not wait as long for each further part."""
+    def _timeout(self) -> float:
+        """Once the program has hung, later runs are given less time."""
         if self._stops and self.assignment.runs_are_quick:
-            return min(self.seconds, max(_LEAST_PATIENCE, round(_PATIENCE_FACTOR * self._slowest)))
+            return min(self.seconds, max(_LEAST_TIMEOUT, round(_TIMEOUT_FACTOR * self._slowest)))
         return self.seconds
 
     def _under_valgrind(self, words: list[str], folder: Path) -> Outcome:
@@ -68,30 +173,34 @@ class Sitting:
         with report.open(encoding="utf-8", errors="replace") as text:
             return replace(outcome, errors=text.read(valgrind.KEPT_REPORT))
 
-    def _outcome(self, probe: Probe) -> Outcome:
-        is_memory = probe.part == Part.MEMORY
+    def _outcome(self, test_input: TestInput) -> Outcome:
+        is_memory = test_input.part == Part.MEMORY
         if is_memory and (obstacle := valgrind.obstacle(self.program)):
             return Outcome(obstacle)
         # Valgrind would only hang too, and for longer.
         hangs = is_memory and self._stops.keys() - {Part.BAD_INPUT, REMARK}
-        if hangs or self._budget <= 0 or self._stops[probe.part] >= stops_allowed(probe.part):
+        if (
+            hangs
+            or self._budget <= 0
+            or self._stops[test_input.part] >= stops_allowed(test_input.part)
+        ):
             return Outcome(Ending.NOT_RUN)
         scratch = Path(tempfile.mkdtemp(dir=self.runner.scratch))
-        for name, text in probe.files:
+        for name, text in test_input.files:
             (scratch / name).write_bytes(text.encode())
         # A script may look for its other files in the folder that it is started in.
-        folder = scratch if probe.files else self.program.parent
-        words, began = [str(self.program), *probe.arguments], time.monotonic()
+        folder = scratch if test_input.files else self.program.parent
+        words, began = [str(self.program), *test_input.arguments], time.monotonic()
         if is_memory:
             outcome = self._under_valgrind(words, folder)
         else:
-            outcome = self.runner.run(words, folder, self._patience(), probe.stdin, KEPT_OUTPUT)
+            outcome = self.runner.run(words, folder, self._timeout(), test_input.stdin, KEPT_OUTPUT)
         spent = time.monotonic() - began
         shutil.rmtree(scratch, ignore_errors=True)
         self.runs += 1
         self._budget -= spent
         if outcome.stopped:
-            self._stops[probe.part] += 1
+            self._stops[test_input.part] += 1
         elif not is_memory:
             self._slowest = max(self._slowest, spent)
         return outcome
@@ -99,14 +208,16 @@ class Sitting:
     def run_here(self, arguments: list[str], folder: Path) -> Outcome:
         """A run on the student's own files, with all of its output."""
         self.runs += 1
-        self._report(f"run {self.runs}, of your command")
+        self._on_stage(f"run {self.runs}, of your command")
         return self.runner.run([str(self.program), *arguments], folder, self.seconds)
 
-    def attempt(self, probe: Probe) -> Trial:
-        self._report(f"run {self.runs + 1}, for {probe.part}")
-        return Trial(probe, self._outcome(probe))
+    def attempt(self, test_input: TestInput) -> TestRun:
+        """Run the program on one input, unless it has hung too often or used up its time."""
+        self._on_stage(f"run {self.runs + 1}, for {test_input.part}")
+        return TestRun(test_input, self._outcome(test_input))
 
-    def examine(self, seed: int) -> Examination:
-        trials = [self.attempt(probe) for probe in self.assignment.probes(seed)]
-        self._report("looking for the mistakes")
-        return self.assignment.assess(trials, self.attempt)
+    def check_program(self, seed: int) -> ProgramReport:
+        """Run the program on all of the assignment's inputs, and report on it."""
+        test_runs = [self.attempt(test_input) for test_input in self.assignment.inputs(seed)]
+        self._on_stage("looking for the mistakes")
+        return self.assignment.make_report(test_runs, self.attempt)

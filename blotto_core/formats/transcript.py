@@ -65,6 +65,7 @@ class _Block:
 
 
 def parse_row(line: Line, battlefields: int) -> PrintedRow | None:
+    """A row in any of the usual formats, or None if the line is something else."""
     text = line.text.strip()
     found = _ROW.fullmatch(text) or _WEIGHT_FIRST.fullmatch(text)
     if not (match := found or _NO_BRACKETS.fullmatch(text)):
@@ -77,6 +78,7 @@ def parse_row(line: Line, battlefields: int) -> PrintedRow | None:
 
 
 def printed_lines(text: str) -> list[Line]:
+    """Numbered lines without colour codes. A prompt that follows a row is split from it."""
     lines = []
     for number, line in enumerate(split_lines(_COLOUR_CODE.sub("", text)), 1):
         run_on = _RUN_ON.fullmatch(line[:LONGEST_LINE])
@@ -146,11 +148,14 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
     for line in lines:
         inside = ours and ours[0] < line.number < ours[-1] and not line.text.strip()
         if inside and not {line.number - 1, line.number + 1} & noise:
-            found.setdefault("blank", f"spacing: line {line.number} is blank; expected no blanks")
+            found.setdefault(
+                "blank", f"spacing: line {line.number} is blank; expected no blank lines"
+            )
     return list(found.values())
 
 
 def parse_transcript(data: bytes | str, source: str, battlefields: int) -> Transcript:
+    """Find the population in a program's output. Other lines are set aside."""
     lines = printed_lines(decode(data, source))
     with error_location(source):
         blocks, others = _sort_lines(lines, battlefields)

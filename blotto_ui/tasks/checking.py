@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blotto_check.mistakes.hypothesis import Spelling
-from blotto_check.output.diagnosis import fitting_guesses
-from blotto_check.output.replay import PreparedRun
-from blotto_check.output.ties import Target
-from blotto_check.program.examination import Examination
-from blotto_check.program.results import parse_results
+from blotto_check.mistakes.hypothesis import HypothesisIds
+from blotto_check.output.diagnosis import fitting_hypotheses
+from blotto_check.output.replay import OutputToMatch, PreparedRun
+from blotto_check.program.kit import parse_results
+from blotto_check.report.model import ProgramReport
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.stored_ids import stored
@@ -19,14 +18,14 @@ _QUICK_ROWS, _QUICK_WORK = 20, 80
 
 @stored("spellings complete")
 @dataclass(frozen=True)
-class Guesses:
-    spellings: tuple[Spelling, ...]
+class FoundHypotheses:
+    hypothesis_ids: tuple[HypothesisIds, ...]
     complete: bool
 
 
 @stored("run output")
 @dataclass(frozen=True)
-class DiagnoseOutput(Task[Guesses], stored_id="DiagnoseOutput"):
+class DiagnoseOutput(Task[FoundHypotheses], stored_id="DiagnoseOutput"):
     run: Run
     output: str
 
@@ -35,16 +34,18 @@ class DiagnoseOutput(Task[Guesses], stored_id="DiagnoseOutput"):
         work = sum(1 + operation.count**2 for operation in self.run.operations)
         return self.run.row_count <= _QUICK_ROWS and work <= _QUICK_WORK
 
-    def results(self) -> Iterator[Guesses]:
+    def results(self) -> Iterator[FoundHypotheses]:
         transcript = parse_transcript(self.output, "your output", self.run.game.battlefields)
-        guesses, complete = fitting_guesses([(PreparedRun(self.run), Target(transcript))])
-        yield Guesses(tuple(guess.spelling for guess in guesses), complete)
+        hypotheses, complete = fitting_hypotheses(
+            [(PreparedRun(self.run), OutputToMatch(transcript))]
+        )
+        yield FoundHypotheses(tuple(hypothesis.ids for hypothesis in hypotheses), complete)
 
 
 @stored("text")
 @dataclass(frozen=True)
-class ExamineResults(Task[Examination], stored_id="ExamineResults"):
+class CheckKitResults(Task[ProgramReport], stored_id="ExamineResults"):
     text: str
 
-    def results(self) -> Iterator[Examination]:
-        yield parse_results(self.text, "your results").examination()
+    def results(self) -> Iterator[ProgramReport]:
+        yield parse_results(self.text, "your results").report()

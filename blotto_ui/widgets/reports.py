@@ -1,22 +1,33 @@
-"""What Check and Crossover both show: a birth beside a student's, and the mistakes named."""
+"""What Check and Crossover both show: a birth beside a student's, and a check's report."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from blotto_check.mistakes import Mistake
-from blotto_check.output.diagnosis import Diagnosis
 from blotto_check.output.marks import Marked
-from blotto_check.report import output_wording
+from blotto_check.report.as_html import STYLE, report_html, section_html
+from blotto_check.report.model import OutputReport, Report, WrongBirth
+from blotto_check.report.outline import Section, compared_children
 from blotto_core.course_ga.crossover import Birth
+from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.formats.exports import run_files, zipped
-from blotto_ui.figures.differences import children_tables
+from blotto_ui.figures.charts.family import MOST_RELATIVES, family_tree
 from blotto_ui.figures.drawings.birth import MOST_ROWS, birth_picture
 from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.pictures import picture
 
+_STYLE = f"<style>{STYLE}</style>"
+
+
+def show_section(section: Section) -> None:
+    """One section of a report, on its own."""
+    st.html(_STYLE + section_html(section))
+
 
 def can_draw(birth: Birth, marked: Sequence[Marked | None]) -> bool:
+    """Whether a birth and the student's children have few enough rows for a picture."""
     return len(birth.order) + sum(len(each.theirs) for each in marked if each) <= MOST_ROWS
 
 
@@ -24,12 +35,13 @@ def show_birth(
     birth: Birth, names: Sequence[str], stage: int, marked: Sequence[Marked | None]
 ) -> None:
     """On a phone the student's column is off the screen, so tables repeat it there."""
+    tables = _STYLE + section_html(Section("", compared_children(marked)))
     if not can_draw(birth, marked):
         if marked:
-            st.html(children_tables(marked))
+            st.html(tables)
         return
     if marked:
-        st.html(f'<div class="narrow-only">{children_tables(marked)}</div>')
+        st.html(f'<div class="narrow-only">{tables}</div>')
     # The back row can read the deal or the student's column, but not both at once.
     if presenting() and stage <= len(birth.order):
         marked = ()
@@ -37,20 +49,33 @@ def show_birth(
     picture(birth_picture(birth, names, stage, marked, with_deal), "birth", 480)
 
 
-def example_download(mistake: Mistake, key: str) -> None:
-    download(
-        "Smallest input",
-        lambda: zipped(run_files(mistake.example)),
-        f"{mistake.id}.zip",
-        key=f"{key}-{mistake.id}",
-    )
+def example_downloads(mistakes: Sequence[Mistake], key: str) -> None:
+    """A button for each mistake, to download the smallest input that shows it."""
+    with st.container(horizontal=True):
+        for mistake in mistakes:
+            label, make = f"Smallest input that shows {mistake.id}", partial(_example_zip, mistake)
+            download(label, make, f"{mistake.id}.zip", key=f"{key}-{mistake.id}")
 
 
-def show_diagnosis(diagnosis: Diagnosis) -> None:
-    st.markdown(f"**{output_wording.diagnosis_summary(diagnosis)}**")
-    for mistake in diagnosis.mistakes:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.text(
-                f"{mistake.id}: {mistake.explanation}\nLook at: {mistake.where}", width="stretch"
-            )
-            example_download(mistake, "named")
+def _example_zip(mistake: Mistake) -> bytes:
+    return zipped(run_files(mistake.example))
+
+
+def _draw(subject: WrongBirth | Individual) -> str:
+    """Puts the picture on the page itself, with its tools, and so leaves no HTML to add."""
+    if isinstance(subject, WrongBirth):
+        names = [parent.name for parent in subject.children[0].parents]
+        show_birth(subject.birth, names, len(subject.birth.order) + 1, subject.marked)
+    else:
+        tree = family_tree(ancestry([subject], MOST_RELATIVES), [subject], "differs")
+        picture(tree, "ancestry", 240)
+    return ""
+
+
+def show_report(report: Report, example_label: str = "") -> None:
+    """A whole report, with its pictures. `example_label` marks it as only an example."""
+    st.html(_STYLE)
+    for piece in filter(None, report_html(report, _draw, example_label=example_label)):
+        st.html(piece)
+    if isinstance(report, OutputReport) and report.diagnosis:
+        example_downloads(report.diagnosis.mistakes, "named")

@@ -24,7 +24,7 @@ def test_crossover_row_by_row_and_against_a_paste(page, url):
 [2, 2, 3, 3] 1.000\n[3, 3, 2, 2] 2.000\n[6, 4, 0, 0] 0.500\n[10, 0, 0, 0] 1.000
 OFFSPRING 1\n[3, 3, 2, 2] 1.500\n[4, 4, 1, 1] 3.000\n[9, 1, 0, 0] 1.000"""
     type_into(page, "Compare your children", copies, "Control+Enter")
-    expect(page.get_by_text("reproduced exactly by copies-parents")).to_be_visible()
+    expect(page.get_by_text("Mistake id: copies-parents")).to_be_visible()
     for remark in ("missing", "misplaced", "wrong weight"):
         expect(page.locator("svg.birth")).to_contain_text(remark)
 
@@ -32,11 +32,11 @@ OFFSPRING 1\n[3, 3, 2, 2] 1.500\n[4, 4, 1, 1] 3.000\n[9, 1, 0, 0] 1.000"""
 def test_check_a_paste_and_an_upload(page, url, tmp_path):
     visit(page, f"{url}/check")
     type_into(page, "Your output", case_output("handout_2"), "Control+Enter")
-    expect(page.get_by_text("Match: the output is right")).to_be_visible()
+    expect(page.get_by_text("Match: your output is right")).to_be_visible()
     (tmp_path / "out.txt").write_text(student_output(case_run("handout_2"), "worst-first"))
     page.locator("input[type=file]").last.set_input_files(tmp_path / "out.txt")
-    expect(page.get_by_text("reproduced exactly by worst-first")).to_be_visible()
-    archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "Smallest input")))
+    expect(page.get_by_text("Mistake id: worst-first")).to_be_visible()
+    archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "Smallest input that shows worst-first")))
     assert archive.read("command.txt") == b"BlottoGA 2 1 a.in b.in -o\n"
 
 
@@ -46,7 +46,7 @@ def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tm
     kit = downloaded(page, "Download the kit")
     run_kit(kit, tmp_path, ga("tail-not-crossed", "draw-as-loss", "crashes-on-negative"))
     upload(page, tmp_path / "blotto-results.txt")
-    summary = "Mismatch: crossover, order and bad-input fail; sequence is blocked."
+    summary = "the crossover, order and bad-input parts fail, and we could not test sequence."
     expect(page.get_by_text(summary)).to_be_visible(timeout=60_000)
     upload(page, tmp_path / "blotto-kit" / "run.sh")
     expect(page.get_by_text("run.sh: this is not a kit's results")).to_be_visible()

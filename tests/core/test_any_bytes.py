@@ -9,10 +9,10 @@ from base64 import urlsafe_b64encode
 import pytest
 
 from blotto_check.grading.points import parse_points
-from blotto_check.output.typed_children import parse_children
-from blotto_check.output.verdict import check_output
+from blotto_check.output.check import check_output
+from blotto_check.output.children import parse_children
 from blotto_check.program.ga import ASSIGNMENT
-from blotto_check.program.results import parse_results
+from blotto_check.program.kit import parse_results
 from blotto_core import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.formats.checkpoint import parse_checkpoint
@@ -116,7 +116,7 @@ READERS = {
         [OUTPUT],
     ),
     "children": (lambda data: parse_children(data, "file", GAME), [OUTPUT, IN]),
-    "results": (lambda data: parse_results(data, "file").examination(), [RESULTS]),
+    "results": (lambda data: parse_results(data, "file").report(), [RESULTS]),
     "points": (lambda data: parse_points(data, "file", ASSIGNMENT), [b"part,points\norder,2.5\n"]),
     "sheet": (lambda data: imported(data, 4), SHEETS),
     "sheet unaided": (lambda data: imported(data, None), SHEETS),

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from blotto_check.output.children import check_children
+from blotto_check.output.check import check_output
+from blotto_check.output.children import check_children, parse_children
 from blotto_check.output.marks import Mark
-from blotto_check.output.typed_children import parse_children
-from blotto_check.output.verdict import check_output
-from blotto_check.report.output_wording import summary
+from blotto_check.report.outline import summary
 from blotto_core import BlottoError
 from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.engine import Run
@@ -95,7 +94,7 @@ def test_a_wrong_order_blames_no_birth_and_no_row():
     run = seeded_run(1, "-x 2 -o -d 3")
     report = check(run, student_output(run, "worst-first"))
     assert report.birth is None
-    assert "should have been dropped" in report.difference.remark
+    assert "-d should have removed" in report.difference.remark
 
 
 def test_weights_cut_to_integers_are_wrong_weights():

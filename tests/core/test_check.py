@@ -6,10 +6,10 @@ from string import ascii_lowercase
 import pytest
 
 from blotto_check.mistakes import MISTAKES
+from blotto_check.output.check import check_output, compare_output
 from blotto_check.output.replay import PreparedRun
-from blotto_check.output.verdict import check_output, judge
-from blotto_check.program.shrinking import is_strictly_valid, shrink
-from blotto_check.report.output_wording import lineage, summary
+from blotto_check.program.ga.search import is_strictly_valid, shrink
+from blotto_check.report.outline import lineage, summary
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation, OperationKind, parse_operations
@@ -49,7 +49,7 @@ def check(run, text):
 
 
 def verdict(run, text, **options):
-    return judge(
+    return compare_output(
         PreparedRun(run), parse_transcript(text, "out", run.game.battlefields), **options
     ).verdict
 
@@ -133,7 +133,9 @@ def test_shuffled_ties_are_never_a_mismatch():
                 Game([1, 1, 1], sum(stock[0])), entries, parse_operations(["-o"]) + run.operations
             )
         text = naive_output(run, rng.shuffle)
-        report = judge(PreparedRun(run), parse_transcript(text, "out", run.game.battlefields))
+        report = compare_output(
+            PreparedRun(run), parse_transcript(text, "out", run.game.battlefields)
+        )
         assert report.verdict == "match", seed
         explained += report.by_ties
     assert explained > 200
@@ -156,14 +158,14 @@ def test_exactly_the_valid_orders_match(operations):
 def test_a_bound_gives_undecided_and_never_mismatch():
     spots = [tuple(int(n in pair) for n in range(7)) for pair in combinations(range(7), 2)]
     run = pure_run([1] * 7, spots, "-o -d 10 -o -d 5 -o")
-    assert verdict(run, naive_output(run, random.Random(1).shuffle), allowance=10) == "undecided"
+    assert verdict(run, naive_output(run, random.Random(1).shuffle), budget=10) == "undecided"
 
 
 def test_ties_are_said_to_explain():
     report = check(
         case_run("tied_cycle"), "INDIVIDUAL 0\n[2, 1, 3] 1.000\nINDIVIDUAL 1\n[3, 2, 1] 1.000\n"
     )
-    assert "Ties explain" in summary(report)
+    assert "tied individuals differs from ours, which is allowed" in summary(report)
 
 
 @pytest.mark.parametrize(
@@ -216,15 +218,15 @@ def test_a_match_says_what_the_run_cannot_show():
 
 def test_output_of_another_command_is_pointed_out():
     certain = check(case_run("all_parents"), "$ ./BlottoGA 4 3 2 1 a.in b.in\n" + HANDOUT).certain
-    assert "another command" in certain[0]
-    assert "first 0 operations" in certain[1]
+    assert "a different command" in certain[0]
+    assert "stopped after 0 operations" in certain[1]
 
 
 def test_an_unknown_mistake_is_not_guessed():
     report = check(case_run("handout_1"), HANDOUT.replace("[4, 2, 2, 2]", "[9, 1, 0, 0]"))
     assert named(report) == []
-    assert "[9, 1, 0, 0], which is in no input" in report.certain[0]
-    assert "out of order" in report.certain[1]
+    assert "[9, 1, 0, 0], which is not in any input file" in report.certain[0]
+    assert "Rows should be sorted" in report.certain[1]
 
 
 def test_the_first_difference_follows_the_students_own_ties():

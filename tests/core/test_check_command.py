@@ -1,23 +1,46 @@
+import io
 import json
+import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
+from blotto_cli import blotto_lab
 from tests.programs import shell_program
 from tests.support import (
     CASES,
+    ROOT,
     case_arguments,
     case_output,
     case_run,
-    command,
+    in_process,
     student_output,
 )
 
 ARGUMENTS = case_arguments("handout_2")
 
 
-def check(*arguments, cwd=CASES / "handout_2", stdin=b""):
-    done = command("blotto-lab", "check", "--json", *arguments, cwd=cwd, stdin=stdin)
-    return done.returncode, json.loads(done.stdout)
+@pytest.fixture
+def printed_by(capsys, monkeypatch):
+    """The exit status and stdout of `blotto-lab check`, run in this process."""
+
+    def run(*arguments, cwd=CASES / "handout_2", stdin=b""):
+        monkeypatch.chdir(cwd)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        return in_process(blotto_lab.main, capsys, "check", *arguments)[:2]
+
+    return run
+
+
+@pytest.fixture
+def check(printed_by):
+    def run(*arguments, **options):
+        status, printed = printed_by("--json", *arguments, **options)
+        return status, json.loads(printed)
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -29,17 +52,17 @@ def check(*arguments, cwd=CASES / "handout_2", stdin=b""):
     ],
     ids=["match", "format", "mismatch"],
 )
-def test_output_on_stdin(text, status, verdict, mistakes):
+def test_output_on_stdin(check, text, status, verdict, mistakes):
     found, report = check("--output", "-", "--", *ARGUMENTS, stdin=text.encode())
     assert (found, report["verdict"], report["mistakes"]) == (status, verdict, mistakes)
 
 
-def test_the_report_in_words():
+def test_the_report_in_words(printed_by):
     text = student_output(case_run("all_parents"), "weights-normalised").encode()
-    words = ["check", "--output", "-", "--", *case_arguments("all_parents")]
-    printed = command("blotto-lab", *words, cwd=CASES / "all_parents", stdin=text).stdout.decode()
+    words = ["--output", "-", "--", *case_arguments("all_parents")]
+    _, printed = printed_by(*words, cwd=CASES / "all_parents", stdin=text)
     assert "[4, 2, 2, 2] 4.000    [4, 2, 2, 2] 0.667  wrong weight" in printed
-    assert "weights-normalised: Weights are turned into probabilities" in printed
+    assert "Your program turns weights into probabilities. It should keep" in printed
 
 
 @pytest.mark.parametrize(
@@ -51,13 +74,12 @@ def test_the_report_in_words():
         ["--output", "-", "--assignment", "equilibrium"],
     ],
 )
-def test_bad_input_is_no_verdict(arguments, tmp_path):
-    done = command("blotto-lab", "check", *arguments, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (2, b"")
+def test_bad_input_is_no_verdict(arguments, printed_by, tmp_path):
+    assert printed_by(*arguments, cwd=tmp_path) == (2, "")
 
 
 @pytest.mark.slow
-def test_a_right_program_passes_every_part(ga, tmp_path):
+def test_a_right_program_passes_every_part(check, ga, tmp_path):
     status, report = check("--program", ga("ties-shuffled", valgrind=True), cwd=tmp_path)
     assert (status, report["verdict"], report["summary"]) == (
         0,
@@ -72,16 +94,16 @@ def test_a_right_program_passes_every_part(ga, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_failed_part_keeps_the_verdict_but_not_the_word_match(ga, tmp_path):
+def test_a_failed_part_keeps_the_verdict_but_not_the_word_match(check, ga, tmp_path):
     status, report = check("--program", ga("crashes-on-negative"), cwd=tmp_path)
     assert (status, report["verdict"], report["failure"]) == (0, "match", None)
-    assert report["summary"] == "The required outputs are right, but bad-input fails."
+    assert report["summary"] == "Your required outputs are right, but the bad-input part fails."
     assert report["command"].endswith("-d -1")
-    assert report["parts"][-1]["detail"] == "Valgrind is not installed."
+    assert report["parts"][-1]["detail"].startswith("Valgrind is not installed.")
 
 
 @pytest.mark.slow
-def test_each_mistakes_input_is_saved(ga, tmp_path):
+def test_each_mistakes_input_is_saved(check, ga, tmp_path):
     faults = ["tail-not-crossed", "by-score", "stale-total"]
     status, report = check("--program", ga(*faults), cwd=tmp_path)
     assert (status, report["mistakes"], report["unexplained"]) == (1, faults, 0)
@@ -89,18 +111,19 @@ def test_each_mistakes_input_is_saved(ga, tmp_path):
     saved = tmp_path / report["saved"]
     assert (saved / "command.txt").read_text().strip() == report["command"]
     for folder in (saved, saved / "by-score", saved / "stale-total"):
-        ours = command("BlottoGA", *(folder / "command.txt").read_text().split()[1:], cwd=folder)
+        words = (folder / "command.txt").read_text().split()[1:]
+        right = subprocess.run([ga(), *words], cwd=folder, capture_output=True)
         yours = (folder / "yours.txt").read_bytes()
-        assert ours.stdout == (folder / "expected.txt").read_bytes() != yours
+        assert right.stdout == (folder / "expected.txt").read_bytes() != yours
 
 
 @pytest.mark.slow
-def test_the_report_on_a_program_in_words(ga, tmp_path):
-    done = command("blotto-lab", "check", "--program", ga("tail-not-crossed"), cwd=tmp_path)
-    text = " ".join(done.stdout.decode().split())
-    assert "passes the course's own unit test, which crosses 3 rows with 2" in text
-    assert "$ ./BlottoGA 1 1 a.in b.in c.in -x 2 a.in: 1 0 2 / 1 1 1" in text
-    assert text.endswith("Mismatch: crossover fails; sequence is blocked.")
+def test_the_report_in_the_students_manual_is_real(ga, printed_by, tmp_path):
+    manual = (ROOT / "docs" / "students.md").read_text(encoding="utf-8")
+    words, shown = re.search(r"```console\n\$ blotto-lab check (.*)\n([^`]*)```", manual).groups()
+    shutil.copy(ga("drops-front"), tmp_path / "BlottoGA")
+    status, printed = printed_by(*words.split(), cwd=tmp_path)
+    assert (status, printed.replace(str(tmp_path.resolve()), "/home/you/hw")) == (1, shown)
 
 
 @pytest.mark.slow
@@ -108,7 +131,7 @@ def test_the_report_on_a_program_in_words(ga, tmp_path):
     ("faults", "step"),
     [(["children-swapped"], 3), (["last-line-doubled", "descending-rows", "integer-weights"], 0)],
 )
-def test_the_first_wrong_step_is_found(ga, faults, step):
+def test_the_first_wrong_step_is_found(check, ga, faults, step):
     status, report = check("--program", ga(*faults), "--", *ARGUMENTS)
     assert (status, report["step"], sorted(report["mistakes"])) == (1, step, sorted(faults))
 
@@ -116,10 +139,15 @@ def test_the_first_wrong_step_is_found(ga, faults, step):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "finding"),
-    [("kill -SEGV $$", "crashed"), ("sleep 60", "hung"), ("yes", "10 MB"), ("exit 3", "status 3")],
+    [
+        ("kill -SEGV $$", "crashed"),
+        ("sleep 60", "did not finish"),
+        ("yes", "10 MB"),
+        ("exit 3", "status 3"),
+    ],
 )
-def test_crashes_and_hangs_are_findings(line, finding, tmp_path):
-    program, timeout = shell_program(tmp_path, line), 0.1 if finding == "hung" else 20
+def test_crashes_and_hangs_are_findings(check, line, finding, tmp_path):
+    program, timeout = shell_program(tmp_path, line), 0.1 if finding == "did not finish" else 20
     status, report = check("--program", program, "--timeout", timeout, cwd=tmp_path)
     assert (status, report["verdict"]) == (1, "mismatch")
     assert finding in report["failure"]

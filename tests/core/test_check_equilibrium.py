@@ -9,31 +9,30 @@ from fractions import Fraction
 import pytest
 
 from blotto_check.program.equilibrium import ASSIGNMENT
-from blotto_check.program.examination import Trial
-from blotto_check.program.running.outcome import Ending, Outcome
-from blotto_check.report import program_wording
+from blotto_check.program.runs import Ending, Outcome, TestRun
+from blotto_check.report.outline import summary
 from tests import naive
 from tests.programs import EQUILIBRIUM_SOURCE, blotto, shell_program
 from tests.support import command
 
 
 @pytest.fixture
-def examine(monkeypatch):
+def check_program(monkeypatch):
     """The student's program, called in this process to save starting it thirty times."""
 
-    def trial(probe):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(probe.stdin))
+    def test_run(test_input):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(test_input.stdin))
         status = 0
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             try:
-                blotto.main(list(probe.arguments))
+                blotto.main(list(test_input.arguments))
             except SystemExit:
                 status = 1
-        return Trial(probe, Outcome(Ending.EXITED, status, printed.getvalue()))
+        return TestRun(test_input, Outcome(Ending.EXITED, status, printed.getvalue()))
 
     def with_faults(*faults):
         monkeypatch.setattr(blotto, "FAULTS", faults)
-        return ASSIGNMENT.assess(list(map(trial, ASSIGNMENT.probes(0))), None)
+        return ASSIGNMENT.make_report(list(map(test_run, ASSIGNMENT.inputs(0))), None)
 
     return with_faults
 
@@ -56,8 +55,8 @@ def test_a_program_is_run_in_its_own_folder(tmp_path):
     ]
 
 
-def test_a_right_program_passes_every_part(examine):
-    found = examine()
+def test_a_right_program_passes_every_part(check_program):
+    found = check_program()
     assert (found.verdict, len(found.having("pass")), found.wrong) == ("match", 6, 0)
 
 
@@ -71,28 +70,28 @@ def test_a_right_program_passes_every_part(examine):
         ("own-rows-only", ["verify-win", "verify-score"], []),
     ],
 )
-def test_faults_fail_their_parts(examine, fault, failing, mistakes):
-    found = examine(fault, "no-extras")
+def test_faults_fail_their_parts(check_program, fault, failing, mistakes):
+    found = check_program(fault, "no-extras")
     assert (found.verdict, found.having("fail"), found.mistakes) == ("mismatch", failing, mistakes)
 
 
-def test_extras_cannot_fail_the_verdict(examine):
-    without = examine("no-extras")
+def test_extras_cannot_fail_the_verdict(check_program):
+    without = check_program("no-extras")
     assert (without.verdict, without.having("skipped")) == ("match", ["lottery", "tolerance"])
-    wrong = examine("tolerance-ignored")
+    wrong = check_program("tolerance-ignored")
     assert (wrong.verdict, wrong.having("fail")) == ("match", ["tolerance"])
-    assert "Match" not in program_wording.summary(wrong)
+    assert "Match" not in summary(wrong)
 
 
 def test_the_strategies_to_verify_are_what_they_claim():
     seen = set()
-    for probe in (each for each in ASSIGNMENT.probes(3) if each.part.startswith("verify")):
-        rows = [line.split(",") for line in probe.stdin.split()]
+    for test_input in (each for each in ASSIGNMENT.inputs(3) if each.part.startswith("verify")):
+        rows = [line.split(",") for line in test_input.stdin.split()]
         strategy = {tuple(map(int, row[:-1])): Fraction(row[-1]) for row in rows}
-        values, units = list(map(int, probe.arguments[2:])), sum(next(iter(strategy)))
+        values, units = list(map(int, test_input.arguments[2:])), sum(next(iter(strategy)))
         assert len(naive.all_allocations(len(values), units)) <= 300
-        if (probe.part, probe.about) not in seen:
-            seen.add((probe.part, probe.about))
-            gain = naive.exploitability(values, strategy, probe.part.removeprefix("verify-"))
-            assert gain < 1e-8 if probe.about == "a true equilibrium" else gain > 1e-5
+        if (test_input.part, test_input.about) not in seen:
+            seen.add((test_input.part, test_input.about))
+            gain = naive.exploitability(values, strategy, test_input.part.removeprefix("verify-"))
+            assert gain < 1e-8 if test_input.about == "a true equilibrium" else gain > 1e-5
     assert len(seen) == 8

@@ -12,10 +12,11 @@ import zipfile
 
 import pytest
 
+from blotto_check.grading.batch import parse_record
 from blotto_check.grading.points import parse_points
-from blotto_check.grading.record import parse_record
 from blotto_check.grading.submissions import Submission, copy_project, find_submissions
 from blotto_check.program.ga import ASSIGNMENT
+from blotto_check.report.as_html import report_html
 from blotto_core import BlottoError
 from tests.programs import FORKS, await_pids, is_alive, need, write_submission
 from tests.support import ROOT, command, script
@@ -39,7 +40,7 @@ def zip_of(path, files):
 
 
 def text_of(page):
-    return " ".join(re.sub("<[^>]*>", " ", page.read_text()).split())
+    return " ".join(re.sub("<[^>]*>", " ", page.read_text(encoding="utf-8")).split())
 
 
 @pytest.mark.slow
@@ -66,19 +67,21 @@ def test_a_class_is_graded(ga, tmp_path):
     }
     assert [grades["bob"][part] for part in PARTS] == ["15", "10", "5", "0", "20", "0", "0", "10"]
     assert sorted(work.rglob("*")) == before
-    for said in (b"with your rights", b"notes.txt", b"5/5"):
+    for said in (b"with your rights", b"notes.txt", b"0 of 5 graded"):
         assert said in done.stderr
-    assert b"memory was skipped, at no cost, for 3 students" in done.stdout
+    assert b"memory was skipped for 3 students" in done.stdout
 
     out = tmp_path / "out"
-    assert "hidden by the faults in crossover. A blocked part earns nothing" in text_of(
-        out / "feedback" / "bob.html"
-    )
+    feedback = text_of(out / "feedback" / "bob.html")
+    assert "blocked 0 / 10 We could not test this, because -x is wrong. Fix -x and" in feedback
+    assert "drop ✓ pass 5 / 5" in feedback
+    kept = json.loads((out / ".records" / "bob.json").read_text())["record"]
+    assert list(kept) == ["student", "key", "log", "examination", "unbuilt"]
     assert "error" in (out / "logs" / "dee.txt").read_text()
     for page in ("feedback/eve.html", "logs/eve.txt"):
         assert "eve.zip is damaged" in text_of(out / page)
     for page in out.rglob("*.html"):
-        assert not re.search("<script>|<b>cy", page.read_text())
+        assert not re.search("<script>|<b>cy", page.read_text(encoding="utf-8"))
     bars = re.findall(
         r"<code>(.*?)</code>.*?width: (.*?)%", (out / "summary.html").read_text(), re.S
     )
@@ -175,7 +178,7 @@ def test_points_as_people_write_them(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("oder 5", "line 1: 'oder' is no part"),
+        ("oder 5", "line 1: 'oder' is not a part"),
         ("order 5\norder 6", "line 2: order is given twice"),
         ("order -5", "0 or more"),
         ("order five", "not a number"),
@@ -190,8 +193,9 @@ def test_bad_points_are_refused(text, cause):
 
 def test_a_version_1_record_opens():
     record = parse_record((ROOT / "tests" / "fixtures" / "grade_v1.json").read_bytes(), "fixture")
-    assert (record.student, record.findings) == ("ada", ["tail-not-crossed"])
-    assert record.examination.having("blocked") == ["sequence"]
+    assert (record.student, record.mistake_ids) == ("ada", ["tail-not-crossed"])
+    assert record.report.having("blocked") == ["sequence"]
+    assert "./BlottoGA 1 1 a.in b.in c.in -x 2" in "".join(report_html(record.report))
 
 
 @pytest.mark.slow

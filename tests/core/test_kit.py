@@ -8,15 +8,14 @@ from dataclasses import replace
 import pytest
 
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.kit import kit_zip
-from blotto_check.program.results import parse_results
+from blotto_check.program.kit import kit_zip, parse_results
 from blotto_core import BlottoError
 from tests.programs import (
     EQUILIBRIUM_SOURCE,
     FORKS,
     GA_SOURCE,
     await_pids,
-    examine,
+    check_program,
     is_alive,
     run_kit,
     shell_program,
@@ -43,11 +42,11 @@ def test_the_kit_gives_the_same_report(ga, tmp_path):
     program = ga(*mistakes, "leak", "crashes-on-negative", "strict-lines", valgrind=True)
     (folder := tmp_path / "my work").mkdir()
     shutil.copy(program, folder / "Blotto GA")
-    assert run_kit(kit_zip(GA, GA.probes(0)), folder, "Blotto GA").returncode == 0
-    found = results(folder).examination()
+    assert run_kit(kit_zip(GA, GA.inputs(0)), folder, "Blotto GA").returncode == 0
+    found = results(folder).report()
     assert found.mistakes == mistakes
     assert found.having("fail") == ["reading", "crossover", "order", "bad-input", "memory"]
-    assert gist(found) == gist(examine(program))
+    assert gist(found) == gist(check_program(program))
     assert {path.name for path in folder.iterdir()} == {
         "Blotto GA",
         "blotto-kit",
@@ -59,8 +58,8 @@ def test_the_kit_gives_the_same_report(ga, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a static C library")
 def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
     subprocess.run(["cc", "-static", "-o", program := tmp_path / "ga", GA_SOURCE], check=True)
-    run_kit(kit_zip(GA, GA.probes(0)), tmp_path, program)
-    for found in (examine(program), results(tmp_path).examination()):
+    run_kit(kit_zip(GA, GA.inputs(0)), tmp_path, program)
+    for found in (check_program(program), results(tmp_path).report()):
         assert (found.having("fail"), found.having("skipped")) == ([], ["memory"])
         assert "statically" in found.parts[-1].detail
 
@@ -69,24 +68,27 @@ def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
 @pytest.mark.parametrize(
     ("line", "failure"),
     [
-        (FORKS.replace("setsid ", "") + "\nsleep 60", "hung: it was stopped after 1 s"),
+        (FORKS.replace("setsid ", "") + "\nsleep 60", "did not finish within 1 s and was stopped"),
         ("exec yes", "printed more than 10 MB and was stopped"),
-        ("printf 'end\\n\\377\\000'; echo no >&2; exit 3", "ended with exit status 3, saying 'no'"),
+        (
+            "printf 'end\\n\\377\\000'; echo no >&2; exit 3",
+            "ended with exit status 3 and the message 'no'",
+        ),
     ],
     ids=["hang", "flood", "refusal"],
 )
 def test_the_script_stops_what_it_must(shell, line, failure, tmp_path):
     program = shell_program(tmp_path, line.format(tmp_path))
-    run_kit(kit_zip(replace(GA, seconds=1), GA.probes(0)[:2]), tmp_path, program, shell)
-    first, second = (trial.outcome for trial in results(tmp_path).trials)
+    run_kit(kit_zip(replace(GA, seconds=1), GA.inputs(0)[:2]), tmp_path, program, shell)
+    first, second = (test_run.outcome for test_run in results(tmp_path).test_runs)
     assert (first.failure, second.ran) == (failure, not first.stopped)
-    if "hung" in failure:
+    if "did not finish" in failure:
         assert not any(map(is_alive, await_pids(tmp_path)))
 
 
 def test_the_script_needs_few_tools_and_overwrites_only_its_own_file(ga, tmp_path):
     kit = kit_zip(
-        GA, [each for each in GA.probes(0) if each.about in ("one row", "whole generations")]
+        GA, [each for each in GA.inputs(0) if each.about in ("one row", "whole generations")]
     )
     assert b"is not a program" in run_kit(kit, tmp_path, "./BlottoGA").stderr
     (tmp_path / "blotto-results.txt").write_text("my notes\n")
@@ -94,17 +96,17 @@ def test_the_script_needs_few_tools_and_overwrites_only_its_own_file(ga, tmp_pat
     assert (tmp_path / "blotto-results.txt").read_text() == "my notes\n"
     (tmp_path / "blotto-results.txt").write_text(FIXTURE)
     assert run_kit(kit, tmp_path, ga()).stderr.split() == [b"reading", b"memory"]
-    reading, memory = (trial.outcome for trial in results(tmp_path).trials)
+    reading, memory = (test_run.outcome for test_run in results(tmp_path).test_runs)
     assert (reading.output, memory.ending) == ("INDIVIDUAL 0\n[1, 3] 1.000\n", "no-valgrind")
 
 
 def test_the_kit_feeds_a_blotto_its_strategies(tmp_path, monkeypatch):
     monkeypatch.setenv("FAULTS", "loose")
     assignment = assignment_named("equilibrium")
-    probes = [each for each in assignment.probes(0) if each.part == "verify-win"]
+    inputs = [each for each in assignment.inputs(0) if each.part == "verify-win"]
     program = shell_program(tmp_path, f'exec "{sys.executable}" -S "{EQUILIBRIUM_SOURCE}" "$@"')
-    run_kit(kit_zip(assignment, probes), tmp_path, program)
-    assert results(tmp_path).examination().mistakes == ["loose-tolerance"]
+    run_kit(kit_zip(assignment, inputs), tmp_path, program)
+    assert results(tmp_path).report().mistakes == ["loose-tolerance"]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_the_kit_feeds_a_blotto_its_strategies(tmp_path, monkeypatch):
     ids=["plain", "utf-16"],
 )
 def test_version_1_results_open(data):
-    found = parse_results(data, "results").examination()
+    found = parse_results(data, "results").report()
     assert found.mistakes == ["last-line-dropped", "worst-first"]
     assert found.having("fail") == ["reading", "order", "bad-input"]
 
@@ -123,16 +125,16 @@ def test_version_1_results_open(data):
     [
         ("", "not a kit's results"),
         ("INDIVIDUAL 0\n", "not a kit's results"),
-        (FIXTURE.replace("\n", " \n"), "added blanks"),
+        (FIXTURE.replace("\n", " \n"), "extra spaces"),
         (FIXTURE[:2000], "stops early"),
         (FIXTURE.replace("results 1", "results 2"), "newer"),
-        (FIXTURE.replace('"part"', '"pert"'), "line 2: this input is damaged"),
-        (FIXTURE.replace("ended exited", "ended well"), "line 6: found 'ended well"),
-        (FIXTURE.replace('"-o"]', '"-o"' + ',"-x","2"' * 99 + "]"), "past the limit"),
+        (FIXTURE.replace('"part"', '"pert"'), "line 2: this line is damaged"),
+        (FIXTURE.replace("ended exited", "ended well"), "line 6: we did not expect 'ended well"),
+        (FIXTURE.replace('"-o"]', '"-o"' + ',"-x","2"' * 99 + "]"), "300"),
         ("blotto-lab-results 1 ga\nend\n", "not run on any valid input"),
     ],
     ids=lambda each: each[:20],
 )
 def test_a_damaged_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(BlottoError, match=cause):
-        parse_results(text, "results").examination()
+        parse_results(text, "results").report()

@@ -4,21 +4,20 @@ import pytest
 
 from blotto_check.mistakes import BY_ID, MISTAKES
 from blotto_check.program.ga import ASSIGNMENT
-from blotto_check.program.ga.observation import prepared_run
-from blotto_check.program.ga.probes import probe_of
-from blotto_check.program.running.runner import running
-from blotto_check.program.tester import Sitting
-from blotto_check.report import program_wording
-from tests.programs import GA_SOURCE, examine, shell_program
+from blotto_check.program.ga.inputs import input_of
+from blotto_check.program.ga.search import prepared_run
+from blotto_check.program.tester import ProgramTester, running
+from blotto_check.report.outline import compared_outputs, summary, tally
+from tests.programs import GA_SOURCE, check_program, shell_program
 from tests.support import CASES, RUN_CASES, case_arguments, case_output, student_output
 
 
-def faults(examination):
-    return {p.name: p.status for p in examination.parts if p.status not in ("pass", "skipped")}
+def faults(report):
+    return {p.name: p.status for p in report.parts if p.status not in ("pass", "skipped")}
 
 
-def part(examination, name):
-    return next(each for each in examination.parts if each.name == name)
+def part(report, name):
+    return next(each for each in report.parts if each.name == name)
 
 
 def line_of(comment):
@@ -36,11 +35,11 @@ def test_the_c_program_is_right_without_faults(ga):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("seed", "habits"),
+    ("seed", "harmless_choices"),
     [(0, "ties-reversed"), (2, "ties-shuffled,plays-itself")],
 )
-def test_a_right_program_is_never_blamed(ga, seed, habits):
-    found = examine(ga(habits), seed=seed)
+def test_a_right_program_is_never_blamed(ga, seed, harmless_choices):
+    found = check_program(ga(harmless_choices), seed=seed)
     assert (found.verdict, faults(found), found.wrong, found.remarks) == ("match", {}, 0, ())
 
 
@@ -60,7 +59,7 @@ def test_the_c_program_has_every_mistake():
     ],
 )
 def test_one_mistake_fails_one_part(ga, mistake, expected):
-    found = examine(ga(mistake))
+    found = check_program(ga(mistake))
     assert (found.mistakes, faults(found), found.unexplained) == ([mistake], expected, 0)
     assert [each.id for each in part(found, next(iter(expected))).mistakes] == [mistake]
 
@@ -75,11 +74,11 @@ def test_one_mistake_fails_one_part(ga, mistake, expected):
 )
 def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     planted = set(planted.split())
-    found = examine(ga(*planted))
+    found = check_program(ga(*planted))
     assert (set(found.mistakes), found.unexplained) == (planted, 0)
     for named in (each for result in found.parts for each in result.mistakes):
-        run = prepared_run(named.example.trial.probe).run
-        printed = named.example.trial.outcome.output
+        run = prepared_run(named.example.test_run.input).run
+        printed = named.example.test_run.outcome.output
         assert (
             printed == student_output(run, *planted) != student_output(run, *planted - {named.id})
         )
@@ -97,31 +96,28 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     ],
 )
 def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
-    found = examine(ga(fault), seconds=1)
+    found = check_program(ga(fault), seconds=1)
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
-    assert (
-        f"Unexplained by any known mistake, in all parts: {found.wrong}."
-        in program_wording.tally(found)
-    )
-    assert part(found, failing).example.trial.probe.part == failing
+    assert f"no known mistake behind {found.wrong} of these" in tally(found)
+    assert part(found, failing).example.test_run.input.part == failing
 
 
 def test_two_that_fit_are_told_apart_by_a_further_run(ga):
     # With a parent of one row, every other row is in the tail.
-    few = [ASSIGNMENT.probes(0)[0], probe_of(BY_ID["copies-parents"].example)]
+    few = [ASSIGNMENT.inputs(0)[0], input_of(BY_ID["copies-parents"].example)]
     for mistake in ("copies-parents", "tail-not-crossed"):
         program = ga(mistake)
         with running() as runner:
-            sitting = Sitting(runner, program, ASSIGNMENT)
-            trials = list(map(sitting.attempt, few))
-            assert ASSIGNMENT.assess(trials, sitting.attempt).mistakes == [mistake]
-    undecided = ASSIGNMENT.assess(trials, None)
+            tester = ProgramTester(runner, program, ASSIGNMENT)
+            test_runs = list(map(tester.attempt, few))
+            assert ASSIGNMENT.make_report(test_runs, tester.attempt).mistakes == [mistake]
+    undecided = ASSIGNMENT.make_report(test_runs, None)
     assert undecided.mistakes == []
     assert "copies-parents or tail-not-crossed" in part(undecided, "crossover").facts[0]
 
 
 def test_fussy_reading_is_only_a_remark(ga):
-    found = examine(ga("strict-lines"))
+    found = check_program(ga("strict-lines"))
     assert (found.verdict, faults(found)) == ("match", {})
     for remark, cause in zip(found.remarks, ["CRLF", "blanks", "2.in"], strict=True):
         assert cause in remark
@@ -131,40 +127,40 @@ def test_fussy_reading_is_only_a_remark(ga):
     ("fault", "verdict"), [("no-spaces", "format"), ("returns-one", "mismatch")]
 )
 def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdict):
-    found = examine(ga(fault))
+    found = check_program(ga(fault))
     assert (found.verdict, faults(found)) == (verdict, {"printing": "fail"})
 
 
 @pytest.mark.slow
 def test_bad_input_fails_on_a_crash_or_a_hang(ga):
-    found = examine(ga("crashes-on-negative", "hangs-on-letters"), seconds=1)
+    found = check_program(ga("crashes-on-negative", "hangs-on-letters"), seconds=1)
     assert (found.verdict, faults(found)) == ("match", {"bad-input": "fail"})
     assert part(found, "bad-input").facts == (
-        "Given a letter for a weight, it hung: it was stopped after 1 s.",
-        "Given -d with a negative count, it crashed (segmentation fault).",
+        "Given a letter for a weight, your program did not finish within 1 s and was stopped.",
+        "Given -d with a negative count, your program crashed (segmentation fault).",
     )
 
 
 @pytest.mark.slow
 def test_valgrinds_findings_have_their_source_lines(ga):
-    found = examine(ga("leak", "use-after-free", valgrind=True))
+    found = check_program(ga("leak", "use-after-free", valgrind=True))
     assert (found.verdict, faults(found)) == ("match", {"memory": "fail"})
     assert part(found, "memory").facts == (
         f"Invalid read of size 4 at {line_of('the stale read')}, in main.",
-        f"Memory is never freed that was allocated at {line_of('the rows */')}, in add.",
+        f"You never free the memory that you allocate at {line_of('the rows */')}, in add.",
     )
 
 
 @pytest.mark.slow
 def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
-    found = examine(ga("crashes-in-crossover", valgrind=True))
+    found = check_program(ga("crashes-in-crossover", valgrind=True))
     assert faults(found) == {"crossover": "fail", "sequence": "blocked", "memory": "blocked"}
     assert line_of("the crash") in part(found, "memory").facts[0]
 
 
 @pytest.mark.slow
 def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
-    found = examine(ga("frees-twice", valgrind=True))
+    found = check_program(ga("frees-twice", valgrind=True))
     assert (found.verdict, found.having("fail")) == ("mismatch", ["memory"])
     assert line_of("the second free") in part(found, "memory").facts[0]
 
@@ -178,21 +174,21 @@ def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
     ],
 )
 def test_a_fault_that_needs_a_large_input_is_found(ga, fault, failing, cause):
-    found = examine(ga(fault))
+    found = check_program(ga(fault))
     assert faults(found) == {failing: "fail"}
-    assert f"It goes wrong with {cause}." in part(found, failing).facts
+    assert f"Your program goes wrong with {cause}." in part(found, failing).facts
 
 
 @pytest.mark.slow
 def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
-    (named,) = part(examine(ga("no-spaces", "drop-ignored")), "drop").mistakes
-    lines = program_wording.compared(named.example)
-    assert any(ours and ours != theirs for ours, theirs, _ in lines)
-    assert [differs for _, _, differs in lines] == [not ours for ours, _, _ in lines]
+    (named,) = part(check_program(ga("no-spaces", "drop-ignored")), "drop").mistakes
+    lines = compared_outputs(named.example)
+    assert any(ours and ours != theirs for ours, _, theirs, _ in lines)
+    assert [bool(line.yours_remark) for line in lines] == [not line.expected for line in lines]
 
 
 def test_a_script_skips_memory_and_says_why(ga, tmp_path):
-    memory = part(examine(shell_program(tmp_path, f'exec "{ga()}" "$@"')), "memory")
+    memory = part(check_program(shell_program(tmp_path, f'exec "{ga()}" "$@"')), "memory")
     assert (memory.status, "script" in memory.detail) == ("skipped", True)
 
 
@@ -200,23 +196,23 @@ def test_a_script_skips_memory_and_says_why(ga, tmp_path):
     ("line", "said"),
     [
         ("", "prints nothing. Is it still the starter code?"),
-        ("echo TODO", "prints 'TODO' whatever its input. Is it still the starter code?"),
+        ("echo TODO", "prints 'TODO' for every input. Is it still the starter code?"),
         ('echo "INDIVIDUAL $#"', "headings but no rows. Is it still the starter code?"),
     ],
 )
 def test_a_program_that_does_no_work_is_told_so(line, said, tmp_path):
-    found = examine(shell_program(tmp_path, line))
-    assert program_wording.summary(found).endswith(said)
+    found = check_program(shell_program(tmp_path, line))
+    assert summary(found).endswith(said)
     assert (found.having("fail"), found.having("pass"), found.mistakes) == (["printing"], [], [])
 
 
 def test_unwritten_operations_are_starter_code(ga):
-    found = examine(ga("order-ignored", "cross-ignored", "drop-ignored"))
-    assert "starter code" in program_wording.summary(found)
+    found = check_program(ga("order-ignored", "cross-ignored", "drop-ignored"))
+    assert "starter code" in summary(found)
     assert found.having("fail") == ["drop", "crossover", "order"]
 
 
 def test_running_out_of_time_earns_no_pass(ga):
     with running() as runner:
-        found = Sitting(runner, ga(), ASSIGNMENT, budget=1e-9).examine(0)
+        found = ProgramTester(runner, ga(), ASSIGNMENT, budget=1e-9).check_program(0)
     assert (found.verdict, found.having("pass")) == ("undecided", [])

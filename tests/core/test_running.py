@@ -7,10 +7,10 @@ import sys
 import psutil
 import pytest
 
+from blotto_check.program import tester as runner_module
 from blotto_check.program.failure_folder import leave_failures
-from blotto_check.program.running import runner as runner_module
-from blotto_check.program.running.outcome import Ending, Outcome
-from blotto_check.program.running.runner import running
+from blotto_check.program.runs import Ending, Outcome
+from blotto_check.program.tester import running
 from tests.programs import FORKS, await_pids, is_alive, shell_program
 from tests.support import script
 from tests.ui.screen import eventually

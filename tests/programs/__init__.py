@@ -13,8 +13,7 @@ import psutil
 import pytest
 
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.running.runner import running
-from blotto_check.program.tester import Sitting
+from blotto_check.program.tester import ProgramTester, running
 from tests.ui.screen import eventually
 
 GA_SOURCE = Path(__file__).with_name("blotto_ga.c")
@@ -51,9 +50,11 @@ def shell_program(folder, line):
     return path
 
 
-def examine(program, assignment="ga", seed=0, seconds=60):
+def check_program(program, assignment="ga", seed=0, seconds=60):
     with running() as runner:
-        return Sitting(runner, program, assignment_named(assignment), seconds).examine(seed)
+        return ProgramTester(runner, program, assignment_named(assignment), seconds).check_program(
+            seed
+        )
 
 
 def await_pids(folder):
@@ -86,7 +87,7 @@ def combination(seed, mistakes):
     faults = [
         f"{name}:2" if name in SECOND_WAYS and rng.random() < 0.5 else name for name in chosen
     ]
-    return faults, [habit for habit in ("ties-reversed", "plays-itself") if rng.random() < 0.3]
+    return faults, [choice for choice in ("ties-reversed", "plays-itself") if rng.random() < 0.3]
 
 
 def run_kit(data, folder, program, shell="sh"):

@@ -8,7 +8,7 @@ import pytest
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry
-from tests.support import GAME, A, B, student_output
+from tests.support import GAME, A, B, page_text, student_output
 from tests.ui.screen import everything_drawn, finished
 
 LONG = Entry("grace", (*A.rows, ((6, 2, 1, 1), 1.0), ((7, 1, 1, 1), 5.0)))
@@ -27,7 +27,7 @@ def wrong_rows(test):
 def test_the_first_wrong_birth_is_drawn_and_obeys_hide_names(app, tab):
     tab.activities.keep("text output", "Output", student_output(RUN, "tail-not-crossed"))
     test = app("check", RUN)
-    assert "the first birth that differs is grace × alan, at operation 1" in test.error[0].value
+    assert "the crossover of grace and alan, at operation 1" in page_text(test)
     assert wrong_rows(test) == ["[7 1 1 1] 5"]
     tab.set_view(hide_names=True)
     drawn = everything_drawn(test.run().main)

@@ -1,13 +1,12 @@
-"""Examining a student's BlottoGA, part by part."""
+"""Checking a student's BlottoGA, part by part."""
 
-from blotto_check.mistakes.parts import Part
-from blotto_check.program.examination import Assignment
-from blotto_check.program.ga.assessment import assess
-from blotto_check.program.ga.probes import probes
+from blotto_check.mistakes.model import Part
+from blotto_check.program.assignments import Assignment
+from blotto_check.program.ga.inputs import inputs
+from blotto_check.program.ga.parts import make_report
 
 ASSIGNMENT = Assignment(
     name="ga",
-    executable="BlottoGA",
     points={
         Part.READING: 15,
         Part.PRINTING: 10,
@@ -20,6 +19,6 @@ ASSIGNMENT = Assignment(
     },
     seconds=5,
     runs_are_quick=True,
-    probes=probes,
-    assess=assess,
+    inputs=inputs,
+    make_report=make_report,
 )

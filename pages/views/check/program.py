@@ -3,28 +3,26 @@
 import streamlit as st
 
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.examination import Examination, Example, PartResult, Status
 from blotto_check.program.failure_folder import failure_files
-from blotto_check.program.kit import FOLDER, kit_zip
-from blotto_check.program.results import parse_results
-from blotto_check.report import program_wording
+from blotto_check.program.kit import FOLDER, kit_zip, parse_results
+from blotto_check.program.runs import EXECUTABLES
 from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import zipped
 from blotto_core.formats.text import decode
-from blotto_ui.figures.differences import example_table, parts_table
-from blotto_ui.tasks.checking import ExamineResults
+from blotto_ui.tasks.checking import CheckKitResults
 from blotto_ui.widgets.controls import choice, keep_text, kept_text
-from blotto_ui.widgets.display import download, escape_markdown, title
+from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.progress import result_of
+from blotto_ui.widgets.reports import show_report
 from blotto_ui.widgets.uploads import Files, uploader
 
 _KITS = {"blottoga": "BlottoGA", "blotto": "Blotto"}
-_ASSIGNMENTS = {"BlottoGA": "ga", "Blotto": "equilibrium"}
+_ASSIGNMENTS = {executable: name for name, executable in EXECUTABLES.items()}
 
 
 def _kit(name: str) -> bytes:
     assignment = assignment_named(name)
-    return kit_zip(assignment, assignment.probes(0))
+    return kit_zip(assignment, assignment.inputs(0))
 
 
 def _take(files: Files) -> None:
@@ -32,7 +30,7 @@ def _take(files: Files) -> None:
     try:
         parse_results(data, file)  # A wrong file must not replace a good one.
     except BlottoError as error:
-        stale = ". The report below is still that of your earlier upload."
+        stale = ". The report on this page is still for your earlier upload."
         raise BlottoError(f"{error}{stale if kept_text('results') else ''}") from None
     keep_text("results", "The kit's results uploaded on Check", decode(data, file))
 
@@ -42,59 +40,15 @@ def _steps() -> None:
     with st.container(horizontal=True):
         executable = _KITS[choice("Program", _KITS, "kit")]
         download("Download the kit", lambda: _kit(_ASSIGNMENTS[executable]), f"{FOLDER}.zip")
-    title("2. Run it beside your program")
+    title("2. Run it in your program's folder")
     st.code(f"unzip -oq {FOLDER}.zip\nsh {FOLDER}/run.sh ./{executable}", language=None)
     title("3. Upload the file that it writes")
     uploader("blotto-results.txt", "results", _take)
     st.caption(
-        "The kit needs only `sh`, so it runs on a course server. With Blotto Lab installed, "
+        "The kit needs only `sh`, so you can run it on your course's server. "
+        "If you have installed Blotto Lab, "
         "`blotto-lab check --program` gives the same report."
     )
-
-
-def _show_example(example: Example, executable: str, facts: tuple[str, ...] = ()) -> None:
-    if example.note and example.note not in facts:
-        st.text(example.note)
-    probe = example.trial.probe
-    st.code(program_wording.command_text(probe, executable), language=None, wrap_lines=True)
-    with st.container(horizontal=True):
-        for name, text in program_wording.input_files(probe).items():
-            with st.container(width="content", gap="xxsmall"):
-                st.text(name)
-                st.code("\n".join(program_wording.file_lines(text)), language=None, width="content")
-    if example.expected is not None:
-        st.html(example_table(example))
-
-
-def _show_part(part: PartResult, executable: str) -> None:
-    if part.facts or part.example:
-        with st.container(border=True, gap="xsmall"):
-            title(part.name)
-            if part.facts:
-                st.text("\n".join(part.facts))
-            if part.example:
-                _show_example(part.example, executable, part.facts)
-    for mistake in part.mistakes:
-        with st.container(border=True, gap="xsmall"):
-            title(f"{part.name}: {mistake.id}")
-            st.text(f"{mistake.explanation}\nLook at: {mistake.where}")
-            _show_example(mistake.example, executable)
-
-
-def _show_examination(examination: Examination) -> None:
-    executable = next(key for key, name in _ASSIGNMENTS.items() if name == examination.assignment)
-    faults = examination.having(Status.FAIL) + examination.having(Status.BLOCKED)
-    (st.error if faults else st.success)(escape_markdown(program_wording.summary(examination)))
-    st.html(parts_table(examination))
-    st.text(
-        "\n".join(
-            [program_wording.tally(examination), *map("Remark: {}".format, examination.remarks)]
-        )
-    )
-    if files := failure_files(examination, executable):
-        download("The failing inputs", lambda: zipped(files), "blotto-failure.zip")
-    for part in examination.parts:
-        _show_part(part, executable)
 
 
 def check_whole_program() -> None:
@@ -104,8 +58,10 @@ def check_whole_program() -> None:
     with findings:
         if not (text := kept_text("results")):
             st.info(
-                "The report appears here: which parts of your program pass, each mistake by name "
-                "with a small input that shows it, and any crash or leak."
+                "Your report will appear here. It shows which parts of your program pass, and any "
+                "crash or leak. It explains each mistake, with a small input that shows it."
             )
-        elif examination := result_of(ExamineResults(text)):
-            _show_examination(examination)
+        elif report := result_of(CheckKitResults(text)):
+            show_report(report)
+            if files := failure_files(report):
+                download("Download the failing inputs", lambda: zipped(files), "blotto-failure.zip")

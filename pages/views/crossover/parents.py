@@ -20,7 +20,7 @@ _TYPED = ("First parent", "first", "long.in"), ("Second parent", "second", "shor
 
 
 def _entry(tab: Tab, individual: Individual) -> Entry:
-    """A founder as its file had it, so that mistakes in reading can be named too."""
+    """An input as its file had it, so that mistakes in reading can be named too."""
     written = None if individual.parents else tab.run.entries[individual.id]
     if written:
         return Entry(individual.name, written.rows, written.final_newline)
@@ -34,15 +34,9 @@ def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
     if steps[-1].births > 2 * _MOST_BIRTHS_LISTED:
         crossings = [min(crossings, key=lambda number: abs(number - tab.step_number))]
     for number in crossings:
-        members, labels = steps[number].members, steps[number].labels
-        label_of = dict(zip(members, labels, strict=True))
-        for place in range(len(steps[number - 1].members), len(members), 2):
-            child = members[place]
-            parents = " × ".join(label_of[parent] for parent in child.parents)
-            births[child.id] = (
-                child,
-                f"Step {number}: {parents} → {labels[place]} and {labels[place + 1]}",
-            )
+        for child in steps[number].members[len(steps[number - 1].members) :: 2]:
+            first, second = (parent.name for parent in child.parents)
+            births[child.id] = child, f"Step {number}: the children of {first} and {second}"
     return births
 
 
@@ -50,7 +44,7 @@ def _typed(boxes: Container) -> Roster:
     files = samples()["merging"].files
     texts = []
     for column, (name, which, example) in zip(boxes.columns(2), _TYPED, strict=True):
-        label = f"{which.capitalize()} parent: on each line a weight, then the unit counts"
+        label = f"{which.capitalize()} parent: each line has a weight, then the unit counts"
         title, text = f"The {which} parent typed on Crossover", files[example].decode()
         texts.append(text_box(column.text_area, label, name, title, text, height=132))
     first = parse_entry(texts[0] + "\n", "first parent")
@@ -62,7 +56,7 @@ def _typed(boxes: Container) -> Roster:
 def choose_parents(tab: Tab, boxes: Container) -> Roster:
     """Typed parents have their boxes in `boxes`."""
     births = _births(tab) if tab.members else {}
-    sources = {"a-birth": "A birth"} if births else {}
+    sources = {"a-birth": "From the run"} if births else {}
     sources |= {"two-strategies": "Two strategies"} if tab.members else {}
     source = choice("Parents", sources | {"type-two": "Type two"}, "parents")
     if source == "type-two":

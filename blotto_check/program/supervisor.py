@@ -21,11 +21,11 @@ from typing import Any
 
 import psutil
 
-_SECONDS_A_LOOK = 0.03
+_POLL_SECONDS = 0.03
 _LARGEST_FILE = 256 * 2**20
 _PR_SET_CHILD_SUBREAPER = 36
 
-_dismissed = threading.Event()
+_parent_gone = threading.Event()
 
 
 def _prepare() -> None:
@@ -45,7 +45,7 @@ def _prepare() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def _family() -> list[psutil.Process]:
+def _descendants() -> list[psutil.Process]:
     return psutil.Process().children(recursive=True)
 
 
@@ -75,7 +75,7 @@ def _end(process: subprocess.Popen[bytes], seen: set[psutil.Process]) -> None:
     _kill(seen)
     process.wait()
     while _has_children():
-        _kill(set(_family()))
+        _kill(set(_descendants()))
 
 
 def _resident(process: psutil.Process) -> int:
@@ -93,14 +93,14 @@ def _watch(
     process: subprocess.Popen[bytes], request: dict[str, Any], seen: set[psutil.Process]
 ) -> str:
     deadline = time.monotonic() + request["seconds"]
-    while not _dismissed.is_set():
+    while not _parent_gone.is_set():
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_SECONDS_A_LOOK)
+            process.wait(_POLL_SECONDS)
         if _printed(request) > request["bytes"]:
             return "output"
         if process.returncode is not None:
             return "exited"
-        family = _family()
+        family = _descendants()
         seen.update(family)
         if len(family) > request["processes"]:
             return "processes"
@@ -140,7 +140,7 @@ def _listen(requests: "queue.Queue[bytes]") -> None:
     with open(0, "rb", closefd=False) as lines:
         for line in lines:
             requests.put(line)
-    _dismissed.set()
+    _parent_gone.set()
     requests.put(b"")
 
 

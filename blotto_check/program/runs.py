@@ -1,14 +1,24 @@
-"""How one run of a program ended, and what it printed."""
+"""A test run of a student's program: its input, its limits, and how it ended."""
 
+import shlex
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from blotto_check.mistakes.model import Part
 from blotto_core.stored_ids import stored
 
+EXECUTABLES = {"ga": "BlottoGA", "equilibrium": "Blotto"}
+"""The program that each assignment asks for."""
 MOST_MEGABYTES = 1024
 MOST_PROCESSES = 64
+KEPT_ERRORS = 2_000
+# A sanitizer then shows a crash as a crash, and leaves leaks to the part that is about them.
+ENVIRONMENT = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
+KEPT_OUTPUT = 64_000
 _ERROR_TAIL = 200
+_STDIN_FILE = "strategy.csv"
 
 # By number, as results may come from another system. A shell reports a signal as 128 more.
 _SIGNALS = {
@@ -46,7 +56,7 @@ class Ending(StrEnum):
 
 
 _STOPS = {
-    Ending.TIME: "hung: it was stopped after {:g} s",
+    Ending.TIME: "did not finish within {:g} s and was stopped",
     Ending.OUTPUT: "printed more than 10 MB and was stopped",
     Ending.MEMORY: f"took more than {MOST_MEGABYTES:,} MB of memory and was stopped",
     Ending.PROCESSES: f"started more than {MOST_PROCESSES} processes and was stopped",
@@ -94,12 +104,66 @@ class Outcome:
 
     @property
     def failure(self) -> str | None:
-        """What went wrong, to follow "the program"."""
+        """What went wrong, to follow "Your program"."""
         if self.stopped:
             return _STOPS[self.ending].format(self.seconds)
         if self.crash:
             return f"crashed ({self.crash})"
         if not self.refused:
             return None
-        said = f", saying {self.errors.strip()[-_ERROR_TAIL:]!r}" if self.errors.strip() else ""
+        said = (
+            f" and the message {self.errors.strip()[-_ERROR_TAIL:]!r}"
+            if self.errors.strip()
+            else ""
+        )
         return f"ended with exit status {self.status}{said}"
+
+
+REMARK = "remark"
+"""In place of a part, for an input that a program may fail on at no cost."""
+
+
+@stored("part about arguments files stdin")
+@dataclass(frozen=True)
+class TestInput:
+    """One input. The right answer is worked out from this text, wherever it was run."""
+
+    __test__ = False  # For pytest, which goes by the name.
+
+    part: str
+    about: str
+    arguments: tuple[str, ...]
+    files: tuple[tuple[str, str], ...] = ()
+    stdin: str = ""
+
+    @property
+    def redirection(self) -> str:
+        return f" < {_STDIN_FILE}" if self.stdin else ""
+
+    @property
+    def all_files(self) -> dict[str, str]:
+        """Its files, and one that holds its stdin."""
+        return dict(self.files) | ({_STDIN_FILE: self.stdin} if self.stdin else {})
+
+    def command(self, executable: str) -> str:
+        """As typed in a POSIX shell, beside `all_files`."""
+        return shlex.join([executable, *self.arguments]) + self.redirection
+
+
+@stored("probe outcome")
+@dataclass(frozen=True)
+class TestRun:
+    """One input, and what the program did with it."""
+
+    __test__ = False  # For pytest, which goes by the name.
+
+    input: TestInput
+    outcome: Outcome
+
+
+Rerun = Callable[[TestInput], TestRun]
+
+
+def stops_allowed(part: str) -> int:
+    """How often a program may have to be stopped before the rest of a part is left out."""
+    return 3 if part in (Part.BAD_INPUT, REMARK) else 1

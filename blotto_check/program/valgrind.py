@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
-from blotto_check.program.running.outcome import Ending
+from blotto_check.program.runs import Ending
 
 OPTIONS = (
     "--xml=yes",
@@ -25,7 +25,7 @@ _LIBRARY = re.compile(r".*\.(so(\.[0-9.]+)?|dylib)")
 
 
 @dataclass(frozen=True)
-class Complaint:
+class MemoryFault:
     what: str
     place: str
     """The innermost line of the student's own code."""
@@ -35,11 +35,11 @@ class Complaint:
 @dataclass(frozen=True)
 class Memcheck:
     started: bool
-    complaints: tuple[Complaint, ...]
+    memory_faults: tuple[MemoryFault, ...]
 
 
 def obstacle(program: Path) -> Ending | None:
-    """Why valgrind cannot judge this program, if it cannot."""
+    """Why valgrind cannot check this program, if it cannot."""
     with (
         contextlib.suppress(OSError, ValueError),
         program.open("rb") as file,
@@ -69,7 +69,7 @@ def _place(error: Element) -> str:
 def parse_memcheck(report: str) -> Memcheck:
     """All that can be read of a report, which may have been cut short."""
     parser: XMLPullParser[Element] = XMLPullParser()
-    started, complaints = False, []
+    started, memory_faults = False, []
     with contextlib.suppress(ParseError, ValueError):
         # Valgrind declares no entities, so nothing that does is its report.
         parser.feed("" if "<!DOCTYPE" in report else report.lstrip())
@@ -78,10 +78,10 @@ def parse_memcheck(report: str) -> Memcheck:
             started |= element.tag == "status"
             kind = element.findtext("kind", "") if element.tag == "error" else ""
             if is_leak := kind == "Leak_DefinitelyLost":
-                what = "Memory is never freed that was allocated"
+                what = "You never free the memory that you allocate"
             elif kind and not kind.startswith("Leak_"):
                 what = element.findtext("what") or element.findtext("xwhat/text") or kind
             else:
                 continue
-            complaints.append(Complaint(what, _place(element), is_leak))
-    return Memcheck(started, tuple(dict.fromkeys(complaints)))
+            memory_faults.append(MemoryFault(what, _place(element), is_leak))
+    return Memcheck(started, tuple(dict.fromkeys(memory_faults)))

@@ -1,0 +1,342 @@
+"""Checking one output of one run: its verdict, its first difference and its first wrong birth.
+
+After a later -o and -d, the first line that differs is often a right individual that a wrong child
+has pushed out of place. The wrong child may even be gone. So the output is traced back to a birth.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+from blotto_check.mistakes.hypothesis import Hypothesis
+from blotto_check.mistakes.model import CORRECT, Model
+from blotto_check.output.diagnosis import (
+    Diagnosis,
+    budget_for,
+    fitting_hypotheses,
+    mistaken_outputs,
+    replayed,
+)
+from blotto_check.output.marks import mark_children, mark_rows
+from blotto_check.output.replay import (
+    Order,
+    OutputToMatch,
+    PreparedRun,
+    Replay,
+    TieSearchResult,
+    WorkBudget,
+    search_ties,
+)
+from blotto_check.program.runs import Outcome
+from blotto_check.report.model import Difference, OutputReport, Verdict, WrongBirth
+from blotto_core.course_ga.crossover import Birth, crossover, trace_crossover
+from blotto_core.course_ga.engine import Engine, Run, pairs_in_order, run_operations
+from blotto_core.course_ga.history import History, Individual
+from blotto_core.course_ga.operations import Operation, OperationKind, plan_sizes
+from blotto_core.errors import BlottoError, counted
+from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.transcript import Transcript, parse_transcript
+from blotto_core.game import format_allocation
+from blotto_core.strategy import Rows, Strategy
+
+_MOST_COMPARISONS = 200_000
+_MOST_POSSIBLE_PARENTS = 30
+
+
+def _birth_of(child: Individual) -> Birth:
+    return trace_crossover(*(parent.strategy for parent in child.parents))
+
+
+def _final_position(
+    position: int, size: int, later: Sequence[Operation], orders: Sequence[Order], model: Model
+) -> int | None:
+    """Where an individual ends up, unless it is dropped."""
+    remaining = iter(orders)
+    engine = Engine[bool](
+        lambda _: next(remaining), lambda *_: (False, False), model.pairs, model.survivors
+    )
+    is_it = tuple(each == position for each in range(size))
+    for operation in later:
+        is_it = engine.apply(operation, is_it)
+    return is_it.index(True) if any(is_it) else None
+
+
+def _replayed_birth(
+    prepared: PreparedRun, transcript: Transcript, hypothesis: Hypothesis
+) -> WrongBirth | None:
+    """Follow a hypothesis that reproduces the output, if its first wrong step is a birth."""
+    run, model = prepared.run, hypothesis.model
+    orders = replayed((prepared, OutputToMatch(transcript)), model, budget_for(prepared)).orders
+    replay = Replay(prepared, model, WorkBudget(100 * budget_for(prepared).left))
+    history, members, remaining = History.start(run), replay.start(), iter(orders)
+    for number, operation in enumerate(run.operations, 1):
+        before = history.steps[-1].members
+        if [replay.shown(each) for each in members] != [each.strategy.rows for each in before]:
+            return None
+        if operation.kind == OperationKind.ORDER:
+            order = next(remaining)
+            members = tuple(members[position] for position in order)
+            history = history.replayed(run.operations[:number], [order])
+            continue
+        members = replay.apply([operation], members)
+        history = history.replayed(run.operations[:number])
+        if operation.kind == OperationKind.DROP:
+            continue
+        if history.skipped or [*model.pairs(operation.count)] != [*pairs_in_order(operation.count)]:
+            return None
+        ours = history.steps[-1].members
+        for at in range(len(before), len(ours), 2):
+            theirs = tuple(map(replay.shown, members[at : at + 2]))
+            marked = mark_children(_birth_of(ours[at]), Transcript(theirs))
+            if any(each.faults for each in marked):
+                rest = len(ours), run.operations[number:], list(remaining), model
+                positions = tuple(
+                    _final_position(at + side, *rest) if each.faults else None
+                    for side, each in enumerate(marked)
+                )
+                return WrongBirth((ours[at], ours[at + 1]), marked, positions, hypothesis.mistakes)
+    return None
+
+
+def _possible(history: History) -> set[Rows]:
+    """Every individual of the run, and the children that other orders of ties might give."""
+    possible = {each.strategy.rows for step in history.steps for each in step.members}
+    for before, step in zip(history.steps, history.steps[1:], strict=False):
+        if step.kind == OperationKind.CROSS and len(possible) < _MOST_COMPARISONS:
+            for pair in combinations(before.strategies[:_MOST_POSSIBLE_PARENTS], 2):
+                possible.update(child.rows for child in crossover(*pair))
+    return possible
+
+
+def _distance(rows: Rows, other: Rows) -> int:
+    allocations = {allocation for allocation, _ in rows} ^ {allocation for allocation, _ in other}
+    return len(allocations) + len(set(rows) ^ set(other))
+
+
+def _nearest_birth(
+    prepared: PreparedRun, transcript: Transcript, orders: Sequence[Order]
+) -> WrongBirth | None:
+    """With no known mistake to replay: the earliest child that an unknown individual resembles."""
+    run = prepared.run
+    if prepared.cost * len(transcript.individuals) > _MOST_COMPARISONS:
+        return None
+    history = History.start(run).replayed(run.operations, orders)
+    everyone = {each.id: each for step in history.steps for each in step.members}
+    possible, target = _possible(history), OutputToMatch(transcript)
+    last = history.steps[-1].members
+    # A child born since the last -o is known by its position.
+    ordered = len(run.operations) - len(prepared.segments[-1])
+    in_place = len(last) == len(transcript.individuals)
+    meant: dict[int, int] = {}
+    for position, rows in enumerate(transcript.individuals):
+        if rows and not any(target.accepts(position, each) for each in possible):
+            nearest = min(everyone.values(), key=lambda each: _distance(rows, each.strategy.rows))
+            if in_place and last[position].born > ordered:
+                nearest = last[position]
+            meant.setdefault(nearest.id, position)
+    if not meant or not (child := everyone[min(meant)]).parents:
+        return None
+    first = child.id - child.sibling
+    positions = meant.get(first), meant.get(first + 1)
+    theirs = tuple(() if at is None else transcript.individuals[at] for at in positions)
+    marked = mark_children(_birth_of(child), replace(transcript, individuals=theirs))
+    known = tuple(None if at is None else each for at, each in zip(positions, marked, strict=True))
+    return WrongBirth((everyone[first], everyone[first + 1]), known, positions)
+
+
+TIE_BUDGET = 1_500_000
+# When the output is wrong under any order of ties, the search only picks what to show beside it.
+_SHOWING_BUDGET = 50_000
+_MOST_EARLIER_STEPS = 12
+
+
+def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple[str, str]]:
+    for position, rows in enumerate(transcript.individuals):
+        name = f"Individual {position}"
+        for allocation, _ in rows:
+            if allocation not in prepared.pool.index:
+                yield (
+                    "new",
+                    f"{name} has the row {format_allocation(allocation)}, which is not in any "
+                    "input file.",
+                )
+        for (above, _), (below, _) in pairwise(rows):
+            if above == below:
+                yield (
+                    "twice",
+                    f"{name} has the row {format_allocation(above)} twice. Merge the two, and add "
+                    "their weights.",
+                )
+            elif above > below:
+                pair = f"{format_allocation(above)} before {format_allocation(below)}"
+                yield "order", f"{name} has {pair}. Rows should be sorted, smallest first."
+        if not rows and position < len(transcript.individuals) - 1:
+            yield "empty", f"{name} has no rows."
+
+
+def _search(prepared: PreparedRun, target: OutputToMatch, budget: int) -> TieSearchResult:
+    return search_ties(Replay(prepared, CORRECT, WorkBudget(budget + 4 * prepared.cost)), target)
+
+
+def _misplacement(history: History, position: int, transcript: Transcript) -> str | None:
+    """Says so if what is printed at a position is right, but belongs elsewhere."""
+    if position >= len(transcript.individuals):
+        return None
+    step, target = history.steps[-1], OutputToMatch(transcript)
+    later = range(position + 1, len(step.members))
+    other = next(
+        (n for n in later if target.accepts(position, step.members[n].strategy.rows)), None
+    )
+    if other is None:
+        lasting = set(step.members)
+        gone = (each for past in history.steps for each in past.members if each not in lasting)
+        kept = next((each for each in gone if target.accepts(position, each.strategy.rows)), None)
+        return f"You printed {kept.name} here, which -d should have removed." if kept else None
+    remark = f"What you printed here belongs further down, as individual {other}."
+    if step.kind == OperationKind.ORDER:
+        remark += (
+            f" Its fitness is {step.fitness[other]:.6g}, and the expected individual has "
+            f"{step.fitness[position]:.6g}."
+        )
+    return remark
+
+
+def _first_difference(
+    run: Run, ours: tuple[Strategy, ...], transcript: Transcript, result: TieSearchResult
+) -> Difference | None:
+    position = result.agreeing
+    if not 0 <= position < len(ours):
+        return None
+    history = History.start(run)
+    history = history.replayed(run.operations, result.orders)
+    individual = None if history.skipped else history.steps[-1].members[position]
+    strategy = individual.strategy if individual else ours[position]
+    remark = _misplacement(history, position, transcript) if individual else None
+    return Difference(position, mark_rows(strategy, transcript, position), individual, remark)
+
+
+def compare_output(
+    prepared: PreparedRun, transcript: Transcript, budget: int = TIE_BUDGET
+) -> OutputReport:
+    """The verdict and the first difference, without a diagnosis."""
+    run = prepared.run
+    ours = run_operations(run.population, run.operations)
+    faults: dict[str, str] = {}
+    for kind, fault in _row_faults(prepared, transcript):
+        faults.setdefault(kind, fault)
+    printed = len(transcript.individuals)
+    may_be_cut = not faults and 0 < printed <= len(ours)
+    if printed != len(ours):
+        faults["count"] = (
+            f"Your output has {counted(printed, 'individual')}. It should have {len(ours)}."
+        )
+
+    result = _search(prepared, OutputToMatch(transcript), _SHOWING_BUDGET if faults else budget)
+    if result.found:
+        verdict = Verdict.FORMAT if transcript.format_differences else Verdict.MATCH
+        return OutputReport(verdict, transcript, by_ties=result.by_ties)
+    if result.budget_spent and not faults:
+        return OutputReport(Verdict.UNDECIDED, transcript)
+    truncated = bool(transcript.cut_line)
+    if may_be_cut:
+        truncated |= _search(prepared, OutputToMatch(transcript, may_be_cut=True), budget).found
+    return OutputReport(
+        Verdict.MISMATCH,
+        transcript,
+        truncated=truncated,
+        certain=tuple(faults.values()),
+        difference=_first_difference(run, ours, transcript, result),
+        orders=result.orders,
+    )
+
+
+def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
+    """Signs that the output is of another command."""
+    for number, text in transcript.set_aside:
+        with suppress(BlottoError):
+            command = parse_typed_command(text) if "BlottoGA" in text else None
+            ours = run.game.values, len(run.entries), run.operations
+            if command and (command.values, len(command.files), command.operations) != ours:
+                yield (
+                    f"Line {number} of your output shows a different command from the one that we "
+                    "are checking. Make sure that the output and the command belong together."
+                )
+                break
+    sizes = plan_sizes(len(run.entries), run.operations)[:-1][:_MOST_EARLIER_STEPS]
+    for step, size in enumerate(sizes):
+        if size == len(transcript.individuals) and transcript.individuals[-1]:
+            shorter = PreparedRun(replace(run, operations=run.operations[:step]))
+            if _search(shorter, OutputToMatch(transcript), 0).found:
+                yield (
+                    "Your output would be right if the run stopped after "
+                    f"{counted(step, 'operation')}. Check that you ran the whole command."
+                )
+                return
+
+
+def _wrong_birth(
+    prepared: PreparedRun, report: OutputReport, hypotheses: Sequence[Hypothesis]
+) -> WrongBirth | None:
+    if OperationKind.CROSS not in prepared.kinds:
+        return None
+    if not hypotheses:
+        return _nearest_birth(prepared, report.transcript, report.orders)
+    births = (_replayed_birth(prepared, report.transcript, hypothesis) for hypothesis in hypotheses)
+    return next(filter(None, births), None)
+
+
+def with_diagnosis(
+    prepared: PreparedRun, report: OutputReport, hypotheses: Sequence[Hypothesis], complete: bool
+) -> OutputReport:
+    """A mismatch with the hypotheses that reproduce it, and the birth that caused it if one did."""
+    if report.truncated and not hypotheses:
+        return report
+    diagnosis = Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
+    # A mistake that loses rows can look like a cut.
+    report = replace(report, diagnosis=diagnosis, truncated=False)
+    if not (birth := _wrong_birth(prepared, report, hypotheses)):
+        return report
+    lasting = (
+        Difference(position, marked, child)
+        for position, marked, child in zip(
+            birth.positions, birth.marked, birth.children, strict=True
+        )
+        if position is not None and marked
+    )
+    return replace(report, birth=birth, difference=next(lasting, report.difference))
+
+
+def check_output(run: Run, transcript: Transcript, diagnose: bool = True) -> OutputReport:
+    """The report on a pasted output. Looking for known mistakes is slow, and can be left out."""
+    prepared = PreparedRun(run)
+    report = compare_output(prepared, transcript)
+    if report.verdict == Verdict.MATCH:
+        unseen = (mistake for mistake, text in mistaken_outputs(prepared).items() if text is None)
+        return replace(report, blind_spots=tuple(unseen))
+    if report.verdict == Verdict.MISMATCH:
+        report = replace(report, certain=(*_other_runs(run, transcript), *report.certain))
+    if not (diagnose and report.can_be_diagnosed):
+        return report
+    evidence = [(prepared, OutputToMatch(transcript))]
+    return with_diagnosis(prepared, report, *fitting_hypotheses(evidence))
+
+
+def compare_outcome(prepared: PreparedRun, outcome: Outcome) -> OutputReport:
+    """As `compare_output`, for a run that we made ourselves, so that we know how it ended."""
+    run, failure = prepared.run, outcome.failure
+    try:
+        transcript = parse_transcript(outcome.output, "output", run.game.battlefields)
+    except BlottoError as error:
+        transcript, failure = (
+            Transcript(()),
+            failure or f"printed text that we cannot read ({error})",
+        )
+    if failure:
+        # The assignment lets a program refuse what we accept with a note.
+        verdict = Verdict.UNDECIDED if outcome.refused and run.notes else Verdict.MISMATCH
+        return OutputReport(verdict, transcript, failure=failure)
+    if not outcome.output.strip():
+        return OutputReport(Verdict.MISMATCH, transcript, failure="printed nothing")
+    # It ran to its end, so whatever is missing was not cut off.
+    return replace(compare_output(prepared, transcript), truncated=False)

@@ -1,0 +1,402 @@
+"""From a BlottoGA's test runs to the result of each part. One fault fails only one part."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from blotto_check.mistakes import BY_ID, Mistake
+from blotto_check.mistakes.hypothesis import Hypothesis
+from blotto_check.mistakes.model import Part
+from blotto_check.output.replay import OutputToMatch
+from blotto_check.program.assignments import OUT_OF_TIME, STARTER_CODE, starter_code_message
+from blotto_check.program.ga.search import Fit, MistakeSearch, ObservedRun
+from blotto_check.program.runs import REMARK, Ending, Rerun, TestRun
+from blotto_check.program.valgrind import MemoryFault, parse_memcheck
+from blotto_check.report.model import (
+    Example,
+    NamedMistake,
+    PartResult,
+    PartStatus,
+    ProgramReport,
+    Verdict,
+)
+from blotto_core.course_ga.operations import OperationKind
+from blotto_core.errors import BlottoError, counted, listed
+from blotto_core.roster import Entry
+
+_OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
+# A part is hidden if even this, the most visible mistake in it, would not have shown.
+_MOST_VISIBLE = {
+    Part.DROP: "drops-front",
+    Part.CROSSOVER: "copies-parents",
+    Part.ORDER: "worst-first",
+}
+
+
+_PLAIN_NAMES: dict[str, str] = {
+    Part.DROP: "-d",
+    Part.CROSSOVER: "-x",
+    Part.ORDER: "-o",
+    Part.MEMORY: "memory use",
+}
+
+
+def _plain_names(parts: Sequence[str]) -> str:
+    return listed([_PLAIN_NAMES.get(part, part) for part in parts])
+
+
+def _blocked(part: Part, failed: Sequence[str]) -> PartResult:
+    names, verb = _plain_names(failed), "is" if len(failed) == 1 else "are"
+    detail = f"We could not test this, because {names} {verb} wrong. Fix {names} and check again."
+    return PartResult(part.value, PartStatus.BLOCKED, detail)
+
+
+def _example_of(observed: ObservedRun) -> Example:
+    failure = observed.test_run.outcome.failure
+    note = f"Your program {failure}." if failure else ""
+    return Example(observed.test_run, note, observed.expected)
+
+
+def _is_plain(entry: Entry) -> bool:
+    whole = all(weight.is_integer() for _, weight in entry.rows)
+    return whole and entry.final_newline and entry.rows == entry.strategy.rows
+
+
+class _PartResults:
+    """Decides which part each wrong output counts against."""
+
+    def __init__(self, search: MistakeSearch, observed_runs: Sequence[ObservedRun]) -> None:
+        self.search, self.hypothesis, self.observed_runs = search, search.hypothesis, observed_runs
+        self.unexplained = [
+            each for each in observed_runs if each.is_wrong and each.fit(self.hypothesis) is Fit.NO
+        ]
+        self.misread = [
+            each
+            for each in self._unexplained_in(Part.READING)
+            if all(map(_is_plain, each.run.entries))
+            and not any("." in text for _, text in each.test_run.input.files)
+        ]
+        """Files of the kind that the other parts are given, which come out wrong on their own."""
+
+    def _unexplained_in(self, *parts: Part) -> list[ObservedRun]:
+        return [each for each in self.unexplained if each.part in parts]
+
+    def _inputs_survive(self, observed: ObservedRun) -> bool:
+        """One operation leaves its inputs as they were, so its output shows how they were read."""
+        model, target = self.hypothesis.model, OutputToMatch(observed.transcript)
+        inputs = [model.show(model.load(entry)) for entry in observed.run.entries]
+        found = [[target.accepts(n, rows) for rows in inputs] for n in range(target.end)]
+        return bool(found) and (all(map(any, found)) or all(map(any, zip(*found, strict=True))))
+
+    def _may_be_an_earlier_fault(self, each: ObservedRun) -> bool:
+        """Whether an earlier part's fault could be why this output is unexplained."""
+        if each.part == Part.READING:
+            return False
+        if each.part == Part.PRINTING:
+            return bool(self._unexplained_in(Part.READING))
+        if each.part == Part.SEQUENCE:
+            affected = each.predicted(self.hypothesis) != each.expected
+            return affected or bool(self.misread or self._unexplained_in(*_OPERATIONS))
+        if not each.has_rows:
+            return any(not other.has_rows for other in self.misread)
+        return bool(self.misread) and not self._inputs_survive(each)
+
+    def _is_hidden(self, part: Part, own: Sequence[ObservedRun]) -> bool:
+        if part == Part.SEQUENCE:
+            return any(each.is_wrong for each in own)
+        if part not in _MOST_VISIBLE or not any(each.is_wrong for each in own):
+            return False
+        mistake = BY_ID[_MOST_VISIBLE[part]]
+        worse = self.hypothesis.adding(mistake, mistake.variants[0], {})
+        return not any(
+            each.explained_by(self.hypothesis) and each.fit(worse) is Fit.NO for each in own
+        )
+
+    def _named(self, mistake: Mistake) -> NamedMistake:
+        example = _example_of(self.search.smallest_showing(mistake))
+        return NamedMistake(mistake.id, mistake.explanation, mistake.where, example)
+
+    def _either(self, mistake: Mistake) -> str:
+        alternatives = [
+            alternative
+            for alternative in self.search.alternatives
+            if mistake not in alternative.mistakes
+        ]
+        names = [mistake.id, *(alternative.variants[-1][0].id for alternative in alternatives)]
+        return (
+            "Your program has one of these known mistakes, but our inputs could not show which: "
+            f"{' or '.join(names)}. The Check page explains each of them."
+        )
+
+    def result(self, part: Part, earlier: Sequence[PartResult]) -> PartResult:
+        own = [each for each in self.observed_runs if each.part == part]
+        mistakes = [
+            mistake for mistake, variant in self.hypothesis.variants if variant.part == part
+        ]
+        unexplained = [
+            each for each in self._unexplained_in(part) if not self._may_be_an_earlier_fault(each)
+        ]
+        wrong = sum(each.is_wrong for each in own)
+        if mistakes or unexplained:
+            return self._failed(part, mistakes, unexplained, f"{wrong} of {len(own)}")
+        failed = [each.name for each in earlier if each.status == PartStatus.FAIL] or ["printing"]
+        if self._is_hidden(part, own):
+            return _blocked(part, failed)
+        allowing = f", apart from what is wrong in {_plain_names(failed)}" if wrong else ""
+        right = sum(each.explained_by(self.hypothesis) for each in own)
+        return PartResult(
+            part.value, PartStatus.PASS, f"Right on {counted(right, 'input')}{allowing}."
+        )
+
+    def _failed(
+        self, part: Part, mistakes: list[Mistake], unexplained: list[ObservedRun], share: str
+    ) -> PartResult:
+        named = tuple(self._named(each) for each in mistakes if self.search.is_certain(each))
+        doubtful = [each for each in mistakes if not self.search.is_certain(each)]
+        facts = [self._either(each) for each in doubtful]
+        example = _example_of(self.search.smallest_showing(doubtful[0])) if doubtful else None
+        if unexplained:
+            example = _example_of(self.search.smallest_unexplained(unexplained))
+            facts.append(
+                f"We found no known mistake behind {counted(len(unexplained), 'wrong output')}. "
+                "Compare your output with ours below."
+            )
+            cases = dict.fromkeys(filter(None, (each.test_run.input.about for each in unexplained)))
+            if 0 < len(cases) <= 4:
+                facts.append(f"Your program goes wrong with {listed(list(cases))}.")
+        detail = f"Wrong on {share} inputs."
+        return PartResult(part.value, PartStatus.FAIL, detail, named, tuple(facts), example)
+
+
+def _kinds(test_run: TestRun) -> set[str]:
+    return set(test_run.input.arguments) & set(OperationKind)
+
+
+def _bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> PartResult:
+    name = Part.BAD_INPUT.value
+
+    def is_excused(test_run: TestRun) -> bool:
+        """Whether an operation in it dies on valid input too, which is another part's fault."""
+        alike = ([each for each in valid if _kinds(each) == {kind}] for kind in _kinds(test_run))
+        return any(group and all(each.outcome.died for each in group) for group in alike)
+
+    died = [test_run for test_run in test_runs if test_run.outcome.died]
+    if faults := [test_run for test_run in died if not is_excused(test_run)]:
+        facts = tuple(
+            f"Given {each.input.about}, your program {each.outcome.failure}." for each in faults
+        )
+        detail = (
+            f"Your program crashes or hangs on {counted(len(faults), 'invalid input')}. It should "
+            "print an error message and stop."
+        )
+        return PartResult(name, PartStatus.FAIL, detail, (), facts, Example(faults[0], facts[0]))
+    if died:
+        detail = (
+            "We could not test this, because an operation crashes or hangs even on valid input. "
+            "Fix that and check again."
+        )
+        return PartResult(name, PartStatus.BLOCKED, detail)
+    if not test_runs or not all(test_run.outcome.ran for test_run in test_runs):
+        return PartResult(name, PartStatus.BLOCKED, OUT_OF_TIME)
+    return PartResult(
+        name, PartStatus.PASS, f"No crash or hang on {counted(len(test_runs), 'invalid input')}."
+    )
+
+
+_MOST_LISTED = 8
+_SKIPS = {
+    Ending.NO_VALGRIND: "Valgrind is not installed. Install it to test for leaks.",
+    Ending.SCRIPT: "The program is a script. Valgrind can only check a compiled program.",
+    Ending.SANITIZED: (
+        "The program was built with a sanitizer, so valgrind cannot run it. Build it without "
+        "-fsanitize."
+    ),
+    Ending.STATIC: (
+        "The program is linked statically, so valgrind cannot check it. Build it without -static."
+    ),
+}
+
+
+def _facts(memory_faults: Sequence[MemoryFault]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{each.what} {each.place}." for each in memory_faults))
+
+
+def _memory_result(test_runs: Sequence[TestRun], dies_elsewhere: bool) -> PartResult:
+    """`dies_elsewhere`: whether another part already fails for a crash."""
+    name = Part.MEMORY.value
+    if skip := next(
+        (_SKIPS[t.outcome.ending] for t in test_runs if t.outcome.ending in _SKIPS), None
+    ):
+        return PartResult(name, PartStatus.SKIPPED, skip)
+    faults: dict[MemoryFault, TestRun] = {}
+    fatal: list[MemoryFault] = []
+    for test_run in (each for each in test_runs if each.outcome.ran):
+        outcome, report = test_run.outcome, parse_memcheck(test_run.outcome.errors)
+        if not report.started:
+            return PartResult(name, PartStatus.SKIPPED, "Valgrind could not start the program.")
+        # A run that is cut short never reaches the code that frees.
+        finished = not outcome.died and bool(outcome.output.strip())
+        memory_faults = [each for each in report.memory_faults if finished or not each.is_leak]
+        if outcome.crash and dies_elsewhere and memory_faults:
+            fatal.append(memory_faults.pop())
+        faults = dict.fromkeys(memory_faults, test_run) | faults
+    if faults:
+        facts, test_run = _facts(list(faults)), next(iter(faults.values()))
+        shown = TestRun(test_run.input, replace(test_run.outcome, errors=""))
+        example = Example(
+            shown, "To see the details, put valgrind --leak-check=full before this command."
+        )
+        detail = f"Valgrind found {counted(len(facts), 'fault')}."
+        return PartResult(name, PartStatus.FAIL, detail, (), facts[:_MOST_LISTED], example)
+    if test_runs and all(
+        t.outcome.ran and not t.outcome.died and t.outcome.output for t in test_runs
+    ):
+        return PartResult(name, PartStatus.PASS, "Valgrind found no error and no definite leak.")
+    detail = (
+        "We could not test for leaks, because your program does not finish a run. Fix that and "
+        "check again."
+    )
+    crashes = tuple(f"Where it crashes: {fact}" for fact in _facts(fatal))
+    return PartResult(name, PartStatus.BLOCKED, detail, (), crashes)
+
+
+VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDER, Part.SEQUENCE)
+_UNWRITTEN = {"drop-ignored", "cross-ignored", "order-ignored"}
+
+
+def observe(test_runs: Sequence[TestRun]) -> list[ObservedRun]:
+    """The runs on valid input. If even the simplest all end badly, endings are not counted."""
+    valid = [ObservedRun(t) for t in test_runs if t.input.part in VALID_PARTS and t.outcome.ran]
+    if not valid:
+        raise BlottoError("the program was not run on any valid input. Run the check again")
+    printing = [each for each in valid if each.has_rows and not each.run.operations]
+    if printing and all(each.test_run.outcome.failure for each in printing):
+        return [ObservedRun(each.test_run, ending_counts=False) for each in valid]
+    return valid
+
+
+def _first_fault(
+    first: ObservedRun, watched: Sequence[TestRun], starter_code: str | None
+) -> PartResult:
+    """Why a program never prints a population. `watched` are its runs under valgrind."""
+    if not first.test_run.outcome.died:
+        detail = starter_code or (
+            "Your program never prints a population. It should print INDIVIDUAL 0, and then "
+            "rows such as [4, 2, 2, 2] 4.000."
+        )
+        return PartResult(Part.PRINTING.value, PartStatus.FAIL, detail, example=_example_of(first))
+    memory = _memory_result(watched, dies_elsewhere=True)
+    # Valgrind survives a bad free, so the output appears that the crash would have swallowed.
+    if memory.status == PartStatus.FAIL and any(ObservedRun(each).has_rows for each in watched):
+        detail = (
+            "Your program crashes because of a memory error, and the crash loses what it had "
+            "printed."
+        )
+        return replace(memory, detail=detail)
+    detail = "Your program crashes or hangs on the simplest input, and prints nothing."
+    return PartResult(
+        Part.READING.value, PartStatus.FAIL, detail, (), memory.facts, _example_of(first)
+    )
+
+
+def _without_population(
+    observed_runs: Sequence[ObservedRun], watched: Sequence[TestRun], starter_code: str | None
+) -> ProgramReport:
+    """One part fails, and hides all the others."""
+    fault = _first_fault(observed_runs[0], watched, starter_code)
+
+    parts = tuple(fault if part == fault.name else _blocked(part, [fault.name]) for part in Part)
+    starter_code = starter_code if fault.name == Part.PRINTING else None
+    count = len(observed_runs)
+    return ProgramReport(
+        "ga", Verdict.MISMATCH, parts, count, count, count, starter_code=starter_code
+    )
+
+
+def _with_format(printing: PartResult, observed_runs: Sequence[ObservedRun]) -> PartResult:
+    """Printing also answers for the look of every output, and for how a good run ends."""
+    found: dict[str, tuple[str, ObservedRun]] = {}
+    for each in sorted(observed_runs, key=lambda each: each.size):
+        failure = each.test_run.outcome.failure
+        if failure and each.has_rows and not each.ending_counts:
+            fact = f"After printing, your program {failure}. It should end with exit status 0."
+            found.setdefault("ending", (fact, each))
+        for difference in () if each.test_run.outcome.died else each.transcript.format_differences:
+            found.setdefault(difference.partition(":")[0], (f"Wrong {difference}.", each))
+    if not found:
+        return printing
+    facts, shown_by = zip(*found.values(), strict=True)
+    example = printing.example or Example(shown_by[0].test_run, facts[0], shown_by[0].expected)
+    detail = (
+        printing.detail
+        if printing.status == PartStatus.FAIL
+        else "Your program does not print, or does not end, as required."
+    )
+    facts = (*printing.facts, *facts)
+    return replace(printing, status=PartStatus.FAIL, detail=detail, facts=facts, example=example)
+
+
+def _verdict(observed_runs: Sequence[ObservedRun], all_ran: bool) -> Verdict:
+    if any(each.is_wrong or each.test_run.outcome.failure for each in observed_runs):
+        return Verdict.MISMATCH
+    if any(each.transcript.format_differences for each in observed_runs):
+        return Verdict.FORMAT
+    decided = all_ran and all(each.explained_by(Hypothesis()) for each in observed_runs)
+    return Verdict.MATCH if decided else Verdict.UNDECIDED
+
+
+def _remarks(test_runs: Sequence[TestRun], results: _PartResults) -> Iterator[str]:
+    counts = results.observed_runs[0].ending_counts
+    for test_run in test_runs if not results.misread else ():
+        if test_run.outcome.ran and ObservedRun(test_run, counts).fit(results.hypothesis) is Fit.NO:
+            yield (
+                f"Your program goes wrong with {test_run.input.about}. The assignment does not "
+                "require this to work."
+            )
+    if any(each.transcript.set_aside for each in results.observed_runs if not each.is_wrong):
+        yield (
+            "Your program prints other lines among its output. We ignored them, but you should "
+            "print them to stderr."
+        )
+
+
+def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramReport:
+    """A BlottoGA's report. With `rerun`, more inputs are tried where they would help."""
+
+    def of(part: str) -> list[TestRun]:
+        return [test_run for test_run in test_runs if test_run.input.part == part]
+
+    def all_ran(part: str) -> bool:
+        return bool(of(part)) and all(test_run.outcome.ran for test_run in of(part))
+
+    observed_runs = observe(test_runs)
+    valid = [each.test_run for each in observed_runs]
+    starter_code = starter_code_message(valid)
+    if starter_code or not any(each.has_rows for each in observed_runs):
+        if not starter_code and any(each.transcript.individuals for each in observed_runs):
+            starter_code = f"Your program prints headings but no rows. {STARTER_CODE}"
+        return _without_population(observed_runs, of(Part.MEMORY), starter_code)
+
+    search = MistakeSearch(observed_runs, rerun)
+    results = _PartResults(search, observed_runs)
+    parts: list[PartResult] = []
+    for part in VALID_PARTS:
+        result = results.result(part, parts)
+        if result.status == PartStatus.PASS and not all_ran(part):
+            result = PartResult(part.value, PartStatus.BLOCKED, OUT_OF_TIME)
+        parts.append(_with_format(result, observed_runs) if part == Part.PRINTING else result)
+    parts.append(_bad_input_result(of(Part.BAD_INPUT), valid))
+    parts.append(_memory_result(of(Part.MEMORY), any(test_run.outcome.crash for test_run in valid)))
+
+    hypotheses = [search.hypothesis, *search.alternatives] if search.hypothesis.variants else []
+    unwritten = {mistake.id for mistake in search.hypothesis.mistakes} >= _UNWRITTEN
+    return ProgramReport(
+        "ga",
+        _verdict(observed_runs, all(map(all_ran, VALID_PARTS))),
+        tuple(parts),
+        outputs=len(observed_runs),
+        wrong=sum(each.is_wrong for each in observed_runs),
+        unexplained=len(results.unexplained),
+        explanations=tuple(tuple(mistake.id for mistake in each.mistakes) for each in hypotheses),
+        starter_code=f"Your program ignores -o, -d and -x. {STARTER_CODE}" if unwritten else None,
+        remarks=tuple(_remarks(of(REMARK), results)),
+    )

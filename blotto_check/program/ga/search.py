@@ -1,0 +1,422 @@
+"""Finding any number of mistakes: the smallest hypothesis that reproduces the most outputs.
+
+A local search takes the parts in order. In each, it makes the change that explains the most further
+outputs and loses none from an earlier part, until all are explained or no change helps. If the
+program can be run again, more inputs decide between equal hypotheses and make examples smaller.
+"""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+from itertools import combinations, cycle, islice
+from typing import TypeVar
+
+from blotto_check.mistakes import MISTAKES, Mistake
+from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
+from blotto_check.mistakes.model import CORRECT, Model, Part
+from blotto_check.output.check import TIE_BUDGET
+from blotto_check.output.diagnosis import budget_for, printed_by, replayed
+from blotto_check.output.replay import OutputToMatch, PreparedRun, WorkBudget
+from blotto_check.program.ga.inputs import RANDOM_RUNS, input_of
+from blotto_check.program.runs import Ending, Outcome, Rerun, TestInput, TestRun
+from blotto_core.course_ga.engine import Run
+from blotto_core.course_ga.operations import OperationKind, plan_sizes
+from blotto_core.errors import BlottoError
+from blotto_core.formats.command import parse_command
+from blotto_core.formats.strategy_file import parse_entry
+from blotto_core.formats.transcript import Transcript, parse_transcript
+from blotto_core.game import Game
+from blotto_core.limits import Limit
+
+# Inputs come back in a results file, so they are held to the size of ours.
+_CHARACTERS = Limit(2_000, "characters in the files of an input of a kit")
+_PLACES = Limit(300, "individuals, summed over its steps, in an input of a kit")
+
+
+class Fit(Enum):
+    YES = auto()
+    NO = auto()
+    UNKNOWN = auto()
+    """The hypothesis does not say what would be printed: the run may rightly be refused, say."""
+
+
+@lru_cache(maxsize=1024)
+def prepared_run(test_input: TestInput) -> PreparedRun:
+    """The run that a valid input's command and files describe."""
+    command, texts = parse_command(test_input.arguments), dict(test_input.files)
+    _PLACES.check(sum(plan_sizes(len(command.files), command.operations)))
+    _CHARACTERS.check(sum(len(texts.get(file, "")) for file in command.files))
+    entries = tuple(
+        parse_entry(texts.get(file, ""), file, len(command.values)) for file in command.files
+    )
+    game = Game(command.values, entries[0].strategy.units)
+    for entry in entries:
+        game.check(entry.rows[0][0])
+    return PreparedRun(Run(game, entries, command.operations))
+
+
+def _transcript_of(output: str, run: Run) -> Transcript:
+    try:
+        return parse_transcript(output, "output", run.game.battlefields)
+    except BlottoError:
+        return Transcript(())
+
+
+class ObservedRun:
+    """A test run on valid input, and which hypotheses explain its output."""
+
+    def __init__(self, test_run: TestRun, ending_counts: bool = True) -> None:
+        """`ending_counts` is off for a program that ends badly after any output, right or wrong."""
+        self.test_run, self.part, self.ending_counts = test_run, test_run.input.part, ending_counts
+        self.prepared = prepared_run(test_run.input)
+        self.run = self.prepared.run
+        self._fits: dict[Decisions, Fit] = {}
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return _transcript_of(self.test_run.outcome.output, self.run)
+
+    @property
+    def has_rows(self) -> bool:
+        return any(self.transcript.individuals)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.run.operations), self.run.row_count
+
+    @property
+    def expected(self) -> str:
+        return printed_by(self.prepared, CORRECT) or ""
+
+    def predicted(self, hypothesis: Hypothesis) -> str | None:
+        return printed_by(self.prepared, model_of(hypothesis.decisions(self.prepared.kinds)))
+
+    def _makes_input_invalid(self, model: Model) -> bool:
+        """Whether these mistakes turn the input into one that a program may refuse."""
+        read = [list(model.read(entry)) for entry in self.run.entries]
+        emptied = not all(rows and all(weight for _, weight in rows) for rows in read)
+        return emptied or self.prepared.final_size(model) is None
+
+    def _fit(self, model: Model) -> Fit:
+        if not (self.ending_counts and self.test_run.outcome.failure):
+            ample = model is CORRECT
+            budget = WorkBudget(TIE_BUDGET) if ample else budget_for(self.prepared)
+            result = replayed((self.prepared, OutputToMatch(self.transcript)), model, budget)
+            if result.found or result.budget_spent:
+                return Fit.YES if result.found else Fit.UNKNOWN
+        return Fit.UNKNOWN if self._makes_input_invalid(model) else Fit.NO
+
+    def fit(self, hypothesis: Hypothesis) -> Fit:
+        decisions = hypothesis.decisions(self.prepared.kinds)
+        if decisions not in self._fits:
+            self._fits[decisions] = self._fit(model_of(decisions))
+        return self._fits[decisions]
+
+    def explained_by(self, hypothesis: Hypothesis) -> bool:
+        return self.fit(hypothesis) is Fit.YES
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.fit(Hypothesis()) is Fit.NO
+
+
+_STAGES = (
+    (Part.READING, Part.PRINTING),
+    (Part.DROP,),
+    (Part.CROSSOVER,),
+    (Part.ORDER,),
+    (Part.SEQUENCE,),
+)
+_RESTARTS = 3
+_SAMPLED_OUTPUTS = 3
+_SUPPORT_PER_DOUBT = 10
+
+
+def _complexity(hypothesis: Hypothesis) -> tuple[int, int]:
+    """A narrow variant is preferred, as a later part can widen it in one step."""
+    return len(hypothesis.variants), sum(len(variant.changes) for _, variant in hypothesis.variants)
+
+
+class _SearchStage:
+    def __init__(self, own: Sequence[ObservedRun], settled: Sequence[ObservedRun]) -> None:
+        self.own, self.settled = own, settled
+        self.kinds = frozenset().union(*(each.prepared.kinds for each in own))
+
+    def _keeps_settled(self, hypothesis: Hypothesis) -> bool:
+        return all(each.explained_by(hypothesis) for each in self.settled)
+
+    def _steps(self, hypothesis: Hypothesis) -> list[Hypothesis]:
+        return list(filter(self._keeps_settled, hypothesis.extensions(MISTAKES, self.kinds)))
+
+    def _swaps(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+        for mistake in hypothesis.mistakes:
+            yield from self._steps(hypothesis.without(mistake))
+
+    def _double_steps(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+        """Two changes at once, for mistakes that never show apart. Tried on a few outputs first."""
+        telling = [each for each in self._missed(hypothesis) if each.has_rows]
+        sample = telling[:: max(1, len(telling) // _SAMPLED_OUTPUTS)][:_SAMPLED_OUTPUTS]
+        for first, second in combinations(self._steps(hypothesis), 2) if sample else ():
+            both = first.adding(
+                *second.variants[-1], dict(second.harmless_choices - hypothesis.harmless_choices)
+            )
+            if any(each.explained_by(both) for each in sample):
+                yield both
+
+    def _cost(self, hypothesis: Hypothesis) -> tuple[int, tuple[int, int]]:
+        """Outputs unexplained, and then how much is claimed."""
+        return sum(not each.explained_by(hypothesis) for each in self.own), _complexity(hypothesis)
+
+    def _missed(self, hypothesis: Hypothesis) -> list[ObservedRun]:
+        return [each for each in self.own if each.fit(hypothesis) is Fit.NO]
+
+    def _best(self, hypothesis: Hypothesis, candidates: Iterable[Hypothesis]) -> Hypothesis:
+        hardest_first = sorted(self.own, key=lambda each: each.explained_by(hypothesis))
+        best = self._cost(hypothesis)
+        for candidate in candidates:
+            misses, size = 0, _complexity(candidate)
+            for each in hardest_first:
+                misses += not each.explained_by(candidate)
+                if (misses, size) >= best:
+                    break
+            else:
+                if self._keeps_settled(candidate):
+                    hypothesis, best = candidate, (misses, size)
+        return hypothesis
+
+    def _descend(
+        self, hypothesis: Hypothesis, *moves: Callable[[Hypothesis], Iterable[Hypothesis]]
+    ) -> Hypothesis:
+        while True:
+            better = self._best(hypothesis, map(hypothesis.without, hypothesis.mistakes))
+            for move in moves:
+                if better is hypothesis and self._missed(hypothesis):
+                    better = self._best(hypothesis, move(hypothesis))
+            if better is hypothesis:
+                return hypothesis
+            hypothesis = better
+
+    def improve(self, start: Hypothesis) -> Hypothesis:
+        hypothesis = self._descend(start, self._steps, self._swaps)
+        if not self._missed(hypothesis):
+            return hypothesis
+        # The best first step can lead astray, so try the runners-up.
+        firsts: dict[tuple[Mistake, ...], Hypothesis] = {}
+        for step in sorted(self._steps(start), key=self._cost):
+            if self._cost(step) < self._cost(start):
+                firsts.setdefault(step.mistakes, step)
+        for first in list(firsts.values())[1 : 1 + _RESTARTS]:
+            if self._missed(hypothesis):
+                hypothesis = min(hypothesis, self._descend(first, self._steps), key=self._cost)
+        return self._descend(hypothesis, self._steps, self._swaps, self._double_steps)
+
+
+def _outputs_needing(
+    hypothesis: Hypothesis, mistake: Mistake, observed_runs: Iterable[ObservedRun]
+) -> list[ObservedRun]:
+    """The wrong outputs that the hypothesis explains only with this mistake."""
+    without = hypothesis.without(mistake)
+    return [
+        each
+        for each in observed_runs
+        if each.is_wrong and each.explained_by(hypothesis) and not each.explained_by(without)
+    ]
+
+
+def _is_supported(
+    hypothesis: Hypothesis, mistake: Mistake, stages: Sequence[Sequence[ObservedRun]]
+) -> bool:
+    """A fault that we do not know can mimic a known one here and there, but not throughout."""
+    without = hypothesis.without(mistake)
+    for stage in stages:
+        if support := len(_outputs_needing(hypothesis, mistake, stage)):
+            missed = [each for each in stage if each.fit(hypothesis) is Fit.NO and each.has_rows]
+            doubts = sum(each.predicted(hypothesis) != each.predicted(without) for each in missed)
+            return not missed or support >= max(2, _SUPPORT_PER_DOUBT * doubts)
+    return False
+
+
+def _best_hypothesis(observed_runs: Sequence[ObservedRun]) -> Hypothesis:
+    stages = [[each for each in observed_runs if each.part in parts] for parts in _STAGES]
+    hypothesis, seen = Hypothesis(), list[ObservedRun]()
+    for stage in stages:
+        hypothesis = _SearchStage(
+            stage, [each for each in seen if each.explained_by(hypothesis)]
+        ).improve(hypothesis)
+        seen += stage
+        while doubtful := [
+            m for m in hypothesis.mistakes if not _is_supported(hypothesis, m, stages)
+        ]:
+            hypothesis = hypothesis.without(doubtful[0])
+    return hypothesis
+
+
+def _alternatives(hypothesis: Hypothesis, observed_runs: Sequence[ObservedRun]) -> list[Hypothesis]:
+    """Hypotheses with another mistake in the place of one, that account for just as much."""
+    others = [mistake for mistake in MISTAKES if mistake not in hypothesis.mistakes]
+    found: dict[tuple[Mistake, ...], Hypothesis] = {}
+    for mistake in hypothesis.mistakes:
+        hardest_first = [*_outputs_needing(hypothesis, mistake, observed_runs), *observed_runs]
+        for alternative in hypothesis.without(mistake).extensions(others, frozenset(OperationKind)):
+            if all(
+                each.fit(alternative) in (Fit.YES, each.fit(hypothesis))
+                for each in hardest_first
+                if each.fit(hypothesis) is not Fit.NO
+            ):
+                found.setdefault(alternative.mistakes, alternative)
+    return list(found.values())
+
+
+T = TypeVar("T")
+
+
+def is_strictly_valid(run: Run) -> bool:
+    """Whether the assignment itself allows the run: it also wants N < size in -x."""
+    try:
+        return bool(run.entries) and all(entry.rows for entry in run.entries) and not run.notes
+    except BlottoError:
+        return False
+
+
+def _spliced(items: Sequence[T], position: int, *new: T) -> tuple[T, ...]:
+    return (*items[:position], *new, *items[position + 1 :])
+
+
+def _smaller(run: Run) -> Iterator[Run]:
+    for position, operation in reversed(list(enumerate(run.operations))):
+        yield replace(run, operations=_spliced(run.operations, position))
+        if operation.count > 1:
+            fewer = replace(operation, count=operation.count - 1)
+            yield replace(run, operations=_spliced(run.operations, position, fewer))
+    for position in reversed(range(len(run.entries))):
+        yield replace(run, entries=_spliced(run.entries, position))
+    for position, entry in enumerate(run.entries):
+        simpler = [replace(entry, rows=_spliced(entry.rows, row)) for row in range(len(entry.rows))]
+        simpler += [
+            replace(entry, rows=_spliced(entry.rows, row, (allocation, 1.0)))
+            for row, (allocation, weight) in enumerate(entry.rows)
+            if weight != 1
+        ]
+        for each in simpler:
+            yield replace(run, entries=_spliced(run.entries, position, each))
+
+
+def shrink(run: Run, fails: Callable[[Run], bool]) -> Run:
+    """A failing run from which no one operation, file or row can be taken."""
+    while smaller := next(filter(fails, filter(is_strictly_valid, _smaller(run))), None):
+        run = smaller
+    return run
+
+
+_RUNS_SEARCHED = 150
+_MOST_TIE_BREAKS = 6
+_MOST_SHRINKING_RUNS = 40
+
+
+def _deciding_run(
+    hypothesis: Hypothesis, alternative: Hypothesis, rng: random.Random
+) -> Run | None:
+    """A run on which each hypothesis's output would rule the other out."""
+    for make in islice(cycle(RANDOM_RUNS.values()), _RUNS_SEARCHED):
+        prepared = PreparedRun(run := make(rng))
+        outputs = [printed_by(prepared, each.model) for each in (hypothesis, alternative)]
+        if outputs[0] != outputs[1] and all(
+            text
+            and ObservedRun(TestRun(input_of(run), Outcome(Ending.EXITED, 0, text))).fit(other)
+            is Fit.NO
+            for text, other in zip(outputs, (alternative, hypothesis), strict=True)
+        ):
+            return run
+    return None
+
+
+class MistakeSearch:
+    """The best hypothesis about a program. Without `rerun`, only the outputs in hand count."""
+
+    def __init__(self, observed_runs: Sequence[ObservedRun], rerun: Rerun | None) -> None:
+        self.observed_runs, self._rerun = list(observed_runs), rerun
+        self._ending_counts = all(each.ending_counts for each in observed_runs)
+        rng = random.Random(0)
+        for _ in range(_MOST_TIE_BREAKS):
+            self.hypothesis = _best_hypothesis(self.observed_runs)
+            self.alternatives = _alternatives(self.hypothesis, self.observed_runs)
+            telling = (
+                _deciding_run(self.hypothesis, alternative, rng)
+                for alternative in self.alternatives
+                if rerun
+            )
+            run = next(filter(None, telling), None)
+            if not run or not (observed := self._observe(run)):
+                break
+            self.observed_runs.append(observed)
+
+    def _observe(self, run: Run) -> ObservedRun | None:
+        test_run = self._rerun(input_of(run)) if self._rerun else None
+        return (
+            ObservedRun(test_run, self._ending_counts)
+            if test_run and test_run.outcome.ran
+            else None
+        )
+
+    def is_certain(self, mistake: Mistake) -> bool:
+        return all(mistake in alternative.mistakes for alternative in self.alternatives)
+
+    def _shrunk(
+        self,
+        start: ObservedRun,
+        shows: Callable[[ObservedRun], bool],
+        is_promising: Callable[[PreparedRun], bool],
+    ) -> ObservedRun:
+        smallest, runs_left = start, _MOST_SHRINKING_RUNS if self._rerun else 0
+
+        def fails(run: Run) -> bool:
+            nonlocal smallest, runs_left
+            if runs_left <= 0 or not is_promising(PreparedRun(run)):
+                return False
+            runs_left -= 1
+            if (observed := self._observe(run)) and shows(observed):
+                smallest = observed
+            return smallest is observed
+
+        shrink(start.run, fails)
+        return smallest
+
+    def smallest_showing(self, mistake: Mistake) -> ObservedRun:
+        """A small input that needs this mistake, and as few of the others as possible."""
+        hypothesis = self.hypothesis
+        models = hypothesis.model, hypothesis.without(mistake).model
+
+        def needed(each: ObservedRun) -> int:
+            return sum(
+                not each.explained_by(hypothesis.without(other)) for other in hypothesis.mistakes
+            )
+
+        start = min(
+            _outputs_needing(hypothesis, mistake, self.observed_runs),
+            key=lambda o: (needed(o), o.size),
+        )
+        return self._shrunk(
+            start,
+            lambda each: (
+                bool(_outputs_needing(hypothesis, mistake, [each]))
+                and needed(each) <= needed(start)
+            ),
+            lambda prepared: len({printed_by(prepared, model) for model in models}) > 1,
+        )
+
+    def smallest_unexplained(self, unexplained: Sequence[ObservedRun]) -> ObservedRun:
+        """A crash comes first, as it is the surest lead."""
+        start = min(unexplained, key=lambda each: (not each.test_run.outcome.died, each.size))
+        ending = start.test_run.outcome
+        return self._shrunk(
+            start,
+            lambda each: (
+                each.is_wrong
+                and each.fit(self.hypothesis) is Fit.NO
+                and (each.test_run.outcome.ending, each.test_run.outcome.status)
+                == (ending.ending, ending.status)
+            ),
+            lambda prepared: prepared.kinds == start.prepared.kinds and not ending.stopped,
+        )

@@ -1,1 +1,0 @@
-"""Running a student's executable under caps, and reading how it ended."""
