@@ -16,6 +16,8 @@ from blotto_core.workspace.document import Document
 from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.paths import SAMPLES
 
+FIRST_SAMPLE = "first_run"
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -43,8 +45,8 @@ def samples() -> dict[str, Sample]:
 
 
 def opening_sample() -> Run:
-    """What a visitor sees before they have set up anything."""
-    return next(iter(samples().values())).run
+    """What a new visitor sees before they have set up anything."""
+    return samples()[FIRST_SAMPLE].run
 
 
 @cache

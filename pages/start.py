@@ -1,14 +1,14 @@
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.game import Game
 from blotto_core.matchup import Battle
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
+from blotto_ui.samples import opening_sample
 from blotto_ui.widgets.controls import whole_number
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.pictures import picture, present_too
 
-GAME = Game([4, 3, 2, 1], 10, ["Castle", "Harbour", "Bridge", "Mill"])
+GAME = opening_sample().game
 NAMES = "you", "the Colonel"
 OPENING, COLONEL = (4, 2, 2, 2), (1, 2, 4, 3)
 RULES = (

@@ -89,6 +89,7 @@ MIGRATIONS = (
     """,
     """
     UPDATE views SET data = labels_to_ids(data);
+    ALTER TABLE visitors ADD COLUMN first_sample TEXT NOT NULL DEFAULT 'handout_2';
     ALTER TABLE documents ADD COLUMN step_before INTEGER;
     CREATE TABLE ended_activities (
         visitor TEXT NOT NULL,

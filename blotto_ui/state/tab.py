@@ -15,7 +15,7 @@ from blotto_core.game import Game
 from blotto_core.roster import Roster
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson
-from blotto_ui.samples import generated_class, opening_sample
+from blotto_ui.samples import generated_class
 from blotto_ui.state.activities import Activities
 from blotto_ui.state.cache import Cache, history_of
 from blotto_ui.state.visitor import View, Visitor
@@ -35,7 +35,7 @@ class Tab:
         self.id = secrets.token_hex(4)
         self.view = visitor.view(earlier_id)
         visitor.save_view(self.id, self.view)
-        self.document, self.revision = Document(opening_sample()), 0
+        self.document, self.revision = self.visitor.first_document(), 0
         self.can_undo = False
         self._latest: tuple[Run, History] | None = None
         self.catch_up()
@@ -46,7 +46,7 @@ class Tab:
             if document := self.visitor.document(revisions[0]):
                 self.document, self.revision = document, revisions[0]
         if self.revision and not revisions:
-            held, self.document, self.revision = self.document, Document(opening_sample()), 0
+            held, self.document, self.revision = self.document, self.visitor.first_document(), 0
             if self.visitor.store.problem:
                 # The store's file was lost, and this is the last copy of the work.
                 self.visitor.push(held, self.document, 0, 0)
@@ -97,7 +97,7 @@ class Tab:
 
     def erase(self) -> None:
         self.visitor.erase()
-        self.document, self.revision, self.can_undo = Document(opening_sample()), 0, False
+        self.document, self.revision, self.can_undo = self.visitor.first_document(), 0, False
         self.view = View(hide_names=self.view.hide_names)
 
     def set_operations(self, change: Callable[[Run], Sequence[Operation]]) -> None:

@@ -13,6 +13,7 @@ from blotto_core.errors import error_location
 from blotto_core.stored_ids import stored
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.saved_file import decode_workspace, encode_workspace
+from blotto_ui.samples import FIRST_SAMPLE, samples
 from blotto_ui.state.packing import DAMAGE, pack, unpack
 from blotto_ui.state.store import Store
 
@@ -67,8 +68,8 @@ class Visitor:
         def visit(connection: sqlite3.Connection) -> T:
             now = time.time()
             connection.execute(
-                "INSERT INTO visitors VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET seen = ?2",
-                (self.id, now),
+                "INSERT INTO visitors VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE SET seen = ?2",
+                (self.id, now, FIRST_SAMPLE),
             )
             result = work(connection)
             connection.execute("DELETE FROM visitors WHERE seen < ?", (now - MOST_DAYS * 86_400,))
@@ -81,6 +82,11 @@ class Visitor:
             return result
 
         return self.store.write(visit)
+
+    def first_document(self) -> Document:
+        """What they have until their first change: the sample that their first visit opened on."""
+        found = self.store.read("SELECT first_sample FROM visitors WHERE id = ?", self.id)
+        return Document(samples()[found[0][0] if found else FIRST_SAMPLE].run)
 
     def revisions(self) -> list[int]:
         """Newest first. The first is the document's, and the rest are the undo list."""

@@ -54,6 +54,13 @@ def tab(tmp_path):
 
 
 @pytest.fixture
+def handout(tab):
+    """The visitor is one whose first visit opened on the handout's second example."""
+    tab.visitor.store.change("UPDATE visitors SET first_sample = 'handout_2'")
+    tab.document = tab.visitor.first_document()
+
+
+@pytest.fixture
 def app(tab):
     """Opens a page in a new session of `tab`, first giving it a run and any choices."""
 

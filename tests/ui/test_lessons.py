@@ -183,7 +183,7 @@ def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
     alive = figures(test)[-1][0]["y"]
     for button in [each for each in test.button if each.label == "Add to lesson"]:
         labelled([each for each in test.button if each.key == button.key], "Add").click().run()
-    assert sentences() == ["A win for", "Ordered b", "15 distin"]
+    assert sentences() == ["A win for", "Ordered b", "8 distinc"]
 
     test = click(app("lessons"), "Edit my lesson")
     test.text_area[2].set_value("<b>Mine</b>").run()

@@ -126,7 +126,7 @@ def test_values_first_and_then_files(app, tab):
     test = app("set_up")
     labelled(test.text_input, "Battlefield values").set_value("1 1 2 9").run()
     send_files(test, MINE)
-    assert (tab.game, tab.run.names, tab.last_step) == (Game([1, 1, 2, 9], 10), ["a", "b"], 0)
+    assert (tab.game.unnamed, tab.run.names, tab.last_step) == (Game([1, 1, 2, 9], 10), ["a", "b"], 0)
 
 
 def test_a_new_game_is_empty(app, tab):
@@ -135,7 +135,7 @@ def test_a_new_game_is_empty(app, tab):
     assert "has no strategies yet" in page_text(app("step_through"))
 
 
-def test_refused_operations_stay_marked_until_they_are_mended(app, tab):
+def test_refused_operations_stay_marked_until_they_are_mended(app, tab, handout):
     test = app("step_through")
     labelled(test.text_input, "All operations").set_value("-o -x -d 2").run()
     for page in (click(test, "Next"), app("step_through")):
@@ -164,7 +164,7 @@ def test_typed_text_outlasts_the_page(app):
     assert labelled(app("tournament").text_input, "**Try mine").value == "10 " * 10
 
 
-def test_the_objective_is_win_until_another_is_chosen(app, tab):
+def test_the_objective_is_win_until_another_is_chosen(app, tab, handout):
     def set_game(case):
         tab.edit(lambda document: document.with_run(case_run(case)))
 

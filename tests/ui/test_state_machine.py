@@ -151,7 +151,7 @@ class Student(RuleBasedStateMachine):
 
     @rule()
     def load_the_sample(self):
-        self.tab.edit(lambda document: document.with_run(samples()["handout_2"].run))
+        self.tab.edit(lambda document: document.with_run(samples()["first_run"].run))
         self.become(SAMPLE, self.files, None, None)
 
     @rule()
@@ -166,7 +166,7 @@ class Student(RuleBasedStateMachine):
         assert {entry.file: entry.rows for entry in self.tab.document.spare} == spare
         assert self.tab.can_undo == (len(self.states) > 1)
         if run == SAMPLE:
-            assert shown == samples()["handout_2"].run
+            assert shown == samples()["first_run"].run
             return
         assert [(entry.file, entry.rows) for entry in shown.entries] == run
         assert (shown.game.values, format_operations(shown.operations)) == (values, operations)

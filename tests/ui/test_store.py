@@ -278,7 +278,7 @@ assert tab.visitor.store.problem is None
 def test_two_servers_starting_at_once_lose_none_of_each_others_changes(tmp_path):
     servers = [subprocess.Popen([sys.executable, "-c", ADD_FIFTY, tmp_path, name]) for name in "xy"]
     assert [server.wait() for server in servers] == [0, 0]
-    assert len(set(visit(tmp_path).run.names)) == 105
+    assert len(set(visit(tmp_path).run.names)) == 104
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -296,3 +296,12 @@ def test_every_version_opens_whole(tmp_path, version):
     assert naive.exploitability(GAME.values, naive.strategy(found.strategy.rows), "lottery") < 1e-6
     tab.undo(tab.revision)
     assert tab.document == ONE
+
+
+def test_earlier_visitors_keep_the_handouts_run_and_new_ones_get_the_first_pages_game(tmp_path):
+    shutil.copy(ROOT / "tests" / "fixtures" / "store_v2.sqlite3", tmp_path / FILE_NAME)
+    sql(tmp_path, "DELETE FROM documents", f"UPDATE visitors SET seen = {time.time()}")
+    assert visit(tmp_path).run == case_run("handout_2").as_sample()
+    run = visit(tmp_path, "newcomer").run
+    assert (run.game.values, run.game.units, run.notes) == ((4, 3, 2, 1), 10, [])
+    assert {each.kind for each in run.operations} == {"-o", "-d", "-x"}
