@@ -22,8 +22,8 @@ from blotto_core.tournament.standings import round_robin
 from blotto_ui.figures.charts.frame import Chart, with_layout
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.charts.timeline import fitness_lines
-from blotto_ui.figures.drawings.birth import whole_birth_picture
 from blotto_ui.figures.drawings.canvas import drawing_style
+from blotto_ui.figures.drawings.crossover import whole_birth_picture
 
 __all__ = [
     "Roster",

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from blotto_core.course_ga.history import History, narrate
 from blotto_ui.figures.charts.frame import enlarged
 from blotto_ui.figures.charts.heatmap import step_heatmap
-from blotto_ui.figures.movement import step_picture
+from blotto_ui.figures.drawings.movement import step_picture
 from blotto_ui.figures.scene import Picture, Scene
 from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import STATIC

@@ -6,7 +6,7 @@ from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.history import narrate_row
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.population_text import format_population
-from blotto_ui.figures.drawings.birth import MOST_ROWS
+from blotto_ui.figures.drawings.crossover import MOST_ROWS
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback, show_error

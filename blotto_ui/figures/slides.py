@@ -15,17 +15,16 @@ from blotto_core.workspace.lesson import Slide, Snapshot
 from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.charts.timeline import variety
 from blotto_ui.figures.charts.units import spread_figure, triangle
-from blotto_ui.figures.drawings.birth import whole_birth_picture
 from blotto_ui.figures.drawings.canvas import part_note
-from blotto_ui.figures.drawings.mating import STAGES, mating_scene
+from blotto_ui.figures.drawings.crossover import whole_birth_picture
+from blotto_ui.figures.drawings.movement import step_picture
+from blotto_ui.figures.drawings.one_birth import STAGES, mating_scene
 from blotto_ui.figures.drawings.strategies import (
     TERMS_A_PAGE,
     strategies_picture,
     sum_picture,
 )
-from blotto_ui.figures.movement import step_picture
-from blotto_ui.figures.scene import Picture
-from blotto_ui.figures.snapshots import picture_in
+from blotto_ui.figures.scene import Picture, picture_in
 
 _MOST_ROWS = 14
 """As many as can be read from the back row. A slide has no second page."""

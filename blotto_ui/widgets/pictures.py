@@ -11,8 +11,7 @@ from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.lesson import Slide
 from blotto_ui.figures.charts.frame import FONT, Chart, enlarged, with_layout
 from blotto_ui.figures.drawings.canvas import drawing_style
-from blotto_ui.figures.scene import Picture, Scene
-from blotto_ui.figures.snapshots import DAMAGED, is_stored, take_snapshot
+from blotto_ui.figures.scene import DAMAGED, Picture, Scene, is_stored, take_snapshot
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import guarded_callback, notify

@@ -13,8 +13,8 @@ from blotto_check.report.outline import Section, compared_children
 from blotto_core.course_ga.crossover import Birth
 from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.formats.exports import run_files, zipped
-from blotto_ui.figures.charts.family import MOST_RELATIVES, family_tree
-from blotto_ui.figures.drawings.birth import MOST_ROWS, birth_picture
+from blotto_ui.figures.charts.timeline import MOST_RELATIVES, family_tree
+from blotto_ui.figures.drawings.crossover import MOST_ROWS, birth_picture
 from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.pictures import picture
 

@@ -18,9 +18,8 @@ from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import parse_link
-from blotto_ui.figures.scene import Scene
+from blotto_ui.figures.scene import Scene, picture_in
 from blotto_ui.figures.slides import slide_picture
-from blotto_ui.figures.snapshots import picture_in
 from blotto_ui.samples import lessons
 from tests import naive
 from tests.support import GAME, A, B, case_run, labelled, naive_steps, page_text

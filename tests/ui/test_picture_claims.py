@@ -14,14 +14,14 @@ from blotto_core.evolve.loop import Evolution
 from blotto_core.matchup import Battle, terms
 from blotto_core.roster import Entry
 from blotto_core.workspace.lesson import Slide
-from blotto_ui.figures.charts.family import family_tree
 from blotto_ui.figures.charts.heatmap import step_heatmap
+from blotto_ui.figures.charts.timeline import family_tree
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.figures.drawings.battle import battle_picture
-from blotto_ui.figures.drawings.birth import whole_birth_picture
-from blotto_ui.figures.drawings.mating import STAGES, mating_scene
+from blotto_ui.figures.drawings.crossover import whole_birth_picture
+from blotto_ui.figures.drawings.movement import step_picture
+from blotto_ui.figures.drawings.one_birth import STAGES, mating_scene
 from blotto_ui.figures.drawings.strategies import strategies_picture, sum_picture
-from blotto_ui.figures.movement import step_picture
 from blotto_ui.figures.slides import slide_picture
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.samples import lessons

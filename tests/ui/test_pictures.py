@@ -17,7 +17,7 @@ from blotto_core.evolve.operators import SELECTIONS, selection_chances
 from blotto_core.matchup import Battle
 from blotto_core.roster import Entry, Roster
 from blotto_ui.figures.drawings.battle import battle_picture
-from blotto_ui.figures.drawings.mating import STAGES, mating_scene
+from blotto_ui.figures.drawings.one_birth import STAGES, mating_scene
 from blotto_ui.figures.style import shortened
 from blotto_ui.samples import samples
 from tests import naive

@@ -6,7 +6,7 @@ import streamlit as st
 
 from blotto_core.evolve.loop import Evolution, Generation
 from blotto_core.evolve.recording import Recording
-from blotto_ui.figures.drawings.mating import STAGES, mating_scene
+from blotto_ui.figures.drawings.one_birth import STAGES, mating_scene
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.streamlit_compat import Container

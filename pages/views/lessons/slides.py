@@ -7,9 +7,8 @@ import streamlit as st
 from blotto_core.errors import counted
 from blotto_core.workspace.document import Document
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from blotto_ui.figures.scene import Scene
+from blotto_ui.figures.scene import Scene, take_snapshot
 from blotto_ui.figures.slides import slide_picture
-from blotto_ui.figures.snapshots import take_snapshot
 from blotto_ui.samples import lessons
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab

@@ -7,9 +7,14 @@ import streamlit as st
 from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import counted
-from blotto_ui.figures.charts.family import MOST_RELATIVES, family_tree
-from blotto_ui.figures.charts.timeline import exploitability_lines, fitness_lines, variety
-from blotto_ui.figures.movement import Movement, step_picture
+from blotto_ui.figures.charts.timeline import (
+    MOST_RELATIVES,
+    exploitability_lines,
+    family_tree,
+    fitness_lines,
+    variety,
+)
+from blotto_ui.figures.drawings.movement import Movement, step_picture
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Track, TrackExploitability
 from blotto_ui.widgets.controls import switch
