@@ -24,6 +24,8 @@ _TAKE_A_RUN = {"open", "run", "check"}
 _SUBCOMMANDS = {
     "check": "compare your BlottoGA's output with ours, and name the mistake",
     "grade": "build and check a whole class's programs, and write grades and feedback",
+    "tests": "write public test cases for students",
+    "publish": "write a course site, which needs no server",
     "solve": "an equilibrium and its value, for equal or unequal budgets",
     "respond": "the best response to strategies, and their exploitability",
     "rank": "a tournament's leaderboard, as CSV",

@@ -114,7 +114,7 @@ class NamedMistake:
         return self.explanation.partition(". ")[0].rstrip(".") + "."
 
 
-@stored("name status detail mistakes facts example optional")
+@stored("name status detail mistakes facts example optional causes? review?")
 @dataclass(frozen=True)
 class PartResult:
     name: str
@@ -125,6 +125,10 @@ class PartResult:
     example: Example | None = None
     """Shows a fault that no named mistake explains."""
     optional: bool = False
+    causes: tuple[str, ...] = ()
+    """Short ids for faults that are not in the catalogue, such as leak, crash or unknown."""
+    review: str = ""
+    """Why a person must look at this part, if we could not tell."""
 
     @property
     def title(self) -> str:

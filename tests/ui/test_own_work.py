@@ -126,7 +126,11 @@ def test_values_first_and_then_files(app, tab):
     test = app("set_up")
     labelled(test.text_input, "Battlefield values").set_value("1 1 2 9").run()
     send_files(test, MINE)
-    assert (tab.game.unnamed, tab.run.names, tab.last_step) == (Game([1, 1, 2, 9], 10), ["a", "b"], 0)
+    assert (tab.game.unnamed, tab.run.names, tab.last_step) == (
+        Game([1, 1, 2, 9], 10),
+        ["a", "b"],
+        0,
+    )
 
 
 def test_a_new_game_is_empty(app, tab):
