@@ -1,8 +1,7 @@
 """The test inputs that every BlottoGA is given: seeded random runs, written files and bad input.
 
 Each part's inputs depend on the other parts as little as they can. So their files are plain, except
-for `reading`: sorted, with no repeats, whole weights, single digits and a last newline.
-"""
+for `reading`: sorted, with no repeats, whole weights, single digits and a last newline."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +12,7 @@ from blotto_check.mistakes import MISTAKES
 from blotto_check.mistakes.model import CORRECT, Part
 from blotto_check.output.diagnosis import budget_for
 from blotto_check.output.replay import PreparedRun, Replay
+from blotto_check.program.ga.robustness import BAD_INPUTS
 from blotto_check.program.runs import REMARK, TestInput
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import OperationKind, parse_operations
@@ -241,49 +241,8 @@ def inputs(seed: int) -> list[TestInput]:
         TestInput(REMARK, about, ("3", "2", name), ((name, text),))
         for about, name, text in _REMARKS
     ]
-    everything = dict.fromkeys([*valid, *_BAD_INPUTS, *_under_valgrind(rng)])
+    everything = dict.fromkeys([*valid, *BAD_INPUTS, *_under_valgrind(rng)])
     return [
         *sorted(everything, key=lambda test_input: list(Part).index(Part(test_input.part))),
         *remarks,
     ]
-
-
-_RUN = "3 2 a.in b.in c.in"
-
-
-def _bad_input(about: str, command: str, bad: str = "") -> TestInput:
-    texts = {"a.in": _TWO, "b.in": "3 0 4\n1 2 2\n", "c.in": "1 2 2\n1 4 0\n", "bad.in": bad}
-    words = tuple(command.split())
-    files = tuple((name, text) for name, text in texts.items() if name in words)
-    return TestInput(Part.BAD_INPUT.value, about, words, files)
-
-
-_BAD_INPUTS = (
-    _bad_input("a missing file", "3 2 missing.in"),
-    _bad_input("a missing file after a good one", "3 2 a.in missing.in"),
-    _bad_input("an empty file", "3 2 bad.in"),
-    _bad_input("an empty file among good ones", "3 2 bad.in a.in b.in -x 2 -o"),
-    _bad_input("a letter for a unit count", "3 2 bad.in", "1 1 3\n2 x 1\n"),
-    _bad_input("a letter for a weight", "3 2 a.in bad.in", "w 1 3\n"),
-    _bad_input("a row that is too short", "3 2 bad.in", "1 1 3\n2 4\n"),
-    _bad_input("a row that is too long", "3 2 bad.in", "1 1 3" + " 0" * 40 + "\n"),
-    _bad_input("a row with the wrong total", "3 2 bad.in", "1 1 3\n2 3 3\n"),
-    _bad_input("files with different totals", "3 2 a.in bad.in -o", "1 5 4\n"),
-    _bad_input("a negative unit count", "3 2 bad.in", "1 -1 5\n"),
-    _bad_input("no arguments", ""),
-    _bad_input("no values", "a.in b.in"),
-    _bad_input("no files", "3 2"),
-    _bad_input("an operation and no files", "3 2 -o"),
-    _bad_input("an unknown operation", f"{_RUN} -q"),
-    *(
-        _bad_input(f"{kind} with {about}", f"{_RUN} {kind} {count}")
-        for kind in (OperationKind.DROP, OperationKind.CROSS)
-        for about, count in (
-            ("no count", ""),
-            ("a letter for its count", "n"),
-            ("a negative count", "-1"),
-            ("a count past the population's size", "4"),
-            ("a huge count", "2000000000"),
-        )
-    ),
-)

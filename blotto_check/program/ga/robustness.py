@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from blotto_check.mistakes.model import Part
 from blotto_check.program.assignments import OUT_OF_TIME
-from blotto_check.program.runs import Ending, TestRun
+from blotto_check.program.runs import Ending, TestInput, TestRun
 from blotto_check.program.valgrind import MemoryFault, parse_memcheck
 from blotto_check.report.model import Example, PartResult, PartStatus
 from blotto_core.course_ga.operations import OperationKind
@@ -102,3 +102,49 @@ def memory_result(test_runs: Sequence[TestRun], dies_elsewhere: bool) -> PartRes
     )
     crashes = tuple(f"Where it crashes: {fact}" for fact in _facts(fatal))
     return PartResult(name, PartStatus.BLOCKED, detail, (), crashes)
+
+
+_RUN = "3 2 a.in b.in c.in"
+
+
+def _bad_input(about: str, command: str, bad: str = "") -> TestInput:
+    texts = {
+        "a.in": "1 1 3\n2 3 1\n",
+        "b.in": "3 0 4\n1 2 2\n",
+        "c.in": "1 2 2\n1 4 0\n",
+        "bad.in": bad,
+    }
+    words = tuple(command.split())
+    files = tuple((name, text) for name, text in texts.items() if name in words)
+    return TestInput(Part.BAD_INPUT.value, about, words, files)
+
+
+BAD_INPUTS = (
+    _bad_input("a missing file", "3 2 missing.in"),
+    _bad_input("a missing file after a good one", "3 2 a.in missing.in"),
+    _bad_input("an empty file", "3 2 bad.in"),
+    _bad_input("an empty file among good ones", "3 2 bad.in a.in b.in -x 2 -o"),
+    _bad_input("a letter for a unit count", "3 2 bad.in", "1 1 3\n2 x 1\n"),
+    _bad_input("a letter for a weight", "3 2 a.in bad.in", "w 1 3\n"),
+    _bad_input("a row that is too short", "3 2 bad.in", "1 1 3\n2 4\n"),
+    _bad_input("a row that is too long", "3 2 bad.in", "1 1 3" + " 0" * 40 + "\n"),
+    _bad_input("a row with the wrong total", "3 2 bad.in", "1 1 3\n2 3 3\n"),
+    _bad_input("files with different totals", "3 2 a.in bad.in -o", "1 5 4\n"),
+    _bad_input("a negative unit count", "3 2 bad.in", "1 -1 5\n"),
+    _bad_input("no arguments", ""),
+    _bad_input("no values", "a.in b.in"),
+    _bad_input("no files", "3 2"),
+    _bad_input("an operation and no files", "3 2 -o"),
+    _bad_input("an unknown operation", f"{_RUN} -q"),
+    *(
+        _bad_input(f"{kind} with {about}", f"{_RUN} {kind} {count}")
+        for kind in (OperationKind.DROP, OperationKind.CROSS)
+        for about, count in (
+            ("no count", ""),
+            ("a letter for its count", "n"),
+            ("a negative count", "-1"),
+            ("a count past the population's size", "4"),
+            ("a huge count", "2000000000"),
+        )
+    ),
+)
