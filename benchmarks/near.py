@@ -1,4 +1,7 @@
-"""Near-equilibria of the handout's game, judged in C against every allocation."""
+"""Near-equilibria of the handout's game, judged in C against every allocation.
+
+It takes about a minute and a half: 70 s to solve, and 20 s to judge.
+"""
 
 import json
 import math
@@ -33,7 +36,7 @@ def rows() -> Iterator[Row]:
     solve = [script("blotto-lab"), "solve", "--values", ",".join(map(str, VALUES)), "--json"]
     with tempfile.TemporaryDirectory() as folder:
         judge = compiled_judge(Path(folder))
-        for seconds, target in ((10, 0.05), (60, 0.015)):
+        for seconds, target in ((10, 0.05), (60, 0.008)):
             cost = run_once([*solve, "--units", UNITS, "--seconds", seconds])
             found = json.loads(cost.output)
             played = found["strategy"]
@@ -42,11 +45,12 @@ def rows() -> Iterator[Row]:
             if not math.isclose(sum(chance for _, chance in played), 1):
                 raise RuntimeError("the probabilities do not sum to 1")
             true = most_wins_against(judge, VALUES, UNITS, played) - 0.5
-            small = len(played) <= 10_000 and cost.megabytes < 1024
+            printed = found["exploitability"]
+            small = len(played) <= 20_000 and cost.megabytes < 1024
             yield Row(
                 f"win, 25 units, values 10 to 1, --seconds {seconds}",
                 f"true exploitability {true:.4f}; {len(played):,} rows, {cost}",
-                f"its own search: {found['exploitability']:.4f}",
-                f"{target} in {seconds} s, 10,000 rows, 1 GB",
-                true <= target and small and cost.seconds <= seconds,
+                f"it prints {printed:.4f}, {printed / true:.0%} of the truth",
+                f"{target} in {seconds} s, 20,000 rows, 1 GB; prints 75%",
+                0.75 * true <= printed and true <= target and small and cost.seconds <= seconds,
             )

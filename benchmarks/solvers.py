@@ -35,6 +35,7 @@ def rows() -> Iterator[Row]:
     for objective, units, most, seconds in (
         ("win", 20, 6, 60),
         ("score", 100, 10, 15),
+        ("score", 300, 10, 15),
         ("lottery", 100, 10, 15),
     ):
         cost = find(objective, units, list(range(1, most + 1)), 3)

@@ -47,7 +47,7 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 def _find(game: Game, objective: Objective, tolerance: float) -> Strategy:
     with progress_line("solving") as report:
-        estimates = exact_estimates((game,), objective, tolerance, seed=0)
+        estimates = filter(None, exact_estimates((game,), objective, tolerance, seed=0))
         while not (estimate := next(estimates)).certified:
             report(f"solving, with exploitability {estimate.gap:.3g} so far")
     return estimate.strategies[0]

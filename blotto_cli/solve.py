@@ -3,6 +3,7 @@
 import argparse
 import json
 from contextlib import suppress
+from itertools import chain
 
 from blotto_cli.console import DONE, progress_line
 from blotto_cli.options import positive_number
@@ -30,9 +31,9 @@ def _best_found(game: TwoSidedGame, options: argparse.Namespace) -> Solution:
     """Ctrl+C ends the work, and what it has reached is still printed."""
     steps = solution_steps(game, Objective(options.objective), options.seconds, options.seed)
     with progress_line("solving", at_once=True) as report:
-        best = next(steps)
+        best = first = next(steps)
         with suppress(KeyboardInterrupt):
-            for best in steps:
+            for best in chain([first], steps):
                 report(f"exploitability {describe_nearness(best)}")
     return best
 

@@ -12,8 +12,14 @@ from blotto_core.solve.arguments import (
     checked_objective,
     checked_seed,
 )
-from blotto_core.solve.double_oracle import oracle_estimates
-from blotto_core.solve.estimate import Estimate, responses
+from blotto_core.solve.double_oracle import oracle_estimates, refined_estimates
+from blotto_core.solve.estimate import (
+    Estimate,
+    Estimates,
+    Start,
+    measured,
+    responses,
+)
 from blotto_core.solve.knapsack import check_reach
 from blotto_core.solve.response import response_to
 from blotto_core.solve.verification import (
@@ -85,19 +91,27 @@ class Equilibrium:
 
 
 def _estimates(
-    sides: Sides, objective: Objective, tolerance: float, seed: int
-) -> Iterator[Estimate]:
+    sides: Sides, objective: Objective, tolerance: float, seed: int, start: Start
+) -> Estimates:
     yield from _pure_estimates(sides, objective)
     if objective == Objective.WIN:
-        yield from win_estimates(sides, tolerance, seed)
+        yield from win_estimates(sides, tolerance, seed, start)
         return
     for side in sides:
         check_reach(side, objective, 1)
+    if start:
+        yield measured(sides, start, objective)[0]
     if objective == Objective.LOTTERY or sides[0].battlefields <= 2:
-        yield from oracle_estimates(sides, objective)
-    from blotto_core.solve.flow_lp import flow_estimates
+        yield from oracle_estimates(sides, objective, start)
+    from blotto_core.solve.flow_lp import flow_estimates  # SciPy is slow to import.
 
-    yield from flow_estimates(sides, objective)
+    best = None
+    for estimate in flow_estimates(sides, objective):
+        yield estimate
+        if estimate and (not best or estimate.gap < best.gap):
+            best = estimate
+    if best and tolerance > rounding_error(sides[0], objective):
+        yield from refined_estimates(sides, objective, best.strategies)
 
 
 def _as_printed(strategy: Strategy, negligible: float, digits: int) -> Strategy:
@@ -130,20 +144,21 @@ def _certified(
 
 
 def exact_estimates(
-    sides: Sides, objective: Objective, tolerance: float, seed: int
-) -> Iterator[Estimate]:
+    sides: Sides, objective: Objective, tolerance: float, seed: int, start: Start = ()
+) -> Estimates:
     """Estimates, the last of them certified. Raises BlottoError if none can be."""
     deadline, best = time.monotonic() + MOST_SECONDS, float("inf")
     cause = f"the solver found no equilibrium within the tolerance {format_tolerance(tolerance)}"
     try:
-        for estimate in _estimates(sides, objective, tolerance, seed):
-            best = min(best, estimate.gap)
+        for estimate in _estimates(sides, objective, tolerance, seed, start):
             yield estimate
-            near = estimate.gap <= tolerance + rounding_error(sides[0], objective)
-            if near and (found := _certified(sides, estimate, objective, tolerance)):
-                yield found
-                return
-            if time.monotonic() > deadline:
+            if estimate:
+                best = min(best, estimate.gap)
+                near = estimate.gap <= tolerance + rounding_error(sides[0], objective)
+                if near and (found := _certified(sides, estimate, objective, tolerance)):
+                    yield found
+                    return
+            if time.monotonic() > deadline and best < float("inf"):
                 cause = f"the solver stopped at its time limit of {MOST_SECONDS} seconds"
                 break
     except BlottoError as error:
@@ -169,7 +184,7 @@ def find_equilibrium(
     check_type("game", game, Game)
     tolerance, seed = checked_tolerance(tolerance), checked_seed(seed)
     estimates = exact_estimates((game,), checked_objective(objective), tolerance, seed)
-    found = next(each for each in estimates if each.certified)
+    found = next(each for each in estimates if each and each.certified)
     return Equilibrium(found.strategies[0], found.gap)
 
 

@@ -12,13 +12,14 @@ from blotto_core.scoring import Floats
 
 
 class Program(NamedTuple):
-    """Minimise cost·x with row_lower ≤ matrix·x ≤ row_upper and x ≥ 0."""
+    """Minimise cost·x with row_lower ≤ matrix·x ≤ row_upper and x ≥ lower."""
 
     cost: Floats
     matrix: Floats
     row_lower: Floats
     row_upper: Floats
     binary: bool = False
+    lower: Floats | float = 0.0
 
 
 def solve_with_highs(program: Program, seconds: float) -> tuple[Floats | None, float]:
@@ -30,7 +31,8 @@ def solve_with_highs(program: Program, seconds: float) -> tuple[Floats | None, f
     for name, setting in settings.items():
         solver.setOptionValue(name, setting)
     height, width = program.matrix.shape
-    solver.addVars(width, np.zeros(width), np.full(width, 1 if program.binary else np.inf))
+    upper = np.full(width, 1 if program.binary else np.inf)
+    solver.addVars(width, np.zeros(width) + program.lower, upper)
     everything = np.arange(width, dtype=np.int32)
     solver.changeColsCost(width, everything, program.cost)
     if program.binary:

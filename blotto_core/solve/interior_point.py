@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from blotto_core.scoring import Floats
+from blotto_core.solve.estimate import Work
 
 _MOST_STEPS = 60
 _AIM, _GOOD_ENOUGH = 1e-10, 1e-7
@@ -56,13 +57,14 @@ def _newton_step(table: Floats, primal: Floats, dual: Floats) -> tuple[Floats, F
     )
 
 
-def interior_mixtures(table: Floats) -> tuple[Floats, Floats] | None:
+def interior_mixtures(table: Floats) -> Work[tuple[Floats, Floats] | None]:
     """The rows' and the columns' optimal mixtures for a table within ±1, unless it stalls."""
     shifted, (height, width) = np.asfortranarray(table + _SHIFT), table.shape
     primal = np.append(np.full(width, 1 / _SHIFT / width), np.full(height, 0.05))
     dual = np.append(np.full(width, 0.05), np.full(height, 1 / _SHIFT / height))
     best, least = None, _GOOD_ENOUGH
     for _ in range(_MOST_STEPS):
+        yield
         if least < _AIM or (stepped := _newton_step(shifted, primal, dual)) is None:
             break
         primal, dual = stepped

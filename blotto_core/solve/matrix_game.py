@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
 from blotto_core.scoring import Floats
+from blotto_core.solve.estimate import Work
 from blotto_core.solve.highs import Program, solve_with_highs
 
 ACCURACY = 1e-10
 _SIMPLEX_SECONDS = 60
+_MAGNIFIED = 1e7
 # Below this, importing SciPy costs more than its BLAS saves.
 _WORTH_BLAS = 1000**2
 _STEP = 1.5
@@ -70,13 +72,13 @@ def _as_program(table: Floats) -> tuple[Floats, Floats, Floats]:
     )
 
 
-def optimal_mixtures(table: Floats) -> tuple[Floats, Floats]:
+def optimal_mixtures(table: Floats) -> Work[tuple[Floats, Floats]]:
     """The rows' and the columns' optimal mixtures, each using all that it can."""
     cost, sums, rows = _as_program(table)
     if table.size > _WORTH_BLAS:
         from blotto_core.solve.interior_point import interior_mixtures  # SciPy is slow to import.
 
-        if mixtures := interior_mixtures(rows[:, :-1]):
+        if mixtures := (yield from interior_mixtures(rows[:, :-1])):
             return mixtures
     hessian, lower = np.zeros((len(cost),) * 2), np.append(np.zeros(table.shape[1]), -np.inf)
     if find_spec("piqp") and (solved := solve_dense(hessian, cost, sums, rows, lower)):
@@ -85,17 +87,21 @@ def optimal_mixtures(table: Floats) -> tuple[Floats, Floats]:
 
 
 def simplex_mixture(table: Floats) -> Floats:
-    """The columns' optimal mixture by simplex: slower, but unused columns get exactly 0."""
+    """The columns' optimal mixture by simplex: slower, but right to more digits."""
     cost, sums, rows = _as_program(table)
     # HiGHS's variables are not negative here, so t is shifted up by one.
     lower, upper = np.append(np.full(len(rows), -np.inf), 1), np.append(-np.ones(len(rows)), 1)
-    solution, _ = solve_with_highs(
-        Program(cost, np.vstack([rows, sums]), lower, upper), _SIMPLEX_SECONDS
-    )
+    matrix = np.vstack([rows, sums])
+    solution, _ = solve_with_highs(Program(cost, matrix, lower, upper), _SIMPLEX_SECONDS)
     if solution is None:
         raise BlottoError(
             f"the solver failed on a game of {table.shape[1]:,} allocations. Try a smaller game"
         )
+    # Iterative refinement (Gleixner, Steffy and Wolter, 2016): solve for the error, magnified.
+    below, above = _MAGNIFIED * (np.array([lower, upper]) - matrix @ solution)
+    program = Program(_MAGNIFIED * cost, matrix, below, above, lower=-_MAGNIFIED * solution)
+    if (error := solve_with_highs(program, _SIMPLEX_SECONDS)[0]) is not None:
+        solution += error / _MAGNIFIED
     return _probabilities(solution[:-1])
 
 
@@ -107,7 +113,7 @@ def softmax(logits: NDArray[Any]) -> NDArray[Any]:
 
 def rough_mixtures(
     table: NDArray[np.float32], starts: Sequence[Floats], rounds: int
-) -> list[Floats]:
+) -> Work[list[Floats]]:
     """An equilibrium to a percent or so, by optimistic multiplicative weights.
 
     `starts` holds a mixture for the rows and one for the columns, or just one in a symmetric game.
@@ -116,6 +122,7 @@ def rough_mixtures(
     gains = [np.zeros_like(each) for each in logits]
     averages = [np.zeros(len(start)) for start in starts]
     for number in range(1, rounds + 1):
+        yield
         weights = [softmax(each + gain) for each, gain in zip(logits, gains, strict=True)]
         for side, chances in enumerate(weights):
             gains[side] = _STEP * (-(weights[0] @ table) if side else table @ weights[-1])

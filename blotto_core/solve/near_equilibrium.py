@@ -1,39 +1,44 @@
 """Near-equilibria for win, in games too large to list (after McAleer et al., 2022: anytime PSRO).
 
-A side keeps up to 9,000 rows, and a larger pool of the responses found against them. Each round
-fits the rows' chances to all the responses, searches for better responses, and swaps the least used
-rows for those that do best against the responses. What the search finds is a lower bound.
+A side keeps a support of up to 9,000 rows, and a larger pool of the responses found against it.
+Each round fits the rows' chances to the pool, searches for better responses, and swaps the least
+used rows for new ones. The most that any response gains is a lower bound on exploitability.
+
+The fit makes every known response gain little, and its neighbours too, so those alone would
+flatter the strategy. Each strategy is therefore also judged by searches from fresh random starts.
 """
 
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blotto_core.game import Game, Objective, Sides
-from blotto_core.scoring import Floats, Ints, advantages
-from blotto_core.solve.estimate import Estimate, as_strategy, numpy_rng
+from blotto_core.scoring import Floats, Ints, advantages, as_array
+from blotto_core.solve.estimate import Estimate, Estimates, Start, Work, as_strategy, numpy_rng
+from blotto_core.solve.margin_tables import MarginTables
 from blotto_core.solve.matrix_game import softmax
 from blotto_core.strategy import Strategy
 
-_EVENNESS = 2
-_SECOND_MOVE, _WHOLE_BATTLEFIELD = 0.3, 0.15
-# A block of this many rows by this many of the pool stays in the cache, and sums within a byte.
-_HEIGHT, _WIDTH = 48, 4096
-_MOST_PATTERNS = 600
-_MOST_BYTES = 300 * 2**20
-_LIKE_CHANCES = 1.15
-# As many as a marked player in a room may have.
+# As many rows as a marked player in a room may have.
 MOST_PLAYS = 9_000
 _FIRST_ROWS, _GROWTH, _TURNOVER, _NEWCOMER_SHARE = 300, 1.5, 0.15, 0.3
 _RESPONSES_PER_ROW = 2.5
 # The responses adapt faster than the rows, which keeps the rows spread out.
 _STEPS, _STEP_SIZES, _DRAWS = 200, (0.7, 3.0), 2.5
-_GENERATIONS, _PARENTS_PER_ROW, _CHILDREN_PER_ROW = 6, 0.3, 1.5
+_GENERATIONS, _PARENTS_PER_ROW, _CHILDREN_PER_ROW = 4, 0.3, 1.5
+_EVENNESS, _MAJORITY_EVENNESS = 2, 20
+_SECOND_MOVE, _WHOLE_BATTLEFIELD = 0.3, 0.15
+_CLIMBS, _CLIMBERS_PER_ROW, _CLIMBERS_KEPT, _TRIES_PER_ROW, _SMALL_MOVES = 10, 0.07, 0.85, 0.7, 0.85
+# For each fresh search, the units that its starts leave on an uncontested battlefield.
+_TOKENS = 0, 1, 0
+# Above this gain the peaks are broad, and one search finds them.
+_EASILY_BEATEN = 0.015
 _FOCUS = 4
 _FINALISTS = 64
 _NEGLIGIBLE = 1e-8
+
+_Gains = NDArray[np.float32]
 
 
 def random_allocations(game: Game, count: int, rng: np.random.Generator) -> Ints:
@@ -42,7 +47,22 @@ def random_allocations(game: Game, count: int, rng: np.random.Generator) -> Ints
     return rng.multinomial(game.units, rng.dirichlet(pull, count)).astype(np.int32)
 
 
-def neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
+def _majority_allocations(game: Game, count: int, token: int, rng: np.random.Generator) -> Ints:
+    """Random allocations that contest over half the points, with `token` units on the rest."""
+    values = np.array(game.values)
+    order = np.argsort(rng.random((count, game.battlefields)), axis=1)
+    before = values[order].cumsum(axis=1) - values[order]
+    wanted = game.total_value * (1 + rng.random((count, 1)) ** 4) / 2
+    contested = np.empty(order.shape, bool)
+    np.put_along_axis(contested, order, before <= wanted, axis=1)
+    shares = (contested * values * rng.gamma(_MAJORITY_EVENNESS, size=order.shape)).cumsum(axis=1)
+    tokens = token * ~contested
+    left = game.units - tokens.sum(axis=1, keepdims=True)
+    ends = left * (shares / shares[:, -1:]) + 0.999 * rng.random((count, 1))
+    return np.asarray(tokens + np.diff(ends.astype(int), prepend=0), np.int32)
+
+
+def _neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
     """Each allocation after a move or two of some units from one battlefield to another."""
     moved, (count, battlefields) = allocations.copy(), allocations.shape
     each, largest = np.arange(count), 2 + allocations[0].sum() / battlefields
@@ -58,106 +78,73 @@ def neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
     return moved
 
 
-def unseen(allocations: Ints, seen: Ints | None = None) -> Ints:
+def _close_neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
+    """Each allocation after a small move between two battlefields that it already contests."""
+    moved, (count, battlefields) = allocations.copy(), allocations.shape
+    each, draws = np.arange(count), rng.random(moved.shape) * (moved > 0)
+    source = draws.argmax(axis=1)
+    draws[each, source] = -1
+    largest = max(allocations[0].sum() / battlefields / 2, 1)
+    amount = np.minimum(moved[each, source], (largest ** rng.random(count)).astype(np.int32))
+    moved[each, source] -= amount
+    moved[each, draws.argmax(axis=1)] += amount
+    return moved
+
+
+def _hashes(rows: NDArray[Any]) -> Ints:
+    return np.asarray(rows @ np.random.default_rng(0).integers(2**63, size=rows.shape[1]))
+
+
+def _unseen(allocations: Ints, seen: Ints | None = None) -> Ints:
     """The distinct allocations that are not among `seen`. They are told apart by a 64-bit hash."""
-    mixer = np.random.default_rng(0).integers(2**63, size=allocations.shape[1])
-    keys, first = np.unique(allocations @ mixer, return_index=True)
+    keys, first = np.unique(_hashes(allocations), return_index=True)
     if seen is not None:
-        first = first[~np.isin(keys, seen @ mixer, assume_unique=True)]
+        first = first[~np.isin(keys, _hashes(seen), assume_unique=True)]
     return allocations[first]
 
 
-class _Group(NamedTuple):
-    battlefields: list[int]
-    patterns: Ints
-    pattern_of: Ints
-
-
-def _groups(support: Ints) -> Iterator[_Group]:
-    most = min(_MOST_PATTERNS, len(support) // 4)
-    group = _Group([], support[:1], np.zeros(len(support), np.int64))
-    for battlefield, counts in enumerate(support.T):
-        keys = group.pattern_of * (int(counts.max()) + 1) + counts
-        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        members = [*group.battlefields, battlefield]
-        if group.battlefields and len(first) > most:
-            yield group
-            _, first, inverse = np.unique(counts, return_index=True, return_inverse=True)
-            members = [battlefield]
-        group = _Group(members, support[first], inverse)
-    yield group
-
-
-def _margins(values: Sequence[int], group: _Group, pool: Ints) -> NDArray[Any]:
-    table = np.zeros((len(group.patterns), len(pool)), np.min_scalar_type(-sum(values) - 1))
-    for battlefield in group.battlefields:
-        levels, level_of = np.unique(group.patterns[:, battlefield], return_inverse=True)
-        leads = values[battlefield] * np.sign(pool[:, battlefield] - levels[:, None])
-        table += leads.astype(table.dtype).take(level_of, axis=0)
-    return table
-
-
-class MarginTables:
-    def __init__(self, values: Sequence[int], pool: Ints, support: Ints) -> None:
-        self.groups = list(_groups(support))
-        self.tiles = [
-            [_margins(values, group, pool[start : start + _WIDTH]) for group in self.groups]
-            for start in range(0, len(pool), _WIDTH)
-        ]
-
-    @staticmethod
-    def fits(game: Game, support: int, pool: int) -> bool:
-        """Whether the tables are sure to fit in memory."""
-        patterns = game.battlefields * min(support, max(_MOST_PATTERNS, game.units + 1))
-        return patterns * pool * np.min_scalar_type(-game.total_value - 1).itemsize <= _MOST_BYTES
-
-    def _weighted(self, blocks: Sequence[tuple[Ints, float]]) -> NDArray[np.float32]:
-        """For each of the pool, its results against some blocks of rows, each with a weight."""
-        lookups = [[group.pattern_of[block] for group in self.groups] for block, _ in blocks]
-        weights, totals = np.array([weight for _, weight in blocks], np.float32), []
-        for first, *others in self.tiles:
-            sums = np.empty((len(blocks), first.shape[1]), np.int8)
-            buffers = np.empty((2, _HEIGHT, first.shape[1]), first.dtype)
-            for total, (leading, *rest) in zip(sums, lookups, strict=True):
-                margins, part = buffers[:, : len(leading)]
-                first.take(leading, 0, margins, "clip")
-                for table, lookup in zip(others, rest, strict=True):
-                    margins += table.take(lookup, 0, part, "clip")
-                np.add.reduce(np.sign(margins, out=part), 0, np.int8, out=total)
-            # Not a product of matrices: waking BLAS's threads would cost more than it saves.
-            totals.append(np.einsum("b,bp->p", weights, sums))
-        return np.concatenate(totals)
-
-    def against(self, chosen: Ints, weight: float) -> NDArray[np.float32]:
-        """Wins less losses against the rows with these numbers, times `weight`."""
-        starts = range(0, len(chosen), _HEIGHT)
-        return self._weighted([(chosen[start : start + _HEIGHT], weight) for start in starts])
-
-    def rough_gains(self, chances: Floats) -> NDArray[np.float32]:
-        """Gains against a mixture of the rows, in which like chances are taken as equal."""
-        order = np.argsort(-chances, kind="stable")
-        ends = np.searchsorted(-chances[order], -chances[order] / _LIKE_CHANCES, "right")
-        blocks, start = [], 0
-        while start < len(order):
-            block = order[start : min(ends[start], start + _HEIGHT)]
-            blocks.append((block, float(chances[block].mean()) / 2))
-            start += len(block)
-        return self._weighted(blocks)
-
-
-class _Candidate(NamedTuple):
-    strategy: Strategy
+class _Mixture(NamedTuple):
     support: Ints
     chances: Floats
-    worst: float
-    """The most that any response gains against it."""
+
+    def gains(self, game: Game, responses: Ints) -> _Gains:
+        """Roughly what each response gains against this mixture."""
+        if not len(responses):
+            return np.zeros(0, np.float32)
+        return MarginTables(game.values, responses, self.support).rough_gains(self.chances)
+
+
+def _fresh_search(
+    game: Game, opponent: _Mixture, size: int, token: int, rng: np.random.Generator
+) -> Work[tuple[Ints, _Gains]]:
+    """Hill climbing from random starts. Returns all that it tried, with their gains.
+
+    The responses that a fit misses are narrow peaks, which put everything on a bare majority of
+    the points. Their surroundings gain little, so each set of contested battlefields gets its own
+    climber, and the weakest climbers are dropped only slowly.
+    """
+    tried = _unseen(_majority_allocations(game, size, token, rng))
+    gains, count = opponent.gains(game, tried), _CLIMBERS_PER_ROW * size
+    token_force = token + game.units * np.array(game.values) // (8 * game.total_value)
+    kinds = _hashes(tried > token_force)
+    for _ in range(_CLIMBS):
+        yield
+        order = np.argsort(-gains)
+        climbers = order[np.sort(np.unique(kinds[order], return_index=True)[1])][: int(count) + 1]
+        count = _CLIMBERS_KEPT * len(climbers)
+        parents = tried[np.resize(climbers, int(_TRIES_PER_ROW * size))]
+        small, large = np.split(rng.permutation(parents), [int(_SMALL_MOVES * len(parents))])
+        found = _unseen(np.vstack([_close_neighbours(small, rng), _neighbours(large, rng)]), tried)
+        tried, gains = np.vstack([tried, found]), np.append(gains, opponent.gains(game, found))
+        kinds = np.append(kinds, _hashes(found > token_force))
+    return tried, gains
 
 
 def _fitted(
     tables: tuple[MarginTables, MarginTables],
     starts: tuple[Floats, Floats],
     rng: np.random.Generator,
-) -> list[Floats]:
+) -> Work[list[Floats]]:
     """Optimistic multiplicative weights, on a few hundred allocations of each side a step.
 
     An allocation is played whenever its chances so far add up to a whole draw, so the error of
@@ -169,6 +156,7 @@ def _fitted(
     averages = [np.zeros(len(start)) for start in starts]
     draws = _DRAWS * max(len(starts[0]), _FIRST_ROWS) ** 0.5
     for step in range(1, _STEPS + 1):
+        yield
         drawn = []
         for side in (0, 1):
             chances = softmax(logits[side] + gains[side])
@@ -183,77 +171,116 @@ def _fitted(
     return [average / average.sum() for average in averages]
 
 
+class _Candidate(NamedTuple):
+    strategy: Strategy
+    mixture: _Mixture
+    worst: float
+    """The most that any response was seen to gain against it."""
+
+
 class _SideSearch:
-    """One side's rows, and the other side's responses to them."""
+    """One side's support, and the other side's responses to it."""
 
     def __init__(self, game: Game, other: Game, rng: np.random.Generator) -> None:
-        self.values, self.other, self.rng = game.values, other, rng
-        self.size = _FIRST_ROWS
-        self.support = unseen(random_allocations(game, self.size, rng))
-        self.chances = np.full(len(self.support), 1 / len(self.support))
-        self.responses = unseen(random_allocations(other, int(_RESPONSES_PER_ROW * self.size), rng))
+        self.other, self.rng, self.size = other, rng, _FIRST_ROWS
+        support = _unseen(random_allocations(game, self.size, rng))
+        self.mixture = _Mixture(support, np.full(len(support), 1 / len(support)))
+        self.responses = _unseen(random_allocations(other, self._pool_size, rng))
         self.weights = np.full(len(self.responses), 1 / len(self.responses))
         self.best: _Candidate | None = None
 
-    def fit(self) -> None:
-        against_support = MarginTables(self.values, self.responses, self.support)
-        tables = MarginTables(self.values, self.support, self.responses), against_support
-        self.chances, self.weights = _fitted(tables, (self.chances, self.weights), self.rng)
-        self.gains = against_support.rough_gains(self.chances)
-        heaviest = np.argsort(-self.weights)[: 3 * len(self.support) // 2]
-        self.opponent = self.responses[heaviest], self.weights[heaviest]
+    @property
+    def _pool_size(self) -> int:
+        return int(_RESPONSES_PER_ROW * self.size)
 
-    def search(self) -> None:
-        """Breed responses from the best known, and put the best of all first."""
+    def continue_from(self, own: Strategy, other: Strategy, most_rows: int) -> None:
+        """In place of a first fit, take an earlier result."""
+        self.mixture = _Mixture(as_array(own.allocations), np.array(own.probabilities))
+        self.opponent = _Mixture(as_array(other.allocations), np.array(other.probabilities))
+        self.size = min(max(len(own), _FIRST_ROWS), most_rows)
+        self.responses, self.weights = self.opponent
+        self.gains = self.mixture.gains(self.other, self.responses)
+        self._strategy: Strategy | None = own
+
+    def fit(self) -> Work[None]:
+        values, (support, chances) = self.other.values, self.mixture
+        against_support = MarginTables(values, self.responses, support)
+        tables = MarginTables(values, support, self.responses), against_support
+        chances, self.weights = yield from _fitted(tables, (chances, self.weights), self.rng)
+        self.mixture, self.gains = _Mixture(support, chances), against_support.rough_gains(chances)
+        heaviest = np.argsort(-self.weights)[: 3 * len(support) // 2]
+        self.opponent = _Mixture(self.responses[heaviest], self.weights[heaviest])
+        self._strategy = None
+
+    def _add(self, responses: Ints, gains: _Gains) -> None:
+        is_new = ~np.isin(_hashes(responses), _hashes(self.responses))
+        self.responses = np.vstack([self.responses, responses[is_new]])
+        self.gains = np.append(self.gains, gains[is_new])
+
+    def _breed(self) -> Work[None]:
+        """Add neighbours of the best responses known."""
         for _ in range(_GENERATIONS):
+            yield
             ranks = self.rng.random(int(_CHILDREN_PER_ROW * self.size)) ** 2
             ranks *= min(_PARENTS_PER_ROW * self.size, len(self.responses))
             parents = self.responses[np.argsort(-self.gains)[ranks.astype(int)]]
-            if len(found := unseen(neighbours(parents, self.rng), self.responses)):
-                gains = MarginTables(self.values, found, self.support).rough_gains(self.chances)
-                self.responses = np.vstack([self.responses, found])
-                self.gains = np.append(self.gains, gains)
+            found = _unseen(_neighbours(parents, self.rng), self.responses)
+            self._add(found, self.mixture.gains(self.other, found))
+
+    def _most_gained(self, strategy: Strategy, responses: Ints, gains: _Gains) -> float:
+        finalists = responses[np.argsort(-gains)[:_FINALISTS]]
+        return float(advantages(self.other, finalists, strategy, Objective.WIN).max())
+
+    def judge(self) -> Work[_Candidate]:
+        """Search for responses to the latest fit, and return the best strategy so far."""
+        support, chances = self.mixture
+        used = chances > _NEGLIGIBLE
+        strategy = self._strategy or as_strategy(support[used], chances[used] / chances[used].sum())
+        known = len(self.responses)
+        yield from self._breed()
+        best, worst = self.best, self._most_gained(strategy, self.responses, self.gains)
+        for token in _TOKENS:
+            token = min(token, self.other.units // self.other.battlefields)
+            search = _fresh_search(self.other, self.mixture, self.size, token, self.rng)
+            self._add(*(yield from search))
+            worst = max(worst, self._most_gained(strategy, self.responses, self.gains))
+            if worst > min(_EASILY_BEATEN, best.worst if best else 1):
+                break
+        if best and best.worst < worst:
+            # An earlier strategy faces the new responses too, or luck would keep it the best.
+            new = self.responses[known:][np.argsort(-self.gains[known:])[: self.size]]
+            if len(new):
+                found = self._most_gained(best.strategy, new, best.mixture.gains(self.other, new))
+                best = best._replace(worst=max(best.worst, found))
+        self.best = (
+            best if best and best.worst < worst else _Candidate(strategy, self.mixture, worst)
+        )
+        self._rank_responses()
+        return self.best
+
+    def _rank_responses(self) -> None:
+        """Put first those that the fit used most, and those that gain most."""
         spread = max(self.gains.max() - np.median(self.gains), 1e-3)
         weights = softmax(_FOCUS * self.gains.astype(float) / spread)
         weights[: len(self.weights)] += self.weights
         order = np.argsort(-weights)
         self.responses, self.weights = self.responses[order], weights[order] / 2
 
-    def _worst(self, support: Ints, chances: Floats, strategy: Strategy) -> float:
-        responses = self.responses[: int(_RESPONSES_PER_ROW * self.size)]
-        rough = MarginTables(self.values, responses, support).rough_gains(chances)
-        finalists = responses[np.argsort(-rough)[:_FINALISTS]]
-        return float(advantages(self.other, finalists, strategy, Objective.WIN).max())
-
-    def best_candidate(self) -> _Candidate:
-        """The best so far. An earlier one faces the new responses too, or luck would keep it."""
-        used = self.chances > _NEGLIGIBLE
-        support, chances = self.support[used], self.chances[used] / self.chances[used].sum()
-        strategy = as_strategy(support, chances)
-        latest = _Candidate(strategy, support, chances, self._worst(support, chances, strategy))
-        if (best := self.best) and best.worst < latest.worst:
-            worst = max(best.worst, self._worst(best.support, best.chances, best.strategy))
-            latest = min(latest, best._replace(worst=worst), key=lambda each: each.worst)
-        self.best = latest
-        return latest
-
     def renew(self, candidates: Ints, most_rows: int) -> None:
+        """Grow the support, and swap its least used rows for the best of the candidates."""
+        support, chances = self.mixture
         self.size = min(most_rows, int(_GROWTH * self.size))
-        if len(candidates := unseen(candidates[: 3 * self.size // 2], self.support)):
-            worth = MarginTables(self.values, candidates, self.opponent[0]).rough_gains(
-                self.opponent[1]
-            )
-            room = self.size - int((1 - _TURNOVER) * len(self.support))
-            added = candidates[np.argsort(-worth)[:room]]
-            kept = np.argsort(-self.chances)[: self.size - len(added)]
-            self.support = np.vstack([self.support[kept], added])
-            shares = np.full(len(added), _NEWCOMER_SHARE / self.size)
-            self.chances = np.append(self.chances[kept], shares)
-        count = int(_RESPONSES_PER_ROW * self.size)
-        self.responses, self.weights = self.responses[:count], self.weights[:count]
+        candidates = _unseen(candidates[: 3 * self.size // 2], support)
+        room = max(self.size - int((1 - _TURNOVER) * len(support)), 0)
+        added = candidates[np.argsort(-self.opponent.gains(self.other, candidates))[:room]]
+        kept = np.argsort(-chances)[: self.size - len(added)]
+        shares = np.full(len(added), _NEWCOMER_SHARE / self.size)
+        self.mixture = _Mixture(np.vstack([support[kept], added]), np.append(chances[kept], shares))
+        self.responses = self.responses[: self._pool_size]
+        self.weights = self.weights[: self._pool_size]
 
 
-def near_estimates(sides: Sides, seed: int) -> Iterator[Estimate]:
+def near_estimates(sides: Sides, seed: int, start: Start = ()) -> Estimates:
     """The best so far after each round, without end."""
     rng = numpy_rng(seed)
     searches = [_SideSearch(*pair, rng) for pair in zip(sides, reversed(sides), strict=True)]
@@ -265,14 +292,18 @@ def near_estimates(sides: Sides, seed: int) -> Iterator[Estimate]:
             MarginTables.fits(side, size, int((1 + _RESPONSES_PER_ROW) * size)) for side in sides
         )
     )
+    for search, own, other in zip(searches, start, reversed(start), strict=False):
+        search.continue_from(own, other, most_rows)
+    needs_fit = not start
     while True:
+        best = []
         for search in searches:
-            search.fit()
-            search.search()
-        best = [search.best_candidate() for search in searches]
-        yield Estimate(
-            tuple(each.strategy for each in best), tuple(each.worst for each in reversed(best))
-        )
+            if needs_fit:
+                yield from search.fit()
+            best.append((yield from search.judge()))
+        gains = tuple(each.worst for each in reversed(best))
+        yield Estimate(tuple(each.strategy for each in best), gains, is_lower_bound=True)
         # A side's new rows come from its responses to the other.
-        for search, other in zip(searches, reversed(searches), strict=True):
-            search.renew(other.responses, most_rows)
+        for search, rival in zip(searches, reversed(searches), strict=True):
+            search.renew(rival.responses, most_rows)
+        needs_fit = True

@@ -3,7 +3,9 @@
 Cheap first-order rounds find nearly the whole support, so only an LP or two are solved.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from math import factorial, prod
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,11 @@ from numpy.typing import NDArray
 
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, Sides
-from blotto_core.scoring import Floats, Ints, margin_blocks
-from blotto_core.solve.estimate import Estimate, as_strategy, numpy_rng
+from blotto_core.scoring import Floats, Ints, as_array, margin_blocks
+from blotto_core.solve.estimate import Estimate, Estimates, Start, Work, as_strategy, numpy_rng
 from blotto_core.solve.listing import all_allocations, can_list
 from blotto_core.solve.matrix_game import optimal_mixtures, rough_mixtures
+from blotto_core.strategy import Strategy
 
 _MOST_ALLOCATIONS = 200_000
 MOST_CLASSES = 250_000
@@ -33,15 +36,22 @@ class _SymmetryClasses:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.allocations = all_allocations(game)
-        canonical = self.allocations.copy()
-        for value in set(game.values):
-            equal = np.flatnonzero(np.array(game.values) == value)
-            canonical[:, equal] = np.sort(canonical[:, equal], axis=1)
-        keys = canonical.view(np.dtype((np.void, canonical.strides[0]))).ravel()
-        _, first, self.of, self.sizes = np.unique(
-            keys, return_index=True, return_inverse=True, return_counts=True
+        self.keys, first, self.of, self.sizes = np.unique(
+            self._keys(self.allocations), return_index=True, return_inverse=True, return_counts=True
         )
         self.examples = self.allocations[first]
+
+    def _keys(self, allocations: Ints) -> NDArray[np.void]:
+        canonical = allocations.copy()
+        for value in set(self.game.values):
+            equal = np.flatnonzero(np.array(self.game.values) == value)
+            canonical[:, equal] = np.sort(canonical[:, equal], axis=1)
+        return canonical.view(np.dtype((np.void, canonical.strides[0]))).ravel()
+
+    def chances_in(self, strategy: Strategy) -> Floats:
+        """The strategy's probability for each class."""
+        classes = np.searchsorted(self.keys, self._keys(as_array(strategy.allocations)))
+        return np.bincount(classes, strategy.probabilities, len(self)).astype(float)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -56,11 +66,12 @@ class _SymmetryClasses:
         chosen = chosen[np.argsort(place[self.of[chosen]], kind="stable")]
         return self.allocations[chosen], place[self.of[chosen]]
 
-    def table(self, rows: Ints, classes: Ints, dtype: type[np.floating[Any]]) -> NDArray[Any]:
+    def table(self, rows: Ints, classes: Ints, dtype: type[np.floating[Any]]) -> Work[NDArray[Any]]:
         """Some allocations' mean outcomes against these classes, from -1 to 1."""
         columns, places = self.members(classes)
         table = np.zeros((len(rows), len(classes)), dtype)
         for span, block in margin_blocks(self.game, rows, columns, Objective.WIN):
+            yield
             if len(columns) == len(classes):
                 table[:, span] = block
             else:
@@ -74,18 +85,22 @@ class _SymmetryClasses:
         allocations, places = self.members(classes)
         return allocations, (chances / chances.sum() / self.sizes[classes])[places]
 
-    def gains(self, allocations: Ints, chances: Floats) -> Floats:
+    def gains(self, allocations: Ints, chances: Floats) -> Work[Floats]:
         """What each class gains against a spread mixture. By symmetry one example is enough."""
-        blocks = margin_blocks(self.game, allocations, self.examples, Objective.WIN)
-        losses: list[Floats] = [np.einsum("r,rc->c", chances, block) for _, block in blocks]
-        return np.concatenate(losses) / -2
+        gains = np.empty(len(self))
+        for span, block in margin_blocks(self.game, allocations, self.examples, Objective.WIN):
+            yield
+            gains[span] = np.einsum("r,rc->c", chances, block) / -2
+        return gains
 
 
 class _Side:
     """One side's classes, those of them in the restricted game, and their chances."""
 
     def __init__(self, game: Game, rng: np.random.Generator) -> None:
-        if not can_list(game) or len(classes := _SymmetryClasses(game)) > MOST_CLASSES:
+        largest_class = prod(map(factorial, Counter(game.values).values()))
+        may_fit = can_list(game) and game.allocation_count <= MOST_CLASSES * largest_class
+        if not may_fit or len(classes := _SymmetryClasses(game)) > MOST_CLASSES:
             raise BlottoError(
                 f"an exact equilibrium for win is out of reach. The limit is {MOST_CLASSES:,} "
                 "allocations, where those that differ only in the order of equal battlefields "
@@ -97,6 +112,12 @@ class _Side:
         self.active: Ints = rng.permutation(len(classes))[:_FIRST_CLASSES]
         self.chances = np.full(len(self.active), 1 / len(self.active))
         self.gains = np.zeros(len(classes))
+
+    def continue_from(self, strategy: Strategy) -> None:
+        chances = self.classes.chances_in(strategy)
+        likeliest = np.argsort(-chances, kind="stable")[: MOST_IN_RESTRICTED_GAME - self.batch]
+        self.active = likeliest[chances[likeliest] > 0]
+        self.chances = chances[self.active]
 
     def drop_negligible(self) -> None:
         kept = self.chances > _ROUGH_NEGLIGIBLE
@@ -114,30 +135,33 @@ class _Side:
         self.chances = np.append(self.chances, np.zeros(len(added)))
 
 
-def _table(sides: Sequence[_Side], dtype: type[np.floating[Any]]) -> NDArray[Any]:
+def _table(sides: Sequence[_Side], dtype: type[np.floating[Any]]) -> Work[NDArray[Any]]:
     if max(len(side.active) for side in sides) > MOST_IN_RESTRICTED_GAME:
         raise BlottoError(_TOO_MANY.format(MOST_IN_RESTRICTED_GAME))
     first, last = sides[0], sides[-1]
-    return last.classes.table(first.classes.examples[first.active], last.active, dtype)
+    return (yield from last.classes.table(first.classes.examples[first.active], last.active, dtype))
 
 
-def _estimate(sides: Sequence[_Side], mixtures: Sequence[Floats], negligible: float) -> Estimate:
+def _estimate(
+    sides: Sequence[_Side], mixtures: Sequence[Floats], negligible: float
+) -> Work[Estimate]:
     strategies = []
     for side, other, chances in zip(sides, reversed(sides), mixtures, strict=True):
         side.chances = chances
         spread = side.classes.spread(
             side.active[chances > negligible], chances[chances > negligible]
         )
-        other.gains = other.classes.gains(*spread)
+        other.gains = yield from other.classes.gains(*spread)
         strategies.append(as_strategy(*spread))
     return Estimate(tuple(strategies), tuple(float(side.gains.max()) for side in sides))
 
 
-def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Iterator[Estimate]:
+def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Estimates:
     for _ in range(_MOST_ROUGH_ROUNDS):
         starts = [side.chances for side in sides]
-        mixtures = rough_mixtures(_table(sides, np.float32), starts, iterations)
-        yield _estimate(sides, mixtures, _ROUGH_NEGLIGIBLE)
+        table = yield from _table(sides, np.float32)
+        mixtures = yield from rough_mixtures(table, starts, iterations)
+        yield (yield from _estimate(sides, mixtures, _ROUGH_NEGLIGIBLE))
         for side in sides:
             side.drop_negligible()
         # Once outsiders gain no more than insiders do, what is left is the method's own error.
@@ -148,18 +172,23 @@ def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Iterator[Estima
             return
 
 
-def win_estimates(games: Sides, tolerance: float, seed: int) -> Iterator[Estimate]:
+def win_estimates(games: Sides, tolerance: float, seed: int, start: Start = ()) -> Estimates:
     """An estimate after each round, in a game whose allocations can all be listed."""
     rng = numpy_rng(seed)
     sides = [_Side(game, rng) for game in games]
+    if start:
+        for side, strategy in zip(sides, start, strict=True):
+            side.continue_from(strategy)
+        yield (yield from _estimate(sides, [side.chances for side in sides], 0))
+        for side in sides:
+            side.widen(side.batch)
     yield from _rough_estimates(sides, _ROUGH_ITERATIONS)
     if min(len(side.active) for side in sides) > _SLOW_LP:
         for _ in range(_POLISHES):
             yield from _rough_estimates(sides, _POLISH_ITERATIONS)
     while True:
-        yield _estimate(
-            sides, optimal_mixtures(_table(sides, np.float64))[-len(sides) :], _NEGLIGIBLE
-        )
+        mixtures = yield from optimal_mixtures((yield from _table(sides, np.float64)))
+        yield (yield from _estimate(sides, mixtures[-len(sides) :], _NEGLIGIBLE))
         if max(side.shortfall for side in sides) <= tolerance / 10:
             return
         for side in sides:

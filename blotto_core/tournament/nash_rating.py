@@ -14,6 +14,7 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.scoring import Floats
+from blotto_core.solve.estimate import finished
 from blotto_core.solve.matrix_game import load_piqp, optimal_mixtures, solve_dense
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
@@ -38,7 +39,7 @@ def _widest_equilibrium(table: Floats) -> Floats:
     active = np.argsort(-table.sum(axis=1), kind="stable")[:_BATCH]
     while True:
         chances = np.zeros(len(table))
-        chances[active] = optimal_mixtures(table[np.ix_(active, active)])[1]
+        chances[active] = finished(optimal_mixtures(table[np.ix_(active, active)]))[1]
         gains = table @ chances
         rivals = np.setdiff1d(np.flatnonzero(gains > -_NEARLY_EVEN), active)
         if not len(rivals):

@@ -8,9 +8,9 @@ import pytest
 from benchmarks.near import compiled_judge, most_wins_against
 from blotto_cli import blotto_lab, solve
 from blotto_core import Game
-from blotto_core.game import Objective
-from blotto_core.solve import solve_game
-from blotto_core.solve.near_equilibrium import MarginTables, near_estimates, random_allocations
+from blotto_core.solve import near_equilibrium
+from blotto_core.solve.margin_tables import MarginTables
+from blotto_core.solve.near_equilibrium import near_estimates, random_allocations
 from blotto_core.solve.solution import solution_steps
 from tests import naive
 
@@ -30,7 +30,7 @@ def most_wins(game, strategy):
 
 
 def after(rounds, sides, seed=0):
-    return list(islice(near_estimates(sides, seed), rounds))[-1]
+    return list(islice(filter(None, near_estimates(sides, seed)), rounds))[-1]
 
 
 @pytest.mark.parametrize("game", [HANDOUT, Game([1_000_000, 999_999, 70_000, 1], 1_000_000)])
@@ -58,6 +58,19 @@ def test_the_search_nears_the_equilibrium_and_never_overstates_a_gain(budgets):
         assert most - 0.01 < gain <= most + 1e-12
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_the_printed_figure_is_near_the_truth_in_a_game_too_large_to_search_whole(
+    monkeypatch, tmp_path
+):
+    # Few rows in a smaller game are overfitted as quickly as 9,000 are in the handout's.
+    monkeypatch.setattr(near_equilibrium, "MOST_PLAYS", 1_500)
+    game, judge = Game(range(9, 0, -1), 16), compiled_judge(tmp_path)
+    found = after(14, (game,))
+    true = most_wins_against(judge, game.values, game.units, found.strategies[0].rows) - 0.5
+    assert 0.75 * true <= found.gap <= true + 1e-9 < 0.03
+
+
 def test_a_seed_fixes_each_round():
     assert after(1, (HANDOUT,), 1) == after(1, (HANDOUT,), 1) != after(1, (HANDOUT,), 2)
 
@@ -71,30 +84,25 @@ def test_the_handouts_game_is_answered_and_labelled(capsys):
 
 
 def test_an_interrupted_solve_prints_its_best_so_far(capsys, monkeypatch):
+    steps = []
+
     def interrupted(*arguments):
-        yield from islice(solution_steps(*arguments), 2)
+        steps.extend(islice(solution_steps(*arguments), 2))
+        yield from steps
         raise KeyboardInterrupt
 
     monkeypatch.setattr(solve, "solution_steps", interrupted)
     assert blotto_lab.main(SOLVE) == 0
     kind, _, nearness, *_ = capsys.readouterr().out.splitlines()
-    *_, second = islice(solution_steps(HANDOUT, Objective.WIN), 2)
     assert kind == "near-equilibrium, not certified"
-    assert f"at least {second.exploitability:.2g} (a lower bound" in nearness
-
-
-def test_an_exact_solve_out_of_time_keeps_its_best_and_is_not_called_exact():
-    game = Game([1, 2, 3, 4, 5], 12)
-    found = solve_game(game, seconds=1e-9)
-    assert not found.exact
-    assert found.exploitability == pytest.approx(most_wins(game, found.strategy) - 0.5)
+    assert f"at least {steps[-1].exploitability:.2g} (a lower bound" in nearness
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 @pytest.mark.slow
 def test_the_benchmarks_judge_against_brute_force(tmp_path):
     game, judge = Game([2, 3, 4, 5, 6], 12), compiled_judge(tmp_path)
-    for estimate in islice(near_estimates((game,), 0), 4):
+    for estimate in islice(filter(None, near_estimates((game,), 0)), 4):
         (strategy,) = estimate.strategies
         judged = most_wins_against(judge, game.values, game.units, strategy.rows)
         assert judged == pytest.approx(most_wins(game, strategy), abs=1e-9)

@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Game, Strategy
 from blotto_core.game import Objective
 from blotto_core.solve import TwoSidedGame, best_response, solve_game
+from blotto_core.solve.estimate import finished
 from blotto_core.solve.flow_lp import flow_estimates
 from blotto_core.solve.interior_point import interior_mixtures
 from blotto_core.solve.local_search import search_response
@@ -65,6 +67,40 @@ def test_both_sides_match_a_plain_lp(values, units, opponent_units, objective):
     assert found.value == pytest.approx(value, abs=1e-6)
 
 
+def exact_best_payoff(values, units, opponent, objective):
+    rows = {allocation: Fraction(chance) for allocation, chance in opponent}
+    replies = naive.all_allocations(len(values), units)
+    return max(naive.expected(values, {each: 1}, rows, objective) for each in replies)
+
+
+wide_values = st.one_of(st.integers(1, 9), st.integers(1, 10**6), st.integers(10**6 - 1, 10**6))
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(st.lists(wide_values, min_size=2, max_size=4), budgets, budgets, objectives)
+@example([6, 10**6], 5, 4, Objective.SCORE)
+@example([4, 10**6, 999_999, 64], 4, 6, Objective.SCORE)
+@example([10**6, 60_131, 9, 10**6], 5, 7, Objective.LOTTERY)
+@example([1, 999_999, 105_619, 10**6], 7, 7, Objective.SCORE)
+def test_values_of_any_scale_are_solved_exactly(values, units, opponent_units, objective):
+    found = solve_game(TwoSidedGame(Game(values, units), opponent_units), objective)
+    ours = exact_best_payoff(values, units, found.opponent, objective)
+    theirs = exact_best_payoff(values, opponent_units, found.strategy, objective)
+    at_stake = 1 if objective == Objective.WIN else sum(values)
+    assert found.exact
+    assert ours + theirs - at_stake <= (2e-6 if units == opponent_units else 1e-6)
+    assert found.value == pytest.approx(ours, abs=2e-6, rel=0)
+
+
+@pytest.mark.parametrize(
+    ("values", "units", "opponent_units"),
+    [([999_999, 5, 9, 999_999, 10**6], 14, 25), ([9, 10**6, 999_999, 384], 8, 15)],
+)
+def test_simplex_finds_the_digits_that_the_flow_method_cannot(values, units, opponent_units):
+    assert solve_game(TwoSidedGame(Game(values, units), opponent_units), "score").exact
+
+
 @settings(max_examples=20)
 @given(values, budgets, budgets)
 def test_the_flow_method_solves_unequal_lottery_too(values, units, opponent_units):
@@ -112,7 +148,7 @@ def test_an_opponent_with_the_wrong_budget_is_refused():
 @pytest.mark.parametrize("shape", [(60, 90), (90, 60), (1, 5)])
 def test_the_interior_point_method_matches_a_plain_lp(shape):
     table = np.random.default_rng(0).integers(-1, 2, shape).astype(float)
-    rows, columns = interior_mixtures(table)
+    rows, columns = finished(interior_mixtures(table))
     assert [(rows @ table).min(), (table @ columns).max()] == pytest.approx(
         [plain_lp(table)] * 2, abs=1e-7
     )
