@@ -27,6 +27,9 @@ from tests.phones import FORM, RoomServer
 
 PHONES, ARRIVAL_SECONDS, SECONDS_A_STEP = 500, 9.5, 0.5
 GAME = Game(range(1, 11), 100)
+# The server takes 127.0.0.1 for a tunnel, and these phones stand for ones on the Wi-Fi.
+# macOS has this address only after `ifconfig lo0 alias 127.0.0.2`.
+_FROM = ("127.0.0.2", 0)
 
 
 class Phone:
@@ -39,7 +42,7 @@ class Phone:
 
     async def ask(self, path: str, form: str = "") -> tuple[int, str]:
         """A new connection each time, which is the dearer way for the server."""
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, local_addr=_FROM)
         writer.write(
             f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n"
             f"Cookie: {self.cookie}\r\nContent-Type: {FORM}\r\nContent-Length: {len(form)}\r\n"

@@ -3,12 +3,13 @@ import streamlit as st
 from blotto_core.matchup import Battle
 from blotto_core.tournament.archetypes import archetypes
 from blotto_ui.figures.drawings.battle import battle_picture
-from blotto_ui.room.host import Host
+from blotto_ui.room.host import Host, sync_hide_names
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
 from blotto_ui.room.rules import normalize_code
 from blotto_ui.widgets.controls import chosen_among
 from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import on_stage
@@ -20,7 +21,8 @@ tab = current_tab()
 if ROOM_PARAMETER in st.query_params:
     tab.choose(CHOSEN_ROOM, normalize_code(st.query_params.pop(ROOM_PARAMETER))[:20])
 
-if rooms := {room.code: room for room in hosted_rooms(tab.visitor)}:
+sync_hide_names(tab)
+if rooms := {room.code: room for room in hosted_rooms(tab.visitor, on_damage=show_error)}:
     # So that a room which another tab opens does not take this one's place.
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
     host_view(tab, Host(tab.visitor, rooms[code]))

@@ -51,6 +51,11 @@ class Phone:
     def get(self, path=None):
         return self.request("GET", path or self.path)
 
+    def news_path(self):
+        """What the phone's script would ask for, having loaded the page now."""
+        seen = re.search('data-version="(.*?)"', self.get().html)[1]
+        return f"{self.path}/news?seen={seen}"
+
     def send(self, name, units, round=None, **headers):
         form = {"name": name, "units": units} | ({"round": round} if round else {})
         return self.request("POST", self.path, urlencode(form, True), content_type=FORM, **headers)

@@ -8,8 +8,15 @@ from blotto_core import limits
 from blotto_core.errors import BlottoError
 from blotto_core.strategy import Strategy
 from blotto_ui.room.players import put_entry, register_player, round_result, set_name
-from blotto_ui.room.rooms import Room, RoomNotFound, new_revision_and_expiry, read_room
+from blotto_ui.room.rooms import (
+    Room,
+    RoomNotFound,
+    hosted_rooms,
+    new_revision_and_expiry,
+    read_room,
+)
 from blotto_ui.room.rules import PlayerKind, RoundStage, checked_name, practice_allocations
+from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
 
 PRACTICE_PLAYERS = 12
@@ -151,9 +158,6 @@ class Host:
 
         self._write(erase)
 
-    def hide_names(self, is_on: bool) -> None:
-        self._change("UPDATE rooms SET hides_names = ?2 WHERE code = ?1", is_on)
-
     def set_address(self, address: str, is_typed: bool) -> None:
         statement = "UPDATE rooms SET address = ?2, is_address_typed = ?3 WHERE code = ?1"
         self._change(statement, address, is_typed)
@@ -162,6 +166,23 @@ class Host:
         self._change("DELETE FROM rooms WHERE code = ?1")
         # The log still holds the old pages.
         self.visitor.store.read("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def sync_hide_names(tab: Tab) -> None:
+    """Make the phones in every room that this visitor hosts obey the tab's Hide names.
+
+    Call it on every page. Names come back only when a tab that was hiding them shows them again,
+    so that opening a second tab reveals nothing.
+    """
+    is_on, hidden_here = tab.view.hide_names, tab.chosen("room-hiding", "").split()
+    rooms = hosted_rooms(tab.visitor) if is_on or hidden_here else []
+    for room in rooms:
+        if room.hides_names != is_on and (is_on or room.code in hidden_here):
+            # Not through Host: this is no use of the room, and must not put off its expiry.
+            change = "UPDATE rooms SET hides_names = ?, revision = revision + 1 WHERE code = ?"
+            tab.visitor.store.change(change, is_on, room.code)
+    codes = sorted(room.code for room in rooms if is_on)
+    tab.choose("room-hiding", " ".join(codes) or None)
 
 
 def _enter_practice_players(

@@ -7,17 +7,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, counted, error_location
 from blotto_core.formats.text import parse_whole
 from blotto_core.game import Allocation, Game, checked_allocation
-from blotto_ui.room.players import PhonePlayer, round_result
-from blotto_ui.room.results import RoundResult
+from blotto_ui.room.players import PhonePlayer, find_phone_player, round_result
 from blotto_ui.room.rooms import Room
-from blotto_ui.room.rules import CODE_LENGTH, RoundStage
+from blotto_ui.room.rules import CODE_LENGTH
+from blotto_ui.state.packing import digest
 from blotto_ui.state.store import Store
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    """How long the server and a phone wait for each other, in seconds."""
+
+    long_poll: float = 25
+    """The server holds a request for news this long. Proxies give up after 30 s or more."""
+    answer: float = 10
+    """A phone gives up on an answer that is this late."""
+    retry: float = 1
+    """A phone's pause after one failure. Each further failure doubles it, up to ten times this."""
 
 
 def _box_labels(game: Game) -> list[str]:
@@ -83,16 +95,10 @@ _HEADERS = {
         "img-src data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'"
     ),
     "referrer-policy": "same-origin",
+    # A phone trusts no answer without this: a tunnel or a Wi-Fi login may answer in our place.
+    "x-blotto-lab": "room",
     "x-content-type-options": "nosniff",
 }
-
-
-def _latest_result(store: Store, room: Room, player: PhonePlayer | None) -> RoundResult | None:
-    """That of the latest round to be revealed, if this player was in it."""
-    if not (player and room.revealed_rounds):
-        return None
-    result = round_result(store, room, room.revealed_rounds[-1])
-    return result if player.number in result.entry_of else None
 
 
 def code_page(refusal: str = "", code: str = "", status: int = 200) -> HTMLResponse:
@@ -102,41 +108,49 @@ def code_page(refusal: str = "", code: str = "", status: int = 200) -> HTMLRespo
     return HTMLResponse(page, status, _HEADERS)
 
 
+def no_news(pause: int = 0) -> Response:
+    """Tells a phone that its page is up to date, and how many seconds to wait before it asks."""
+    return Response(status_code=204, headers=_HEADERS | {"retry-after": str(pause)})
+
+
+def page_version(room: Room, player: PhonePlayer | None) -> str:
+    """Changes with everything that a phone's page says: the host's actions, and its own entry."""
+    return digest(room.revision, player)
+
+
 def room_page(
     store: Store,
+    timeouts: Timeouts,
     room: Room,
-    player: PhonePlayer | None,
+    cookie: str,
     typed: EntryForm | None = None,
     refusal: str = "",
     status: int = 200,
     has_cookie: bool = True,
 ) -> HTMLResponse:
     """The room as one phone sees it. The form holds `typed`, or else the latest entry."""
-    is_removed = bool(player and player.removed_in == room.round)
-    player = player if player and player.name else None
+    found = find_phone_player(store, room, cookie)
+    player = found if found and found.name else None
     if typed is None:
         units = tuple(map(str, player.allocation or ())) if player else ()
         typed = EntryForm((player and player.typed_name) or "", units, room.round)
-    boxes = room.game.battlefields
+    boxes, revealed = room.game.battlefields, room.revealed_rounds
+    has_row = bool(player and player.entered_in == room.round)
     page = _TEMPLATES.get_template("room.html").render(
         room=room,
         labels=_box_labels(room.game),
-        version=page_version(room),
-        is_removed=is_removed,
-        is_entered=bool(player and player.entered_in == room.round),
+        # Without a cookie, the next request will not know the player, and that is no news.
+        version=page_version(room, found if has_cookie else None),
+        timeouts=timeouts,
+        is_removed=bool(found and found.removed_in == room.round),
+        is_entered=player and has_row and player.allocation is not None,
+        is_damaged=player and has_row and player.allocation is None,
         is_kept=store.is_on_disk,
         has_cookie=has_cookie,
         player=player,
         name=typed.name,
         units=(*typed.units, *[""] * boxes)[:boxes],
         refusal=refusal,
-        result=_latest_result(store, room, player),
+        result=round_result(store, room, revealed[-1]) if player and revealed else None,
     )
     return HTMLResponse(page, status, _HEADERS)
-
-
-def page_version(room: Room | None) -> str:
-    """Changes when phones need a new page. In an open round, that would disturb typing."""
-    if room is None:
-        return "gone"
-    return f"{room.round}-{room.revision if room.stage == RoundStage.REVEALED else room.stage}"

@@ -2,20 +2,22 @@
 
 A player's row is found by its `identity`: the hash of a phone's cookie, or what the host entered.
 A removed player keeps a row without a name, so that their phone can be told.
+An entry that cannot be read stays in the store, but does not play.
 """
 
 import sqlite3
 import threading
+from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError
-from blotto_core.game import Allocation
+from blotto_core.game import Allocation, Game
 from blotto_core.strategy import Strategy
 from blotto_ui.room.results import RoundResult
-from blotto_ui.room.rooms import Room, hash_secret, read_room, unpacked
+from blotto_ui.room.rooms import Room, hash_secret, read_room
 from blotto_ui.room.rules import (
     Player,
     PlayerKind,
@@ -25,7 +27,7 @@ from blotto_ui.room.rules import (
     distinct_name,
     name_key,
 )
-from blotto_ui.state.packing import pack
+from blotto_ui.state.packing import DAMAGE, pack, unpack
 from blotto_ui.state.store import Store
 
 
@@ -44,7 +46,18 @@ class PhonePlayer(NamedTuple):
     removed_in: int | None
     entered_in: int | None
     allocation: Allocation | None
-    """Its latest entry, which may be from an earlier round."""
+    """The latest entry, which is from round `entered_in`. None if it is damaged or missing."""
+
+
+@lru_cache(2 * limits.ROOM_PLAYERS.most)
+def _stored_strategy(game: Game, data: bytes | None) -> Strategy | None:
+    """None unless the bytes hold a strategy that is legal in the game."""
+    try:
+        strategy = Strategy(unpack(data or b"", Strategy).rows)
+        game.check(strategy[0][0])
+    except DAMAGE:
+        return None
+    return strategy
 
 
 def _identity(code: str, cookie: str) -> str:
@@ -118,18 +131,20 @@ def enter(
     store.write(put)
 
 
-def find_phone_player(store: Store, code: str, cookie: str) -> PhonePlayer | None:
+def find_phone_player(store: Store, room: Room, cookie: str) -> PhonePlayer | None:
+    """The player that this cookie stands for, if it has ever entered."""
     rows = store.read(
-        "SELECT number, typed_name, name, is_renamed, removed_in, round, strategy "
+        "SELECT number, typed_name, name, is_renamed, removed_in, round, CAST(strategy AS BLOB) "
         "FROM room_players AS p LEFT JOIN room_entries AS e ON e.room = p.room AND player = number "
         "WHERE p.room = ? AND identity = ? ORDER BY round DESC LIMIT 1",
-        code,
-        _identity(code, cookie),
+        room.code,
+        _identity(room.code, cookie),
     )
     if not rows:
         return None
     *columns, data = rows[0]
-    return PhonePlayer._make([*columns, unpacked(data, Strategy)[0][0] if data else None])
+    strategy = _stored_strategy(room.game, data)
+    return PhonePlayer._make([*columns, strategy[0][0] if strategy else None])
 
 
 def players_in(store: Store, code: str) -> list[Player]:
@@ -153,16 +168,32 @@ def count_entries_and_players(store: Store, room: Room) -> tuple[int, int]:
     return entries, players
 
 
+def _read_round(store: Store, room: Room, number: int) -> RoundResult:
+    rows = store.read(
+        "SELECT number, name, kind, CAST(strategy AS BLOB) FROM room_players AS p "
+        "JOIN room_entries AS e ON e.room = p.room AND player = number "
+        "WHERE p.room = ? AND round = ? ORDER BY number",
+        room.code,
+        number,
+    )
+    entries = {
+        Player(player, name, PlayerKind(kind)): _stored_strategy(room.game, data)
+        for player, name, kind, data in rows
+    }
+    sound = {player: strategy for player, strategy in entries.items() if strategy}
+    damaged = tuple(player for player in entries if player not in sound)
+    return RoundResult(room.game, number, tuple(sound), tuple(sound.values()), damaged)
+
+
 @cached(LRUCache(limits.ROOM_ROUNDS.most + 4), lock=threading.Lock())
 def round_result(store: Store, room: Room, number: int) -> RoundResult:
     """A closed round's entries and scores. The host and every phone share one result."""
     if number not in room.closed_rounds:
         raise BlottoError(f"nobody can see the entries of round {number} before it closes")
-    rows = store.read(
-        "SELECT number, name, kind, strategy FROM room_players AS p JOIN room_entries AS e "
-        "ON e.room = p.room AND player = number WHERE p.room = ? AND round = ? ORDER BY number",
-        room.code,
-        number,
-    )
-    players = tuple(Player(player, name, PlayerKind(kind)) for player, name, kind, _ in rows)
-    return RoundResult(room.game, number, players, tuple(unpacked(r[3], Strategy) for r in rows))
+    return _read_round(store, room, number)
+
+
+def damaged_entries(store: Store, room: Room, number: int) -> tuple[Player, ...]:
+    """The players whose entry in a round, open or closed, cannot be read."""
+    read = round_result if number in room.closed_rounds else _read_round
+    return read(store, room, number).damaged

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,8 @@ class RoundResult:
     number: int
     players: tuple[Player, ...]
     strategies: tuple[Strategy, ...]
+    damaged: tuple[Player, ...] = ()
+    """Those whose stored entry cannot be read. They do not play in this round."""
 
     def roster(self, hide_names: bool = False) -> Roster:
         pairs = zip(self.players, self.strategies, strict=True)
@@ -58,6 +61,12 @@ class RoundResult:
     def places(self) -> dict[int, int]:
         """By entry, best first."""
         return {entry: rank for rank, entry in self.standings.ranked()} if self.players else {}
+
+    @cached_property
+    def entries_by_place(self) -> dict[int, list[int]]:
+        """Best first. A place has several entries if they tie."""
+        by_place = groupby(self.places, self.places.__getitem__)
+        return {place: list(entries) for place, entries in by_place}
 
     @cached_property
     def class_only(self) -> "RoundResult":
@@ -128,7 +137,8 @@ class Overall(NamedTuple):
 
 def overall_standings(rounds: Sequence[RoundResult]) -> list[Overall]:
     """The standings over all the rounds, best first. Equal results share a rank."""
-    players = list(dict.fromkeys(player for each in rounds for player in each.players))
+    # By number, as a player's name can change between rounds. The latest name is shown.
+    players = list({player.number: player for each in rounds for player in each.players}.values())
     totals = np.zeros(len(players))
     places: list[list[int | None]] = [[] for _ in players]
     for each in rounds:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import sqlite3
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,19 +52,17 @@ class RoomNotFound(BlottoError):
         super().__init__("that room has been deleted, or has expired")
 
 
+class RoomDamaged(BlottoError):
+    def __init__(self, code: str) -> None:
+        super().__init__(f"the saved game of room {code} is damaged; the host must open a new room")
+
+
+OnDamage = Callable[[RoomDamaged], object] | None
+
+
 def hash_secret(secret: str) -> str:
     """A copy of the store must not be enough to pass for a host or a player."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def unpacked(data: bytes, kind: Any) -> Any:
-    """As `unpack`, but damage raises a BlottoError."""
-    try:
-        return unpack(data, kind)
-    except DAMAGE:
-        raise BlottoError(
-            "this room's saved data is damaged; the host must open a new room"
-        ) from None
 
 
 def new_revision_and_expiry() -> tuple[int, float]:
@@ -77,18 +76,32 @@ def _query(condition: str) -> str:
 
 def _room(row: tuple[Any, ...]) -> Room:
     code, data, number, stage, hides, address, is_typed, port, revision = row
-    game = unpacked(data, Game)
+    try:
+        game = unpack(data, Game)
+    except DAMAGE:
+        raise RoomDamaged(code) from None
     return Room(
         code, game, number, RoundStage(stage), bool(hides), address, bool(is_typed), port, revision
     )
 
 
-def _rooms(store: Store, condition: str, *parameters: object) -> list[Room]:
-    return [_room(row) for row in store.read(_query(condition), time.time(), *parameters)]
+def _rooms(
+    store: Store, condition: str, *parameters: object, on_damage: OnDamage = None
+) -> list[Room]:
+    """A damaged room is left out, so that it does not hide the others."""
+    rooms = []
+    for row in store.read(_query(condition), time.time(), *parameters):
+        try:
+            rooms.append(_room(row))
+        except RoomDamaged as error:
+            if on_damage:
+                on_damage(error)
+    return rooms
 
 
 def find_room(store: Store, code: str) -> Room | None:
-    return next(iter(_rooms(store, "code = ?", code)), None)
+    """None if no room has that code. Raises RoomDamaged if it cannot be read."""
+    return next(map(_room, store.read(_query("code = ?"), time.time(), code)), None)
 
 
 def read_room(connection: sqlite3.Connection, code: str) -> Room:
@@ -98,10 +111,10 @@ def read_room(connection: sqlite3.Connection, code: str) -> Room:
     raise RoomNotFound
 
 
-def hosted_rooms(visitor: Visitor) -> list[Room]:
+def hosted_rooms(visitor: Visitor, on_damage: OnDamage = None) -> list[Room]:
     """The rooms that this visitor may control, the last used first."""
     hosted = "code IN (SELECT room FROM room_hosts WHERE visitor = ?)"
-    return _rooms(visitor.store, hosted, visitor.id)
+    return _rooms(visitor.store, hosted, visitor.id, on_damage=on_damage)
 
 
 def launched_rooms(store: Store) -> list[Room]:

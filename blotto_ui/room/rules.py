@@ -1,6 +1,7 @@
 """A live room's rules: its code, its players' names, and the stages of a round."""
 
 import random
+import re
 import secrets
 import unicodedata
 from collections.abc import Container
@@ -17,9 +18,14 @@ from blotto_core.tournament.archetypes import archetypes
 # No vowels, so no words, and at most one of any characters that look alike.
 CODE_CHARACTERS = "CDFHJKMNPRTVWXY34679"
 CODE_LENGTH = 6
-# Persian and emoji need these two. Other unseen characters only disguise or reverse a name.
-_JOINERS = "\u200c\u200d"
-_UNSEEN = ("Cc", "Cf", "Cs")
+# Unicode's default ignorable characters that are not controls, and the symbols that are blank.
+_BLANK = (
+    "\u034f\u115f\u1160\u17b4\u17b5\u2065\u2800\u3164\uffa0\ufff0-\ufff8\ufffc\U0001d159"
+    "\U000e0000-\U000e00ff\U000e01f0-\U000e0fff"
+)
+# Joiners and variation selectors are invisible too, but Persian, Mongolian and emoji need them.
+_SHAPING = re.compile("[\u200c\u200d\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_CONTROLS = ("Cc", "Cf", "Cs")
 
 
 class RoundStage(StrEnum):
@@ -69,15 +75,15 @@ def normalize_code(text: str) -> str:
 
 def checked_name(text: str) -> str:
     """The name on one line, without invisible characters or the host's players' marks."""
+    text = re.sub(f"[{_BLANK}{''.join(_MARKS.values())}]", "", unicodedata.normalize("NFC", text))
     kept = (
-        character
-        for character in unicodedata.normalize("NFC", text)
-        if character.isspace()
-        or character in _JOINERS
-        or (unicodedata.category(character) not in _UNSEEN and character not in _MARKS.values())
+        each
+        for each in text
+        if each.isspace() or _SHAPING.match(each) or unicodedata.category(each) not in _CONTROLS
     )
     name = " ".join("".join(kept).split())
-    if not name_key(name):
+    # Accents alone (M) and spaces (Z) cannot be read.
+    if all(unicodedata.category(each)[0] in "MZ" for each in _SHAPING.sub("", name)):
         raise BlottoError("the name is empty; type the name that the class should see")
     limits.PLAYER_NAME.check(len(name))
     return name
@@ -85,8 +91,7 @@ def checked_name(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that read the same, such as Sam and SAM."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return " ".join("".join(each for each in folded if each not in _JOINERS).split())
+    return " ".join(_SHAPING.sub("", unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 def distinct_name(name: str, taken_keys: Container[str]) -> str:

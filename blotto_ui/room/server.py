@@ -11,11 +11,13 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
 import uvicorn
 from starlette.applications import Starlette
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 from blotto_core import limits
 from blotto_core.errors import BlottoError, quoted
@@ -95,6 +97,8 @@ def join_address(room: Room, offered: list[str]) -> str | None:
 _SECONDS_TO_STOP = 2
 # A phone holds one connection for news, and may have another for a page.
 _OPEN_FILES = 4 * limits.ROOM_PLAYERS.most
+# More than a full room opens at once, and few enough to leave files for that room.
+_MOST_IDLE = 3_000
 
 
 class _Server(uvicorn.Server):
@@ -113,6 +117,42 @@ def _raise_open_file_limit() -> None:
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+@contextlib.contextmanager
+def closing_idle_connections(seconds: float = 10, most: int = _MOST_IDLE) -> Iterator[None]:
+    """Close connections that send no request, which would use up the process's open files.
+
+    Uvicorn has no setting for this, and Streamlit configures the dashboard's listener. So this
+    hooks the class that handles connections, which covers both listeners.
+    """
+    protocol: Any = AutoHTTPProtocol
+    connection_made = protocol.connection_made
+    newest: dict[Any, None] = {}
+
+    def check(connection: Any, last_request: Any) -> None:
+        newest.pop(connection, None)
+        transport, request = connection.transport, connection.cycle
+        # A connection that became a WebSocket has another protocol now.
+        if transport.is_closing() or transport.get_protocol() is not connection:
+            return
+        if request is last_request and (request is None or request.response_complete):
+            transport.close()
+        else:
+            connection.loop.call_later(seconds, check, connection, request)
+
+    def watched(connection: Any, transport: asyncio.Transport) -> None:
+        connection_made(connection, transport)
+        connection.loop.call_later(seconds, check, connection, None)
+        newest[connection] = None
+        if len(newest) > most:
+            check(next(iter(newest)), None)
+
+    protocol.connection_made = watched
+    try:
+        yield
+    finally:
+        protocol.connection_made = connection_made
 
 
 def bind_join_port(ports: list[int]) -> socket.socket:
@@ -197,5 +237,6 @@ async def serving_rooms() -> AsyncIterator[str | None]:
     _raise_open_file_limit()
     _end_long_polls_on_signal()
     bound = startup.join_socket
-    async with second_listener(ROOM_ROUTES, bound) if bound else contextlib.nullcontext():
-        yield startup.open_room() if startup.open_room else None
+    with closing_idle_connections():
+        async with second_listener(ROOM_ROUTES, bound) if bound else contextlib.nullcontext():
+            yield startup.open_room() if startup.open_room else None

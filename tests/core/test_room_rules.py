@@ -23,6 +23,17 @@ from tests.support import GAME, A
 TEAMS = {1: (4, 2, 2, 2), 2: (1, 2, 4, 3), 3: (5, 5, 0, 0), 4: (5, 0, 4, 1)}
 
 
+BLANK_NAMES = [
+    " \u200d",
+    "\u3164",
+    "\u2800 \uffa0",
+    "\ufe0f",
+    "\u115f\u1160",
+    "\u0301",
+    "\U000e0041",
+]
+
+
 def played(allocations, number=1, game=GAME, name="team {}"):
     players = tuple(Player(n, name.format(n)) for n in allocations)
     return RoundResult(game, number, players, tuple(map(Strategy.pure, allocations.values())))
@@ -40,6 +51,9 @@ def test_codes_have_no_look_alikes():
         ("  Ana \n\t María ", "Ana María"),
         ("Jose\u0301", "José"),
         ("\u202eSam\u200b\0", "Sam"),
+        ("Sam\u3164", "Sam"),
+        ("❤\ufe0f", "❤\ufe0f"),
+        ("अनु", "अनु"),
         ("★ equilibrium", "equilibrium"),
         ("👩\u200d🔬", "👩\u200d🔬"),
     ],
@@ -48,7 +62,9 @@ def test_names_are_tidied(typed, name):
     assert checked_name(typed) == name
 
 
-@pytest.mark.parametrize(("typed", "cause"), [(" \u200d", "empty"), ("x" * 31, "30 characters")])
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("x" * 31, "30 characters")] + [(blank, "empty") for blank in BLANK_NAMES]
+)
 def test_names_are_refused(typed, cause):
     with pytest.raises(BlottoError, match=cause):
         checked_name(typed)

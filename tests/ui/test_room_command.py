@@ -1,10 +1,13 @@
 """`blotto-lab room` as a process, and the addresses that it finds."""
 
+import errno
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -63,12 +66,68 @@ def test_a_killed_room_comes_back_however_the_server_is_started(tmp_path):
         phone.port = server.port
         assert "Your entry is in: 4 3 2 1" in phone.get().text
         with ThreadPoolExecutor() as pool:
-            news = pool.submit(phone.get, f"{phone.path}/news?seen=1-open")
+            news = pool.submit(phone.get, phone.news_path())
             Phone(server.port, code).get()
             phone.get()
             server.process.send_signal(signal.SIGTERM)
             server.process.wait(10)
             assert news.result().status == 204
+
+
+PHONE_ELSEWHERE = """
+import socket, sys, urllib.error, urllib.parse, urllib.request
+address, host_link = map(urllib.parse.urlsplit, sys.argv[1:])
+ask = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+print(ask(address.geturl(), b"name=Ana&units=4&units=3&units=2&units=1").read().decode())
+try:
+    ask(address._replace(path=host_link.path).geturl())
+except urllib.error.HTTPError as refusal:
+    print("host link:", refusal.code)
+print("dashboard:", socket.socket().connect_ex((address.hostname, host_link.port)))
+"""
+
+
+@pytest.mark.slow
+def test_a_phone_in_another_network_namespace_reaches_only_the_join_pages():
+    """Both namespaces are new, and are joined only to each other."""
+    if not all(map(shutil.which, ("unshare", "nsenter", "ip"))):
+        pytest.skip("network namespaces need Linux's unshare, nsenter and ip")
+    probe = ["unshare", "-Urn", "ip", "link", "add", "type", "veth"]
+    if (tried := subprocess.run(probe, capture_output=True, text=True)).returncode:
+        pytest.skip(f"this machine allows no network namespace with a veth: {tried.stderr}")
+
+    with ExitStack() as stack:
+
+        def namespace(*making):
+            """Its process id and the words that enter it. It ends when its stdin closes."""
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            holder = stack.enter_context(
+                subprocess.Popen([*making, "sh", "-c", "echo; cat"], **pipes)
+            )
+            holder.stdout.readline()
+            return holder.pid, [
+                "nsenter",
+                "-t",
+                str(holder.pid),
+                "-U",
+                "-n",
+                "--preserve-credentials",
+            ]
+
+        _, laptop = namespace("unshare", "-Urn")
+        phone_id, phone = namespace(*laptop, "unshare", "-n")
+        cable = f"ip link add name wifi type veth peer name wifi netns {phone_id}; "
+        setup = "ip addr add 192.0.2.{}/24 dev wifi; ip link set wifi up; ip link set lo up"
+        subprocess.run([*laptop, "sh", "-ec", cable + setup.format(1)], check=True)
+        subprocess.run([*phone, "sh", "-ec", setup.format(2)], check=True)
+        server = RoomServer(*GAME_FLAGS)
+        server.words = [*laptop, *server.words]
+        stack.enter_context(server)
+        assert server.address == f"http://192.0.2.1:8601/join/{server.code}"
+        words = [*phone, sys.executable, "-c", PHONE_ELSEWHERE, server.address, server.host_link]
+        seen = subprocess.run(words, capture_output=True, text=True, check=True, timeout=60).stdout
+    assert "Your entry is in: <b>4 3 2 1</b>" in seen
+    assert seen.endswith(f"host link: 404\ndashboard: {errno.ECONNREFUSED}\n")
 
 
 @pytest.mark.parametrize(
@@ -139,5 +198,5 @@ def test_a_stored_room_opens_whole(tmp_path):
     first = round_result(store, room, 1)
     assert first.roster().names == ["Sam", "Sam (2)", "★ best"]
     assert first.strategies == (Strategy.pure((4, 2, 2, 2)), Strategy.pure((1, 2, 4, 3)), A)
-    assert find_phone_player(store, room.code, "phone 1").allocation == (5, 5, 0, 0)
+    assert find_phone_player(store, room, "phone 1").allocation == (5, 5, 0, 0)
     assert admit_host(Visitor(store, "another"), "key") == room.code

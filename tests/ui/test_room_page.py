@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from html import unescape
 
 import pytest
 
@@ -82,6 +83,39 @@ def test_the_clicker_goes_through_a_round_and_shows_no_entry_early(app, tab):
     assert "Round 2" in page_text(click(test, "Next"))
     assert "**c** leads" in page_text(click(test, "Back"))
     assert (host_of(tab).room.round, host_of(tab).room.stage) == (2, RoundStage.OPEN)
+
+
+def test_three_who_tie_for_second_are_announced_together(app, tab):
+    play(tab)
+    fill(tab, [(1, 2, 4, 3)] * 3 + [(4, 2, 2, 2)])
+    test = click(click(app("room"), "Next"), "Next")
+    # Each has two ties and a loss.
+    assert "2 is shared by Telltale, <img src=x> and **c**, with 33.3%" in unescape(page_text(test))
+    assert "=1+1" not in everything_drawn(test.main)
+    assert "=1+1 leads" in page_text(click(test, "Next"))
+
+
+def test_a_search_does_not_carry_into_the_next_round(app, tab):
+    play(tab, FIRST)
+    test = app("room")
+    labelled(test.text_input, "Search").set_value("tell").run()
+    assert list(test.dataframe[0].value["name"]) == ["Telltale"]
+    click(test, "Open round 2")
+    fill(tab, SECOND)
+    click(click(test, "Close round 2"), "Reveal round 2")
+    assert (labelled(test.text_input, "Search").value, len(test.dataframe[0].value)) == ("", 4)
+
+
+def test_the_host_is_told_of_a_damaged_entry_and_of_a_damaged_room(app, tab):
+    lost, store = open_room(tab.visitor, GAME), tab.visitor.store
+    store.change("UPDATE rooms SET game = x'00'")
+    play(tab)
+    fill(tab, FIRST)
+    store.change("UPDATE room_entries SET strategy = x'00' WHERE player = 1")
+    test = click(click(app("room"), "Close round 1"), "Reveal round 1")
+    assert f"room {lost} is damaged" in test.error[0].value
+    assert "Round 1 leaves out Telltale" in test.warning[0].value
+    assert (len(test.dataframe[0].value), store.is_on_disk) == (3, True)
 
 
 @pytest.mark.slow

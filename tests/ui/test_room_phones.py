@@ -1,75 +1,44 @@
 """The join pages over plain HTTP, on a real listener and store."""
 
-import asyncio
 import re
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
-from blotto_core import BlottoError, Game, limits
+from blotto_core import BlottoError, Game, Strategy, limits
 from blotto_ui.room import rooms, routes
-from blotto_ui.room.host import Host
-from blotto_ui.room.players import count_entries_and_players, enter, players_in, round_result
-from blotto_ui.room.rooms import admit_host, find_room, hosted_rooms, launch_room, open_room
+from blotto_ui.room.host import Host, sync_hide_names
+from blotto_ui.room.players import count_entries_and_players, damaged_entries, enter, round_result
+from blotto_ui.room.results import overall_standings
+from blotto_ui.room.rooms import admit_host, hosted_rooms, launch_room, open_room
 from blotto_ui.room.routes import RoomRoutes
 from blotto_ui.room.rules import RoundStage
-from blotto_ui.room.server import second_listener
+from blotto_ui.room.server import closing_idle_connections
+from blotto_ui.state.packing import pack
 from blotto_ui.state.store import Store
+from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
+from tests.classroom import Classroom, listening
 from tests.phones import FORM, Phone
 from tests.support import GAME, HOSTILE_NAMES, A
+from tests.tunnel import Tunnel
+from tests.ui.screen import eventually
 
 TEAMS = {"a": (4, 2, 2, 2), "b": (1, 2, 4, 3), "c": (5, 5, 0, 0), "d": (5, 0, 4, 1)}
 
 
-class Classroom:
-    def __init__(self, visitor, port, game=GAME):
-        self.visitor, self.store, self.port = visitor, visitor.store, port
-        self.code = open_room(visitor, game)
-
-    @property
-    def room(self):
-        return find_room(self.store, self.code)
-
-    @property
-    def host(self):
-        return Host(self.visitor, self.room)
-
-    @property
-    def names(self):
-        return [player.name for player in players_in(self.store, self.code)]
-
-    def phone(self):
-        return Phone(self.port, self.code)
-
-    def join(self, entries):
-        phones = [self.phone() for _ in entries]
-        for phone, entry in zip(phones, entries, strict=True):
-            assert phone.send(*entry).status == 303
-        return phones
-
-    def reveal(self):
-        self.host.move_to(RoundStage.CLOSED)
-        self.host.move_to(RoundStage.REVEALED)
+def connect(port):
+    return socket.create_connection(("127.0.0.1", port), timeout=20)
 
 
 @pytest.fixture(scope="module")
 def listener():
-    serving, bound, done = SimpleNamespace(), socket.create_server(("127.0.0.1", 0)), []
-    serving.port, serving.routes = bound.getsockname()[1], RoomRoutes(lambda: serving.store)
-
-    async def serve():
-        async with second_listener(serving.routes, bound):
-            while not done:
-                await asyncio.sleep(0.05)
-
-    (thread := threading.Thread(target=asyncio.run, args=(serve(),))).start()
-    yield serving
-    done.append(True)
-    thread.join()
+    serving = SimpleNamespace(routes=RoomRoutes(lambda: serving.store))
+    with listening(serving.routes) as serving.port:
+        yield serving
 
 
 @pytest.fixture
@@ -140,8 +109,6 @@ def test_results_come_only_with_the_reveal(live):
     assert "You beat team b." in a.get().text
     assert "You beat nobody." in b.get().text
     assert "would have done better" in b.get().text
-    live.host.hide_names(True)
-    assert "You beat player 2." in a.get().text
     assert "no entry in this round" in live.phone().get().text
 
 
@@ -171,22 +138,122 @@ def test_an_entry_that_races_the_close_is_in_or_told(live):
     assert set(round_result(live.store, live.room, 1).roster().names) == accepted
 
 
-def test_a_waiting_phone_hears_of_the_close_but_not_of_a_rename(live):
+def test_an_entry_that_is_sent_again_after_the_close_is_not_called_late(live):
     (phone,) = live.join([("Ana", TEAMS["a"])])
-    seen = re.search('data-version="(.*?)"', phone.get().html)[1]
+    live.host.move_to(RoundStage.CLOSED)
+    assert [phone.send("Ana", TEAMS[team], round=1).status for team in "ab"] == [303, 409]
+
+
+def test_a_waiting_phone_hears_of_its_removal_and_of_the_close(live, listener):
+    ana, bo = live.join([("Ana", TEAMS["a"]), ("Bo", TEAMS["b"])])
     with ThreadPoolExecutor() as pool:
-        news = pool.submit(phone.get, f"{phone.path}/news?seen={seen}")
-        live.host.rename(1, "Anna")
-        assert f'data-version="{seen}"' in phone.get().html
+        for phone, action, words in (
+            (bo, lambda: live.host.remove(2), "The host removed you"),
+            (ana, lambda: live.host.move_to(RoundStage.CLOSED), "Round 1 is closed Ana"),
+        ):
+            news = pool.submit(phone.get, phone.news_path())
+            eventually(lambda: listener.routes.long_poll.proxied)
+            action()
+            assert words in news.result(5).text
+    assert "Your entry is in" not in bo.get().text
+
+
+def test_a_phone_hears_when_its_entry_was_changed_from_another_tab(live):
+    (phone,) = live.join([("Ana", TEAMS["a"])])
+    waiting = phone.news_path()
+    phone.send("Ana", TEAMS["c"])
+    assert "Your entry is in: 5 5 0 0" in phone.get(waiting).text
+
+
+def test_entries_get_through_a_tunnel_while_more_phones_wait_than_it_allows(live, listener):
+    with Tunnel(live.port) as tunnel, ExitStack() as stack:
+        request = f"GET {live.phone().news_path()} HTTP/1.1\r\nhost: here\r\n\r\n".encode()
+        waiting = []
+        for count in range(25, 251, 25):
+            for _ in range(25):
+                waiting.append(stack.enter_context(connect(tunnel.port)))
+                waiting[-1].sendall(request)
+            if count > 150:
+                for each in waiting[-25:]:
+                    assert re.match(rb"(?s)HTTP/1.1 204 .*retry-after: 6", each.recv(4096))
+            else:
+                eventually(lambda count=count: listener.routes.long_poll.proxied == count)
+        assert Phone(tunnel.port, live.code).send("Ana", TEAMS["a"]).status == 303
         live.host.move_to(RoundStage.CLOSED)
-        assert "Round 1 is closed Anna" in news.result(5).text
+        assert {each.recv(12) for each in waiting[:150]} == {b"HTTP/1.1 200"}
+        assert (tunnel.refused, live.names) == (0, ["Ana"])
+
+
+def test_connections_that_send_no_request_are_closed_but_a_long_poll_is_not(live, listener):
+    with closing_idle_connections(seconds=0.2), ThreadPoolExecutor() as pool:
+        news = pool.submit(live.phone().get, live.phone().news_path())
+        eventually(lambda: listener.routes.long_poll.proxied)
+        with connect(live.port) as silent, connect(live.port) as half, connect(live.port) as used:
+            half.sendall(b"GET /join HTTP/1.1\r\n")
+            used.sendall(b"HEAD /join HTTP/1.1\r\nhost: here\r\n\r\n")
+            assert used.recv(4096).startswith(b"HTTP/1.1 200")
+            used.sendall(b"GET /jo")
+            assert [each.recv(1) for each in (silent, half, used)] == [b""] * 3
+        live.host.move_to(RoundStage.CLOSED)
+        assert "Round 1 is closed" in news.result().text
+
+
+def test_too_many_silent_connections_push_out_the_oldest(live):
+    with closing_idle_connections(seconds=600, most=5), ExitStack() as stack:
+        silent = [stack.enter_context(connect(live.port)) for _ in range(20)]
+        assert live.phone().send("Ana", TEAMS["a"]).status == 303
+        assert [each.recv(1) for each in silent[:15]] == [b""] * 15
+
+
+@pytest.mark.parametrize(
+    "data", [b"junk", "text", pack([]), pack(Strategy.pure((9, 9, 9, 9))), pack([[(10, 0), 1]])]
+)
+def test_a_damaged_entry_troubles_only_its_owner(live, data):
+    ana, bo, cy = live.join([("Ana", TEAMS["a"]), ("Bo", TEAMS["b"]), ("Cy", TEAMS["c"])])
+    live.store.change("UPDATE room_entries SET strategy = ? WHERE player > 1", data)
+    assert [each.name for each in damaged_entries(live.store, live.room, 1)] == ["Bo", "Cy"]
+    assert "does not play. Send it again." in bo.get().text
+    assert bo.send("Bo", TEAMS["b"]).status == 303
+    live.reveal()
+    assert ("Place 1 of 2" in ana.get().text, "damaged" in ana.get().text) == (True, False)
+    assert "does not play. Tell the host." in cy.get().text
+    live.host.open_next_round()
+    assert "You have no result in round 1: your entry was damaged" in cy.get().text
+    assert (cy.send("Cy", TEAMS["c"]).status, live.store.is_on_disk) == (303, True)
+
+
+def test_a_player_who_changes_their_name_stands_once(live):
+    ana, _ = live.join([("Ana", TEAMS["a"]), ("Bo", TEAMS["b"])])
+    live.reveal()
+    live.host.open_next_round()
+    first = round_result(live.store, live.room, 1)
+    ana.send("Anna", TEAMS["a"])
+    live.reveal()
+    overall = overall_standings([first, round_result(live.store, live.room, 2)])
+    assert [(each.player.name, each.places) for each in overall] == [
+        ("Anna", (1, 1)),
+        ("Bo", (2, None)),
+    ]
+
+
+def test_hide_names_reaches_waiting_phones_and_a_second_tab_does_not_undo_it(live, tab):
+    ana, _ = live.join([("Ana", TEAMS["a"]), ("Bo", TEAMS["b"])])
+    live.reveal()
+    live.host.open_next_round()
+    other_tab, stranger = Tab(tab.visitor), Classroom(Visitor(live.store, "stranger"), live.port)
+    for is_on, words in ((True, "You beat player 2."), (False, "You beat Bo.")):
+        waiting = ana.news_path()
+        tab.set_view(hide_names=is_on)
+        sync_hide_names(tab)
+        sync_hide_names(other_tab)
+        assert (words in ana.get(waiting).text, stranger.room.hides_names) == (True, False)
 
 
 def test_equal_names_stay_distinct_and_keep_their_numbers(live):
     phones = live.join([(name, TEAMS["a"]) for name in ("Sam", "sam", "Samuel", "Sam")])
     phones[1].send("sam", TEAMS["b"])
     assert live.names == ["Sam", "sam (2)", "Samuel", "Sam (3)"]
-    assert "Sam (3) · room" in phones[3].get().text
+    assert "Sam (3) · player 4 · room" in phones[3].get().text
 
 
 def test_names_stay_text(live):
@@ -257,21 +324,15 @@ def test_bodies_are_small_forms(live):
     assert phone.request("POST", phone.path, b"\xff&&=%", content_type=FORM).status == 422
 
 
-def test_wrong_codes_are_limited_and_the_class_still_gets_in(live):
-    (player,) = live.join([("Ana", TEAMS["a"])])
+def test_wrong_codes_are_limited_and_right_ones_never_are(live):
     guess = Phone(live.port, "AAAAAA").get
-    assert [guess().status for _ in range(101)] == [404] * 100 + [429]
-    assert (player.get().status, live.phone().send("Bo", TEAMS["b"]).status) == (200, 303)
+    assert [guess().status for _ in range(100)] == [404] * 100
 
+    def arrive(number):
+        return (guess() if number % 3 else live.phone().send(f"n{number}", TEAMS["a"])).status
 
-def test_past_the_limit_only_so_many_guesses_are_answered_at_once():
-    async def answered():
-        codes = routes.WrongCodeLimit()
-        tries = (codes.wait() for _ in range(80))
-        return (await asyncio.gather(*tries, return_exceptions=True)).count(None)
-
-    with ThreadPoolExecutor() as pool:  # Playwright may have this thread's event loop.
-        assert pool.submit(asyncio.run, answered()).result() == 50
+    with ThreadPoolExecutor(120) as pool:
+        assert list(pool.map(arrive, range(180))) == [303, 429, 429] * 60
 
 
 def test_the_listener_has_only_the_join_pages(live):

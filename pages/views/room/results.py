@@ -127,7 +127,7 @@ def result_view(tab: Tab, room: Room, number: int, view: str, say: Say) -> None:
     """Draw one view of a revealed round. `say` sets the page's headline."""
     result = round_result(tab.visitor.store, room, number)
     if not result.players:
-        say("Every player in this round has been removed.")
+        say("This round has no entries left.")
     elif view in _OWN_VIEWS:
         earlier = [round_result(tab.visitor.store, room, n) for n in range(1, number)]
         _OWN_VIEWS[view].draw(tab, [*earlier, result], say)

@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from blotto_core.errors import counted
+from blotto_core.errors import counted, listed
 from blotto_ui.figures.drawings.leaders import podium_picture
 from blotto_ui.room.host import Host
-from blotto_ui.room.players import count_entries_and_players, round_result
+from blotto_ui.room.players import count_entries_and_players, damaged_entries, round_result
 from blotto_ui.room.rooms import Room, find_room
 from blotto_ui.room.rules import RoundStage
 from blotto_ui.room.server import server_addresses
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import escape_markdown, headline
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.session import current_session
@@ -27,6 +27,7 @@ from pages.views.room.results import ranking_for, result_view, result_views, sen
 _SECONDS_BETWEEN_READS = 1
 _VIEW, _ROUND, _ANNOUNCED = "room-view", "room-round", "room-announced"
 _MANAGE = "manage"
+_MOST_NAMED = 5
 
 
 def _is_new(tab: Tab, name: str, state: str) -> bool:
@@ -37,17 +38,8 @@ def _is_new(tab: Tab, name: str, state: str) -> bool:
 
 def _show_round(tab: Tab, number: int | None) -> None:
     tab.choose(_ROUND, number)
-    for name in (_VIEW, _ANNOUNCED, "scene"):
+    for name in (_VIEW, _ANNOUNCED, "scene", "search", "search without names"):
         tab.choose(name, None)
-
-
-def _tell_phones_of_hiding(tab: Tab, host: Host) -> None:
-    """Names come back on the phones only when a tab that hid them shows them again."""
-    hidden = tab.view.hide_names
-    was_hiding = tab.chosen("room-hiding", "") == host.room.code
-    tab.choose("room-hiding", host.room.code if hidden else None)
-    if hidden != was_hiding and hidden != host.room.hides_names:
-        host.hide_names(hidden)
 
 
 @st.fragment(run_every=_SECONDS_BETWEEN_READS)
@@ -89,11 +81,16 @@ def _buttons(host: Host) -> None:
     st.button(label, on_click=guarded_callback(act), type="primary")
 
 
+def _runners_up(tab: Tab, room: Room) -> list[int]:
+    """The places to announce before the reveal. Ties can leave nobody third, or nobody second."""
+    result = round_result(tab.visitor.store, room, room.round)
+    return [place for place in (3, 2) if place in result.entries_by_place]
+
+
 def _play_on(tab: Tab, host: Host, by: int) -> None:
     """The clicker before the reveal: the close, third place, second place, and then everything."""
     room, announced = host.room, tab.chosen(_ANNOUNCED, 0)
-    runners_up = min(count_entries_and_players(tab.visitor.store, room)[0], 3) - 1
-    if room.stage == RoundStage.CLOSED and 0 <= announced + by <= runners_up:
+    if room.stage == RoundStage.CLOSED and 0 <= announced + by <= len(_runners_up(tab, room)):
         tab.choose(_ANNOUNCED, announced + by)
     elif by > 0:
         _next_action(host)[1]()
@@ -133,19 +130,32 @@ def _countdown(tab: Tab, room: Room, say: Callable[[str], None]) -> None:
     say(f"Closed, with {counted(len(result.players), 'entry', 'entries')}.")
     if not result.players:
         return
-    places = ranking_for(tab, result).places(3)
-    secret = max(1, len(places) - tab.chosen(_ANNOUNCED, 0))
-    if latest := next(iter(places[secret:]), None):
-        say(f"Place {latest.rank} goes to {latest.name}, with {latest.result}.")
-    covered = [place._replace(name="?", result="") for place in places[:secret]]
-    picture(podium_picture([*covered, *places[secret:]]), "countdown", 440)
+    ranking = ranking_for(tab, result)
+    announced = _runners_up(tab, room)[: tab.chosen(_ANNOUNCED, 0)]
+    if announced:
+        entries = result.entries_by_place[announced[-1]]
+        names = listed([ranking.names[entry] for entry in entries], _MOST_NAMED)
+        verb = "is shared by" if len(entries) > 1 else "goes to"
+        say(f"Place {announced[-1]} {verb} {names}, with {ranking.result(entries[0])}.")
+    podium = [
+        place if place.rank in announced else place._replace(name="?", result="")
+        for place in ranking.places(3)
+    ]
+    picture(podium_picture(podium), "countdown", 440)
+
+
+def _warn_of_damage(tab: Tab, room: Room, number: int) -> None:
+    if players := damaged_entries(tab.visitor.store, room, number):
+        names = listed([player.label(tab.view.hide_names) for player in players], _MOST_NAMED)
+        fix = "" if number in room.revealed_rounds else " They can enter again while it is open."
+        problem = f"Round {number} leaves out {names}, because the saved entry is damaged."
+        st.warning(escape_markdown(problem + fix))
 
 
 def host_view(tab: Tab, host: Host) -> None:
     """The whole page for the host of a room."""
     room = host.room
     current_session().stage.may_name = True
-    _tell_phones_of_hiding(tab, host)
     if _is_new(tab, "room-at", f"{room.code} {room.round} {room.stage}"):
         _show_round(tab, None)
     rounds = {number: f"Round {number}" for number in range(1, room.round + 1)}
@@ -174,6 +184,7 @@ def host_view(tab: Tab, host: Host) -> None:
     # Before anything is read for the page, so that no change can fall between the two.
     counts = count_entries_and_players(tab.visitor.store, room), server_addresses()
     with st.container():
+        _warn_of_damage(tab, room, number)
         enter_when_ready(tab, host)
     with st.container():
         if view == _MANAGE:
