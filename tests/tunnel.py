@@ -19,6 +19,7 @@ class Tunnel:
     def __init__(self, behind):
         self.behind, self.fault = behind, None
         self.in_flight = self.refused = 0
+        self._tasks = []
         self.failed = []
         """The method of each request that met a fault."""
 
@@ -40,6 +41,7 @@ class Tunnel:
         return answer if self.fault is None else b""
 
     async def _relay(self, reader, writer):
+        self._tasks.append(asyncio.current_task())  # The loop keeps only a weak reference.
         with suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
             head = await reader.readuntil(b"\r\n\r\n")
             length = re.search(rb"(?i)content-length: (\d+)", head)

@@ -22,7 +22,7 @@ def send(phone, units, name=None):
     phone.get_by_role("button", name="Send").click()
 
 
-def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
+def test_two_rounds_with_three_phones_and_a_restart_during_send(browser, page):
     flags = "--values", "4,3,2,1", "--units", "10", "--port", "{port}"
     with RoomServer(*flags, "--join-port", driver.free_port()) as server:
         headline, screen = page.locator(".headline"), page.locator(".picture").first
@@ -65,18 +65,23 @@ def test_two_rounds_with_three_phones_and_a_restart_between(browser, page):
         expect(ana.get_by_text("You beat ana (2), <i>Bo</i>.")).to_be_visible()
         expect(bo.get_by_text("would have done better")).to_be_visible()
 
-        code, port = server.code, server.join_port
-        server.words = server.words[:-2]
-        server.restart(page)
-        assert (server.code, server.join_port) == (code, port)
         press(page, "Open round 2")
         expect(screen).to_contain_text("0 entries of 3")
-        plain.get_by_role("link", name="Refresh this page").click()
         ana.get_by_role("button", name="One fewer on Battlefield 1").click()
         expect(ana.get_by_text("1 unit left")).to_be_visible()
-        for phone, units in zip(phones, ((5, 5, 0, 0), (6, 1, 2, 1), (0, 0, 5, 5)), strict=True):
+
+        code, port = server.code, server.join_port
+        server.words = server.words[:-2]
+        server.kill()
+        send(ana, (5, 5, 0, 0))
+        expect(ana.get_by_text("Your entry may not be in yet")).to_be_visible()
+        server.restart(page)
+        assert (server.code, server.join_port) == (code, port)
+        plain.get_by_role("link", name="Refresh this page").click()
+        for phone, units in ((plain, (0, 0, 5, 5)), (bo, (6, 1, 2, 1))):
             expect(phone.get_by_role("heading", level=1)).to_have_text("Round 2")
             send(phone, units)
+        for phone in phones:
             expect(phone.get_by_role("status").first).to_contain_text("Your entry is in")
         expect(headline).to_contain_text("3 entries so far")
         press(page, "Close round 2")

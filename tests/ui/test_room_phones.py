@@ -4,11 +4,13 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from blotto_core import BlottoError, Game, Strategy, limits
+from blotto_core.rules import BattleRules, Course
 from blotto_ui.room import rooms, routes
 from blotto_ui.room.host import Host, sync_hide_names
 from blotto_ui.room.players import count_entries_and_players, damaged_entries, enter, round_result
@@ -64,6 +66,12 @@ def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
         phone.cookies["blotto_lab_player"].encode() in path.read_bytes()
         for path in live.store.path.parent.iterdir()
     )
+
+
+def test_the_form_states_rules_that_differ_from_the_published_ones(live):
+    game = replace(GAME, course=Course(BattleRules(ties="nobody")))
+    assert "changes those rules" not in live.phone().get().text
+    assert "gives no points." in Classroom(live.visitor, live.port, game).phone().get().text
 
 
 def test_a_browser_without_cookies_is_still_told_that_it_is_in(live):
@@ -254,6 +262,8 @@ def test_equal_names_stay_distinct_and_keep_their_numbers(live):
     phones[1].send("sam", TEAMS["b"])
     assert live.names == ["Sam", "sam (2)", "Samuel", "Sam (3)"]
     assert "Sam (3) · player 4 · room" in phones[3].get().text
+    live.reveal()
+    assert ["Place 1 of 4, shared" in each.get().text for each in phones] == [1, 0, 1, 1]
 
 
 def test_names_stay_text(live):
