@@ -74,4 +74,5 @@ def test_a_visitor_works_through_nginx(page, public_url, tmp_path):
     expect(page.get_by_text("Added 1 strategy")).to_be_visible()
     driver.visit(page, f"{url}/save")
     expect(page.locator(".headline")).to_contain_text("1 strategy")
+    driver.press(page, "Share a link")
     assert page.locator("code", has_text="?w=").inner_text().startswith(url)
