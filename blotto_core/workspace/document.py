@@ -1,7 +1,9 @@
 """All that a visitor has set up, as one immutable value. Every change returns another."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal, NamedTuple
 
 from blotto_core import limits
@@ -12,10 +14,11 @@ from blotto_core.evolve.settings import Settings
 from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster, without_names
 from blotto_core.rules import PUBLISHED, Course
-from blotto_core.workspace.lesson import Lesson
+from blotto_core.workspace.lesson import Lesson, aliases_in
 
 StartName = Literal["random", "population"]
 FieldName = Literal["archetypes", "population", "class", "equilibrium"]
+FIRST_TITLE = "My lesson"
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,23 @@ class Document:
     lesson: Lesson | None = None
     """A ready lesson, or someone else's, that is being shown."""
     own_lesson: Lesson | None = None
-    """The one that the visitor is putting together, of snapshots."""
+    """The one of the visitor's own lessons that new pictures go to."""
     course: Course = PUBLISHED
     """The rules of the run and the class. Only a lesson's run keeps rules of its own."""
+    other_lessons: tuple[Lesson, ...] = ()
+    """The rest of the visitor's own. No two have one title, and none needs the document's run."""
+
+    @property
+    def own_lessons(self) -> list[Lesson]:
+        """All the visitor's own, by title."""
+        lessons = filter(None, (self.own_lesson, *self.other_lessons))
+        return sorted(lessons, key=lambda lesson: lesson.title.casefold())
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """What Hide names calls each person in the document."""
+        aside = dict.fromkeys(aliases_in(Roster(self.run.game, self.spare)), "an entry")
+        return aside | aliases_in(self.tournament) | aliases_in(self.run)
 
     @property
     def own_entries(self) -> tuple[Entry, ...]:
@@ -160,14 +177,62 @@ class Document:
     def without_spare(self, target: EntryAtPosition) -> "Document":
         return replace(self, spare=target.splice(self.spare))
 
-    def with_own_lesson(self, change: Callable[[Lesson], Lesson]) -> "Document":
-        changed = change(self.own_lesson or Lesson("My lesson", ()))
-        return replace(self, own_lesson=changed if changed.slides else None)
+    def _with_own_lessons(self, *lessons: Lesson | None) -> "Document":
+        """New pictures go to the first."""
+        kept = tuple(filter(None, lessons))
+        return replace(self, own_lesson=kept[0] if kept else None, other_lessons=kept[1:])
+
+    def _lessons_but(self, title: str) -> list[Lesson]:
+        return [lesson for lesson in self.own_lessons if lesson.title != title]
+
+    def lesson_titled(self, title: str) -> Lesson | None:
+        """That one of the visitor's own."""
+        return next((lesson for lesson in self.own_lessons if lesson.title == title), None)
+
+    def free_title(self, title: str) -> str:
+        """The title, with (2) or (3) after it if one of the visitor's lessons has it."""
+        titles = (title if number == 1 else f"{title} ({number})" for number in count(1))
+        return next(each for each in titles if not self.lesson_titled(each))
+
+    def with_new_lesson(self, lesson: Lesson) -> "Document":
+        """With one more of the visitor's own, which new pictures now go to."""
+        slides = tuple(slide.keeping(self.run) for slide in lesson.slides)
+        new = Lesson(self.free_title(lesson.title), slides)
+        return self._with_own_lessons(new, *self.own_lessons)
+
+    def with_own_lesson(
+        self, change: Callable[[Lesson], Lesson], title: str | None = None
+    ) -> "Document":
+        """With that lesson changed, and new pictures going to it. By default, the same one."""
+        old = self.own_lesson or Lesson(FIRST_TITLE) if title is None else self.lesson_titled(title)
+        if not old:
+            raise BlottoError("that lesson has been renamed or deleted since; nothing was done")
+        changed = change(old)
+        if changed.title != old.title and self.lesson_titled(changed.title):
+            raise BlottoError("another of your lessons has that title; choose a different one")
+        return self._with_own_lessons(changed, *self._lessons_but(old.title))
+
+    def without_lesson(self, title: str) -> "Document":
+        lessons = (self.own_lesson, *self.other_lessons)
+        return self._with_own_lessons(*(each for each in lessons if each and each.title != title))
+
+    def _with_lessons_of(self, other: "Document") -> "Document":
+        """One that is here already, even under a numbered title, is not added again."""
+        merged = self
+        for lesson in filter(None, (other.own_lesson, *other.other_lessons)):
+            numbered = re.compile(rf"{re.escape(lesson.title)}( \(\d+\))?")
+            if not any(
+                mine.slides == lesson.slides and numbered.fullmatch(mine.title)
+                for mine in self.own_lessons
+            ):
+                new = replace(lesson, title=merged.free_title(lesson.title))
+                merged = merged._with_own_lessons(merged.own_lesson, *merged.other_lessons, new)
+        return merged
 
     def opening(self, other: "Document", is_link: bool = False) -> "Document":
         """With all that the other brings. The rest stays, and what is replaced is kept aside."""
         if other.is_only_slides:
-            return replace(self, lesson=other.lesson)
+            return replace(self._with_lessons_of(other), lesson=other.lesson)
         mine = {*self.run.entries, *self.spare}
         entries = (
             replace(entry, is_from_link=True)
@@ -176,11 +241,10 @@ class Document:
             for entry in other.run.entries
         )
         opened = replace(
-            self,
+            self._with_lessons_of(other),
             spare=(*self.spare, *other.spare),
             course=self.course if other.lesson and other.course == PUBLISHED else other.course,
             evolve=other.evolve or self.evolve,
-            own_lesson=other.own_lesson or self.own_lesson,
         )
         if other.tournament:
             staying = set(other.tournament.entries)
@@ -190,17 +254,19 @@ class Document:
         return opened.with_lesson(replace(other.run, entries=tuple(entries)), other.lesson)
 
     def anonymous(self) -> "Document":
-        """With no student's name anywhere. Slides that show one are left out."""
-        return Document(
+        """With no student's name anywhere. Snapshots that show one are left out."""
+        aliases = self.aliases
+        hidden = Document(
             self.run.anonymous(),
             without_names(self.spare, len(self.run.entries) + 1),
             self.tournament and self.tournament.anonymous(),
             (),
             self.evolve,
-            self.lesson and self.lesson.anonymous(),
-            self.own_lesson and self.own_lesson.anonymous(),
-            self.course,
+            self.lesson and self.lesson.anonymous(aliases),
+            course=self.course,
         )
+        own = (each and each.anonymous(aliases) for each in (self.own_lesson, *self.other_lessons))
+        return hidden._with_lessons_of(hidden._with_own_lessons(*own))
 
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":
         return replace(self, tournament=roster.under(self.course), set_aside=tuple(set_aside))
@@ -217,5 +283,7 @@ class Workspace:
 
     def anonymous(self) -> "Workspace":
         document = self.document.anonymous()
-        slide = self.slide if document.lesson == self.document.lesson else 0
+        before = self.document.lesson.slides[: self.slide] if self.document.lesson else ()
+        last = len(document.lesson.slides) - 1 if document.lesson else 0
+        slide = min(sum(not each.shows_names for each in before), last)
         return Workspace(document, self.step, slide, hide_names=True)

@@ -1,6 +1,7 @@
-"""A lesson: slides, each a sentence and a picture."""
+"""A lesson: slides, each of them words with or without a picture."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,6 +9,7 @@ from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.settings import Settings
+from blotto_core.roster import Roster
 
 SnapshotKind = Literal["chart", "drawing"]
 PictureName = (
@@ -26,45 +28,88 @@ class Snapshot:
     shows_names: bool = False
 
 
+def aliases_in(roster: Roster | None) -> dict[str, str]:
+    """What Hide names calls each person. One letter names nobody."""
+    pairs = zip(roster.names, roster.anonymous().names, strict=True) if roster else ()
+    return {name: alias for name, alias in pairs if len(name.strip()) > 1 and name != alias}
+
+
+def _with_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    present = sorted((name for name in aliases if name in text), key=len, reverse=True)
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
+    return re.sub(pattern, lambda found: aliases[found[0]], text) if present else text
+
+
 @dataclass(frozen=True)
 class Slide:
-    """Its picture is a snapshot, or the name of one to draw from the run."""
+    """Its picture is a snapshot or the name of one to draw from a run. A text slide has none."""
 
     sentence: str
-    picture: PictureName | Snapshot
+    picture: PictureName | Snapshot | None = None
     step: int = 0
     members: tuple[int, ...] = ()
     """Positions in that step's population. The picture takes the first ones by default."""
     terms: int | None = None
-    """How much of a sum to show, which stage of a birth, or how long the dynamics run."""
+    """Which part or stage of the picture to show. docs/formats.md says it for each."""
     settings: Settings | None = None
     """For a birth, the evolution that starts from that step's population."""
+    answer: str = ""
+    """With one, the sentence is a question, and the next click reveals this."""
+    run: Run | None = None
+    """Its own copy. Without one, the picture is drawn from the document's run."""
+
+    @property
+    def needs_run(self) -> bool:
+        """Whether it is drawn from the document's run."""
+        return isinstance(self.picture, str) and self.run is None
 
     @property
     def shows_names(self) -> bool:
+        """Whether it has names that cannot be taken out."""
         return isinstance(self.picture, Snapshot) and self.picture.shows_names
+
+    def keeping(self, run: Run) -> "Slide":
+        """With its own copy of the run, if it needs one, so that it stays true."""
+        if not self.needs_run:
+            return self
+        entries = tuple(replace(each, file=None, is_from_link=False) for each in run.entries)
+        return replace(self, run=replace(run, entries=entries))
+
+    def anonymous(self, aliases: Mapping[str, str]) -> "Slide":
+        """With aliases in its words and in its own run, for these people and that run's."""
+        run, own = self.run, aliases_in(self.run)
+        if run:
+            entries = (
+                replace(hidden, name=hidden.name if entry.name in own else entry.name)
+                for entry, hidden in zip(run.entries, run.anonymous().entries, strict=True)
+            )
+            run = replace(run, entries=tuple(entries))
+        # Another run's people may have the names of this one's samples.
+        others = {name: aliases[name] for name in aliases.keys() - set(run.names if run else ())}
+        sentence, answer = (_with_aliases(t, others | own) for t in (self.sentence, self.answer))
+        return replace(self, sentence=sentence, answer=answer, run=run)
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    slides: tuple[Slide, ...]
+    slides: tuple[Slide, ...] = ()
 
     @property
     def needs_run(self) -> bool:
-        return not all(isinstance(slide.picture, Snapshot) for slide in self.slides)
+        return any(slide.needs_run for slide in self.slides)
 
-    def check(self, run: Run, slide_shown: int = 0) -> None:
-        if not 0 <= slide_shown < len(self.slides):
-            raise BlottoError(f"the lesson has no slide {slide_shown}")
+    def check(self, run: Run) -> None:
+        """Refuse a slide whose step is not in its run."""
         for number, slide in enumerate(self.slides):
-            if isinstance(slide.picture, str) and not 0 <= slide.step <= len(run.operations):
+            last = len((slide.run or run).operations)
+            if isinstance(slide.picture, str) and not 0 <= slide.step <= last:
                 raise BlottoError(f"slide {number} shows step {slide.step}, which the run lacks")
 
-    def anonymous(self) -> "Lesson | None":
-        """Without the slides that show students' names, or None if all do."""
-        slides = tuple(slide for slide in self.slides if not slide.shows_names)
-        return replace(self, slides=slides) if slides else None
+    def anonymous(self, aliases: Mapping[str, str]) -> "Lesson | None":
+        """With no student's name. Snapshots that show one are left out: None if all slides are."""
+        slides = tuple(slide.anonymous(aliases) for slide in self.slides if not slide.shows_names)
+        return Lesson(_with_aliases(self.title, aliases), slides) if slides else None
 
     def adding(self, slides: Iterable[Slide]) -> "Lesson":
         """With these at the end, but for any that are there already."""
@@ -72,12 +117,11 @@ class Lesson:
         limits.SLIDES.check(len(added))
         return replace(self, slides=added)
 
-    def replacing(self, slide: Slide, *new: Slide, by: int = 0) -> "Lesson":
-        """With these slides, or none, `by` places on from where one was."""
-        if slide not in self.slides:
+    def replacing(self, position: int, slide: Slide, *new: Slide, by: int = 0) -> "Lesson":
+        """With these slides, or none, `by` places on from where that one still is."""
+        if self.slides[position : position + 1] != (slide,):
             raise BlottoError("that slide has been changed since; nothing was done")
         slides = list(self.slides)
-        position = slides.index(slide)
         del slides[position]
         slides[position + by : position + by] = new
         return replace(self, slides=tuple(slides))

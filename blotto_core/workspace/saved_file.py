@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
@@ -54,23 +54,29 @@ class _StoredSnapshot(msgspec.Struct):
     shows_names: bool = False
 
 
-class _StoredSlide(msgspec.Struct):
+class _StoredSlide(msgspec.Struct, omit_defaults=True):
     sentence: str
-    picture: PictureName | _StoredSnapshot
+    picture: PictureName | _StoredSnapshot | None = None
     step: int = 0
     members: tuple[int, ...] = ()
     terms: int | None = None
     settings: Settings | None = None
     """Its fields are public, so their names cannot change."""
+    answer: str = ""
+    run: int | None = None
+    """A position in its lesson's runs."""
 
 
-class _StoredOwnLesson(msgspec.Struct):
+class _StoredRun(msgspec.Struct, forbid_unknown_fields=True):
+    population: _StoredRoster
+    operations: str
+
+
+class _StoredLesson(msgspec.Struct, omit_defaults=True):
     title: str
     slides: tuple[_StoredSlide, ...]
-
-
-class _StoredLesson(_StoredOwnLesson):
     slide: int = 0
+    runs: tuple[_StoredRun, ...] = ()
 
 
 class _StoredSetup(msgspec.Struct):
@@ -90,8 +96,9 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
     set_aside: tuple[str, ...] = ()
     hide_names: bool = False
     lesson: _StoredLesson | None = None
-    own_lesson: _StoredOwnLesson | None = None
+    own_lesson: _StoredLesson | None = None
     course: dict[str, Any] = msgspec.field(default_factory=dict)
+    other_lessons: tuple[_StoredLesson, ...] = ()
 
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
@@ -112,24 +119,33 @@ def _stored_roster(roster: Roster) -> _StoredRoster:
     )
 
 
-def _stored_slides(lesson: Lesson) -> tuple[_StoredSlide, ...]:
+def _stored_lesson(lesson: Lesson, slide_shown: int = 0) -> _StoredLesson:
+    runs = list(dict.fromkeys(slide.run for slide in lesson.slides if slide.run))
+
     def stored(slide: Slide) -> _StoredSlide:
-        shown = slide.picture
-        picture = shown if isinstance(shown, str) else _StoredSnapshot(*vars(shown).values())
-        return _StoredSlide(
-            slide.sentence, picture, slide.step, slide.members, slide.terms, slide.settings
-        )
+        changes: dict[str, Any] = {"run": runs.index(slide.run) if slide.run else None}
+        if isinstance(slide.picture, Snapshot):
+            changes["picture"] = _StoredSnapshot(**vars(slide.picture))
+        return _StoredSlide(**vars(slide) | changes)
 
-    return tuple(map(stored, lesson.slides))
+    kept = (_StoredRun(_stored_roster(run), format_operations(run.operations)) for run in runs)
+    return _StoredLesson(lesson.title, tuple(map(stored, lesson.slides)), slide_shown, tuple(kept))
 
 
-def _lesson(stored: _StoredOwnLesson) -> Lesson:
+def _lesson(stored: _StoredLesson, run: Run) -> Lesson:
+    runs = dict(enumerate(_run(each.population, each.operations) for each in stored.runs))
+
     def slide(each: _StoredSlide) -> Slide:
-        shown = each.picture
-        picture = shown if isinstance(shown, str) else Snapshot(*astuple(shown))
-        return Slide(each.sentence, picture, each.step, each.members, each.terms, each.settings)
+        if each.run is not None and each.run not in runs:
+            raise BlottoError(f"a slide is drawn from run {each.run}, which its lesson lacks")
+        changes: dict[str, Any] = {"run": None if each.run is None else runs[each.run]}
+        if isinstance(each.picture, _StoredSnapshot):
+            changes["picture"] = Snapshot(*astuple(each.picture))
+        return Slide(**asdict(each) | changes)
 
-    return Lesson(stored.title, tuple(map(slide, stored.slides)))
+    lesson = Lesson(stored.title, tuple(map(slide, stored.slides)))
+    lesson.check(run)
+    return lesson
 
 
 def _entries(stored: Iterable[_StoredEntry], game: Game | None = None) -> tuple[Entry, ...]:
@@ -148,9 +164,13 @@ def _roster(stored: _StoredRoster) -> Roster:
     return Roster(game, _entries(stored.strategies, game))
 
 
+def _run(population: _StoredRoster, operations: str) -> Run:
+    start = _roster(population)
+    return Run(start.game, start.entries, parse_operations(operations.split()))
+
+
 def _restored(stored: _StoredWorkspace) -> Workspace:
-    start = _roster(stored.population)
-    run = Run(start.game, start.entries, parse_operations(stored.operations.split()))
+    run = _run(stored.population, stored.operations)
     if stored.version == 1:
         # It kept no file names, and a name was its file's stem.
         run = replace(run, entries=tuple(replace(e, file=f"{e.name}.in") for e in run.entries))
@@ -161,11 +181,14 @@ def _restored(stored: _StoredWorkspace) -> Workspace:
         raise BlottoError("the tournament has no strategies; expected at least one")
     lesson, slide = None, 0
     if stored.lesson:
-        lesson, slide = _lesson(stored.lesson), stored.lesson.slide
-        lesson.check(run, slide)
-    own = _lesson(stored.own_lesson) if stored.own_lesson else None
-    if own and (own.needs_run or not own.slides):
-        raise BlottoError("own_lesson must have slides, and only snapshots")
+        lesson, slide = _lesson(stored.lesson, run), stored.lesson.slide
+        if not 0 <= slide < len(lesson.slides):
+            raise BlottoError(f"the lesson has no slide {slide}")
+    own = [_lesson(each, run) for each in (stored.own_lesson, *stored.other_lessons) if each]
+    if any(each.needs_run for each in own):
+        raise BlottoError("a slide of an own lesson names a picture, but no run to draw it from")
+    if len({each.title for each in own}) < len(own):
+        raise BlottoError("two own lessons have one title; expected a different title for each")
     spare = _entries(stored.spare)
     setup = EvolveSetup(*astuple(stored.evolve)) if stored.evolve else None
     document = Document(
@@ -175,8 +198,9 @@ def _restored(stored: _StoredWorkspace) -> Workspace:
         stored.set_aside,
         setup,
         lesson,
-        own,
+        own[0] if own else None,
         course_from_tables(stored.course),
+        tuple(own[1:]),
     )
     return Workspace(document, stored.step, slide, stored.hide_names)
 
@@ -197,11 +221,10 @@ def encode_workspace(workspace: Workspace) -> bytes:
             _StoredSetup(*vars(document.evolve).values()) if document.evolve else None,
             document.set_aside,
             workspace.hide_names,
-            _StoredLesson(lesson.title, _stored_slides(lesson), workspace.slide)
-            if lesson
-            else None,
-            _StoredOwnLesson(own.title, _stored_slides(own)) if own else None,
+            _stored_lesson(lesson, workspace.slide) if lesson else None,
+            _stored_lesson(own) if own else None,
             course_tables(document.course),
+            tuple(map(_stored_lesson, document.other_lessons)),
         )
     )
 
@@ -238,10 +261,9 @@ _SOURCE = "the link"
 
 def format_link(address: str, workspace: Workspace) -> str:
     """An address that carries the workspace. Refuses one too long to work."""
-    # Its readers have no use for spare files, and the own lesson has a link of its own.
-    data = format_workspace(
-        replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))
-    )
+    # Its readers have no use for spare files, and each own lesson has a link of its own.
+    document = replace(workspace.document, spare=(), own_lesson=None, other_lessons=())
+    data = format_workspace(replace(workspace, document=document))
     token = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     link = f"{address}?{PARAMETER}={token}"
     if len(link) > limits.LINK_CHARACTERS.most:

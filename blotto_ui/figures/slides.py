@@ -1,7 +1,9 @@
-"""The picture on a lesson's slide."""
+"""A lesson's slides as scenes: what is on the screen at each click."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History, Individual, Step
 from blotto_core.dynamics.leading_shares import leading_shares
 from blotto_core.errors import BlottoError
@@ -11,7 +13,7 @@ from blotto_core.game import Game, Objective
 from blotto_core.matchup import format_expected_wins, format_fraction, terms
 from blotto_core.population import Population
 from blotto_core.solve.response import best_response
-from blotto_core.workspace.lesson import Slide, Snapshot
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.charts.timeline import variety
 from blotto_ui.figures.charts.units import spread_figure, triangle
@@ -24,7 +26,8 @@ from blotto_ui.figures.drawings.strategies import (
     strategies_picture,
     sum_picture,
 )
-from blotto_ui.figures.scene import Picture, picture_in
+from blotto_ui.figures.drawings.words import words_picture
+from blotto_ui.figures.scene import Picture, Scene, picture_in
 
 _MOST_ROWS = 14
 """As many as can be read from the back row. A slide has no second page."""
@@ -68,7 +71,9 @@ def _dynamics(game: Game, slide: Slide, members: list[Individual], model: str) -
 
 
 def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
-    """The slide's snapshot, or its picture drawn from the run, which is read only then."""
+    """The slide's words or snapshot, or its picture drawn from the run, which is read only then."""
+    if slide.picture is None:
+        return words_picture(slide.sentence, slide.answer)
     if isinstance(slide.picture, Snapshot):
         return picture_in(slide.picture)
     history = run_history()
@@ -97,3 +102,31 @@ def slide_picture(slide: Slide, run_history: Callable[[], History]) -> Picture:
         case "shares" | "replicator" | "moran" | "fictitious play":
             model = "replicator" if slide.picture == "shares" else slide.picture
             return _dynamics(game, slide, [step.members[n] for n in positions], model)
+
+
+def slide_scenes(title: str, slide: Slide, run_history: Callable[[], History]) -> list[Scene]:
+    """One scene, or for a question two: without its answer, and with it."""
+    drawn = slide_picture(slide, run_history)
+    if slide.picture is None:
+        asked = Scene(title, "", drawn)
+        answered = Scene(title, "", words_picture(slide.sentence, slide.answer, is_revealed=True))
+    else:
+        asked = Scene(title, slide.sentence, drawn)
+        answered = Scene(title, f"{slide.sentence}\n{slide.answer}", drawn)
+    return [asked, answered] if slide.answer else [asked]
+
+
+def _replayed(run: Run) -> History:
+    return History.start(run).replayed(run.operations)
+
+
+def lesson_scenes(
+    lesson: Lesson, run: Run, history_of: Callable[[Run], History] = _replayed
+) -> Iterator[Scene]:
+    """A scene for every click. `run` serves the slides that have none of their own.
+
+    A scene's sentence may hold line breaks. It is empty where the picture is the slide's words.
+    """
+    latest = lru_cache(maxsize=1)(history_of)
+    for slide in lesson.slides:
+        yield from slide_scenes(lesson.title, slide, partial(latest, slide.run or run))

@@ -145,7 +145,8 @@ class Tab:
     def lesson(self) -> Lesson | None:
         """The one on show."""
         is_own = self.chosen("showing own lesson", False)
-        return (self.document.own_lesson if is_own else None) or self.document.lesson
+        own = self.document.own_lesson
+        return own if is_own and own and own.slides else self.document.lesson
 
     def show_lesson(self, own: bool) -> None:
         self.choose("showing own lesson", own or None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 import streamlit as st
 
@@ -11,8 +10,7 @@ from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide
 from blotto_core.workspace.saved_file import format_workspace
-from blotto_ui.figures.scene import Scene
-from blotto_ui.figures.slides import slide_picture
+from blotto_ui.figures.slides import lesson_scenes, slide_picture
 from blotto_ui.offline import offline_lesson
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
@@ -40,9 +38,7 @@ def share_lesson(tab: Tab, lesson: Lesson) -> None:
     shared = for_others(tab, workspace)
 
     def offline(kept: Lesson) -> str:
-        history = cache(lambda: history_of(shared.document.run))
-        scenes = (Scene(kept.title, s.sentence, slide_picture(s, history)) for s in kept.slides)
-        return offline_lesson(kept.title, scenes)
+        return offline_lesson(kept.title, lesson_scenes(kept, shared.document.run, history_of))
 
     with st.popover("Save or share"), st.container(width=560):
         kept = shared.document.lesson
@@ -79,7 +75,7 @@ def _slide_row(tab: Tab, lesson: Lesson, number: int) -> None:
             ]
             now = same[0] if same else slide
             new = now if sentence is None else replace(now, sentence=sentence)
-            return own.replacing(now, *([new] if is_kept else []), by=by)
+            return own.replacing(number, now, *([new] if is_kept else []), by=by)
 
         _change(tab, apply)
 
