@@ -6,7 +6,7 @@ from blotto_cli.console import DONE, progress_line
 from blotto_cli.options import add_game_options, load_files
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, TwoSidedGame, format_allocation
-from blotto_core.solve.response import best_response, describe_exploitability
+from blotto_core.solve.response import best_response, describe_exploitability, format_payoff
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def main(options: argparse.Namespace) -> int:
     kind = "best response" if response.exact else "best response found"
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"
     print(f"{kind}: {format_allocation(response.allocation)}")
-    print(f"{earns}: {response.payoff:.6g}")
+    print(f"{earns}: {format_payoff(response.payoff)}")
     if own.units == roster.game.units:
         print(f"exploitability: {describe_exploitability(response)}")
     elif response.exact:

@@ -11,6 +11,7 @@ from blotto_core.errors import counted
 from blotto_core.formats.equilibrium_csv import format_equilibrium
 from blotto_core.formats.text import parse_values
 from blotto_core.game import Game, Objective, TwoSidedGame
+from blotto_core.solve.response import format_payoff
 from blotto_core.solve.solution import Solution, describe_nearness, solution_steps
 from blotto_core.strategy import Strategy
 
@@ -64,7 +65,7 @@ def _as_text(solution: Solution, objective: str) -> str:
         strategies += _section("opponent", solution.opponent)
     return (
         f"{'equilibrium' if solution.exact else 'near-equilibrium, not certified'}\n"
-        f"value: {solution.value:.6g} {earns} for the first player\n"
+        f"value: {format_payoff(solution.value)} {earns} for the first player\n"
         f"exploitability: {describe_nearness(solution)}\n{strategies.rstrip()}"
     )
 

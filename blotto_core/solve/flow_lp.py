@@ -48,7 +48,9 @@ class _Side:
         incidence = self.network.incidence
         self.unmet = np.eye(1, len(self.potentials))[0] - incidence @ self.flow
         self.slack_unmet = self.potentials @ incidence - gains @ self.network.level_of - self.slack
-        return float(self.flow @ self.slack + abs(self.unmet).sum() + abs(self.slack_unmet).max())
+        return float(
+            (self.flow * self.slack).sum() + abs(self.unmet).sum() + abs(self.slack_unmet).max()
+        )
 
     def factorise(self) -> Work[Floats]:
         """Returns the matrix of how the levels' flows respond to a change in their gains."""
@@ -63,14 +65,14 @@ class _Side:
             yield
             link = _forward(factor, laplacian[before, layer].toarray())
             # Each row must sum to what leaves its node. Subtracting would lose that to rounding.
-            block = -link.T @ link
+            block = -_product(link.T, link)
             np.fill_diagonal(block, 0)
             np.fill_diagonal(block, (leaving[layer] - block.sum(axis=1)) * (1 + 1e-15))
             factor = linalg.cholesky(block, lower=True, check_finite=False)
             columns = coupling[layer, :width].toarray()
-            columns[:, : solved.shape[1]] -= link.T @ solved
+            columns[:, : solved.shape[1]] -= _product(link.T, solved)
             before, solved = layer, _forward(factor, columns)
-            response[:width, :width] -= solved.T @ solved
+            response[:width, :width] -= _product(solved.T, solved)
             self.factors.append((layer, factor, link))
         return response
 
@@ -84,11 +86,11 @@ class _Side:
         pull = products * self.ratios / self.flow
         potentials, part = incidence @ (pull - self.ratios * slack) - unmet, np.zeros(0)
         for layer, factor, link in self.factors:
-            potentials[layer] = part = _forward(factor, potentials[layer] - part @ link)
+            potentials[layer] = part = _forward(factor, potentials[layer] - _product(link.T, part))
         later: Floats | float = 0.0
         for layer, factor, link in reversed(self.factors):
             potentials[layer] = _forward(factor, potentials[layer] - later, transposed=True)
-            later = link @ potentials[layer]
+            later = _product(link, potentials[layer])
         slack += potentials @ incidence
         flow = pull - self.ratios * slack
         return flow, slack + _DAMPING * flow, potentials
@@ -102,6 +104,13 @@ class _Side:
             errors[1] - network.incidence @ flow,
             errors[2] + due - slack,
         )
+
+
+def _product(matrix: Floats, right: Floats) -> Floats:
+    """`matrix @ right`, without NumPy's BLAS: its threads would fight with those of SciPy's."""
+    if right.ndim == 1 or not matrix.size:
+        return np.asarray(np.einsum("ij,j...->i...", matrix, right))
+    return np.asarray(linalg.blas.dgemm(1.0, matrix.T, right, trans_a=True))
 
 
 def _forward(factor: Floats, right: Floats, transposed: bool = False) -> Floats:
@@ -126,7 +135,7 @@ class _NewtonSystem:
         self, sides: Sequence[_Side], payoffs: Sequence[Floats], responses: Sequence[Floats]
     ) -> None:
         self.sides, self.payoffs = sides, payoffs
-        reactions = linalg.block_diag(*map(np.matmul, responses, payoffs))
+        reactions = linalg.block_diag(*map(_product, responses, payoffs))
         # Each side reacts to the other, so two sides' blocks lie off the diagonal.
         joined = np.eye(len(reactions)) - np.roll(reactions, len(payoffs[0]), axis=1)
         self.factors = linalg.lapack.dgetrf(joined)[:2]
@@ -137,7 +146,9 @@ class _NewtonSystem:
         joined = linalg.lu_solve(self.factors, np.concatenate(alone), check_finite=False)
         levels = np.split(joined, [len(alone[0])])[: len(parts)]
         facing = zip(parts, reversed(levels), strict=True)
-        return [side.change(error, table @ other) for (side, error, table), other in facing]
+        return [
+            side.change(error, _product(table, other)) for (side, error, table), other in facing
+        ]
 
     def changes(self, products: Sequence[Floats], refinements: int) -> tuple[list[_Vectors], float]:
         """Each side's step towards these values of flow × slack, and how much of it is safe."""
@@ -163,7 +174,7 @@ def _gains(
 ) -> list[Floats]:
     """What each side's levels gain against the other side's flow."""
     levels = [side.network.level_of @ flow for side, flow in zip(sides, flows, strict=True)]
-    return list(map(np.matmul, payoffs, reversed(levels)))
+    return list(map(_product, payoffs, reversed(levels)))
 
 
 def _newton_step(sides: Sequence[_Side], payoffs: Sequence[Floats]) -> Work[None]:
@@ -173,11 +184,11 @@ def _newton_step(sides: Sequence[_Side], payoffs: Sequence[Floats]) -> Work[None
         responses.append((yield from side.factorise()))
     system = _NewtonSystem(sides, payoffs, responses)
     yield
-    gap = sum(side.flow @ side.slack for side in sides)
+    gap = sum((side.flow * side.slack).sum() for side in sides)
     refinements = _REFINEMENTS if gap < _REFINE_BELOW else 0
     changes, step = system.changes([np.zeros(side.network.size) for side in sides], 0)
     reached = sum(
-        (side.flow + step * flow) @ (side.slack + step * slack)
+        ((side.flow + step * flow) * (side.slack + step * slack)).sum()
         for side, (flow, slack, _) in zip(sides, changes, strict=True)
     )
     centre = (reached / gap) ** 2 * gap / sum(side.network.size for side in sides)

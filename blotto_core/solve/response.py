@@ -129,6 +129,11 @@ def format_gain(gain: float, digits: int = 6) -> str:
     return f"{gain:.{digits}g}" if gain > _ROUNDING else "0"
 
 
+def format_payoff(payoff: float) -> str:
+    """A payoff to six digits, or more where that would lose its thousandths."""
+    return f"{payoff:.{max(6, len(str(int(payoff))) + 3)}g}"
+
+
 def describe_exploitability(response: Response) -> str:
     """The exploitability as text, which says whether it is exact or a lower bound."""
     if response.exact:

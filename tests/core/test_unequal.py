@@ -177,6 +177,11 @@ def test_solve_prints_text(lab):
     ]
 
 
+def test_solve_prints_a_large_value_in_full(lab):
+    _, out, _ = lab("solve --values 6,1000000 --units 50 --opponent-units 4 --objective score")
+    assert "value: 1000006 expected points" in out
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
