@@ -19,7 +19,8 @@ from blotto_core.solve.highs import Program, solve_with_highs
 
 ACCURACY = 1e-10
 _SIMPLEX_SECONDS = 60
-_MAGNIFIED = 1e7
+# For the solution and the cost. HiGHS sometimes fails with one pair and succeeds with the next.
+_MAGNIFICATIONS = (1e7, 1e3), (1e6, 1e5), (1e6, 1e2)
 # Below this, importing SciPy costs more than its BLAS saves.
 _WORTH_BLAS = 1000**2
 _STEP = 1.5
@@ -98,10 +99,12 @@ def simplex_mixture(table: Floats) -> Floats:
             f"the solver failed on a game of {table.shape[1]:,} allocations. Try a smaller game"
         )
     # Iterative refinement (Gleixner, Steffy and Wolter, 2016): solve for the error, magnified.
-    below, above = _MAGNIFIED * (np.array([lower, upper]) - matrix @ solution)
-    program = Program(_MAGNIFIED * cost, matrix, below, above, lower=-_MAGNIFIED * solution)
-    if (error := solve_with_highs(program, _SIMPLEX_SECONDS)[0]) is not None:
-        solution += error / _MAGNIFIED
+    for scale, cost_scale in _MAGNIFICATIONS:
+        below, above = scale * (np.array([lower, upper]) - matrix @ solution)
+        program = Program(cost_scale * cost, matrix, below, above, lower=-scale * solution)
+        if (error := solve_with_highs(program, _SIMPLEX_SECONDS)[0]) is not None:
+            solution += error / scale
+            break
     return _probabilities(solution[:-1])
 
 
