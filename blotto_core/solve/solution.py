@@ -1,5 +1,6 @@
 """Solving any game as well as time allows: certified where it can be, and labelled where not."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -111,25 +112,26 @@ def solution_steps(
     search_seconds: float = SEARCH_SECONDS,
     start: Solution | None = None,
 ) -> Iterator[Solution]:
-    """The best solution so far, after each round of work. The last is the answer.
+    """The best solution so far, each time that it changes. The last is the answer.
 
-    In a long round, the same object comes again about once a second. Without `seconds`, an exact
+    Meanwhile the same object comes again about once a second. Without `seconds`, an exact
     solve runs to its end and a search for `search_seconds`. `start` is an earlier result for the
     same game and objective, to continue from.
     """
     check_type("game", game, Game, TwoSidedGame)
     if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < 1e300):
         raise bad_argument("seconds", seconds, "a finite number above 0")
-    sides, solution, due = sides_of(game), None, 0.0
+    sides, last, solution, due = sides_of(game), None, None, 0.0
     strategies, seed = _starting_strategies(sides, start), checked_seed(seed)
     for estimate in _estimates(sides, objective, seconds, seed, search_seconds, strategies):
-        if estimate:
+        if estimate and estimate != last:
+            last, due = estimate, -math.inf
             solution = _as_solution(game, estimate, objective)
             if start and estimate.is_lower_bound and estimate.strategies == strategies:
                 # A search that misses what an earlier one found has not improved the strategy.
                 known = max(start.exploitability, solution.exploitability)
                 solution = replace(solution, exploitability=known)
-        if solution and (estimate or time.monotonic() > due):
+        if solution and time.monotonic() > due:
             yield solution
             due = time.monotonic() + _SECONDS_BETWEEN_STEPS
 
