@@ -51,7 +51,7 @@ if (destination := open_what_was_asked(session)) and page.title == start.title:
 destination, session.destination = session.destination, None
 if destination:
     st.switch_page(destination)
-header_controls(session.tab)
+header_controls(session.tab, page.title)
 style_page()
 with st.container(key="notices"):
     store_notice(session.tab)
@@ -60,7 +60,7 @@ with staged(session, page.title):
     try:
         page.run()
     except NoStrategies:
-        headline(page.title, f"This game of {session.tab.game} has no strategies yet.")
+        headline(page.title, "This game has no strategies yet.")
         st.page_link("set_up.py", label="Upload or type some under Set up", icon=":material/add:")
     except BlottoError as error:
         show_error(error)

@@ -5,10 +5,9 @@ from blotto_core.workspace.saved_file import format_workspace, parse_workspace
 from blotto_ui.widgets.display import download, escape_markdown, headline, title
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.sharing import show_link
-from blotto_ui.widgets.stepping import step_chooser
 from blotto_ui.widgets.strategies import present_strategies
 from blotto_ui.widgets.uploads import uploader
-from pages.views.save.exports import export_buttons, population_text
+from pages.views.save.exports import choose_step, export_buttons, population_text
 from pages.views.save.stored_work import stored_work
 
 tab = current_tab()
@@ -19,27 +18,25 @@ contents = [
     counted(tab.last_step, "operation"),
     *([f"a class of {len(document.tournament.entries):,}"] if document.tournament else []),
 ]
-with st.container(horizontal=True, vertical_alignment="center"):
-    headline("Save and export", f"This workspace holds {', '.join(contents)} and your settings.")
-    step_chooser(tab)
+headline("Save and export", f"This workspace holds {', '.join(contents)} and your settings.")
 
 text, actions = st.columns(2, gap="large")
 with actions:
     title("Save or share it all")
     saving = st.container(horizontal=True, gap="xsmall")
-    st.caption(
-        "A saved workspace is your backup, so it keeps students' names, even under Hide names."
-    )
+    if has_names := document.anonymous() != document:
+        st.caption("A saved workspace is your backup, so it keeps names, even under Hide names.")
     others = st.container(horizontal=True, gap="xsmall")
     try:
         data = format_workspace(workspace)
         with saving:
             download("Save the workspace", lambda: data, "blotto-workspace.json", type="primary")
-            download(
-                "Save a copy without names",
-                lambda: format_workspace(workspace.anonymous()),
-                "blotto-workspace-no-names.json",
-            )
+            if has_names:
+                download(
+                    "Save a copy without names",
+                    lambda: format_workspace(workspace.anonymous()),
+                    "blotto-workspace-no-names.json",
+                )
         with others.popover("Share a link"), st.container(width=560):
             show_link(tab, workspace)
     except BlottoError as error:
@@ -52,8 +49,9 @@ with actions:
     with others.popover("Kept on this server"), st.container(width=560):
         stored_work(tab)
 if tab.members:
-    with actions:
-        export_buttons(tab)
     with text:
-        population_text(tab)
-    present_strategies(tab.game, tab.step.labels, tab.step.strategies)
+        population_text(tab, number := choose_step(tab))
+    with actions:
+        export_buttons(tab, number)
+    step = tab.history.steps[number]
+    present_strategies(tab.game, step.labels, step.strategies)

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from blotto_core.errors import counted
+from blotto_core.rules import PUBLISHED
 from blotto_ui.samples import samples
 from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.display import headline
@@ -11,6 +12,7 @@ from blotto_ui.widgets.strategies import present_strategies
 from blotto_ui.widgets.uploads import command_input, load_run, new_game, strategy_uploader
 from pages.views.set_up.archetypes import archetype_adder
 from pages.views.set_up.battlefields import battlefield_controls
+from pages.views.set_up.rules import rules_editor
 from pages.views.set_up.strategies import open_editor, spare_files, strategy_cards
 
 tab = current_tab()
@@ -35,12 +37,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Type a strategy", icon=":material/add:"):
         open_editor(tab, None)
     archetype_adder(tab)
+    rules_editor(tab)
     new_game(tab)
 
 inputs, population = st.columns([1, 3])
 with inputs:
     battlefield_controls(tab)
-    loaded = next((folder for folder, each in samples().items() if each.run == tab.run), None)
+    run = tab.run.under(PUBLISHED)
+    loaded = next((folder for folder, each in samples().items() if each.run == run), None)
     st.selectbox(
         "Sample",
         list(samples()),

@@ -5,7 +5,7 @@ from blotto_core.matchup import Battle
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.samples import opening_sample
 from blotto_ui.widgets.controls import whole_number
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.pictures import picture, present_too
 
 GAME = opening_sample().game
@@ -21,29 +21,34 @@ WAYS_IN = (
     ("lessons.py", "Teach a class", "Lessons, and a live room that phones can join."),
 )
 
+name_game(GAME)
 headline("Colonel Blotto", RULES)
 battle_place, controls = st.columns([5, 2], gap="large", vertical_alignment="center")
 with controls:
     st.markdown("**Change your units**")
     with st.container(horizontal=True):
+        # Unbounded, as a box that refuses a number goes on showing it beside the old verdict.
         counts = [
-            whole_number(name, f"start-{name}", usual, min_value=0, max_value=GAME.units, width=145)
+            whole_number(name, f"start-{name}", usual, width=145)
             for name, usual in zip(GAME.names, OPENING, strict=True)
         ]
-    battle, left = Battle(GAME, tuple(counts), COLONEL), GAME.units - sum(counts)
-    result = battle_sentence(battle, NAMES)
-    if left:
+    battle = Battle(GAME, tuple(max(count, 0) for count in counts), COLONEL)
+    left, result = GAME.units - sum(counts), battle_sentence(battle, NAMES)
+    is_legal = not left and min(counts) >= 0
+    if min(counts) < 0:
+        result = "A battlefield cannot get fewer than 0 units."
+    elif left:
         units = counted(abs(left), "unit")
         result = f"Place {units} more." if left > 0 else f"That is {units} too many."
-    (st.warning if left else st.info)(result)
+    (st.info if is_legal else st.warning)(result)
 with battle_place:
     present_too([(battle_picture(battle, NAMES, 0), RULES)])
-    for number, (name, taker) in enumerate(zip(GAME.names, battle.takers, strict=True)):
+    for number, taker in enumerate(battle.takers if is_legal else ()):
         outcome = {1: "you take", -1: "the Colonel takes", 0: "you share"}[taker]
-        facing = f"{battle.own[number]} against {battle.other[number]} at the {name}"
+        facing = f"{battle.own[number]} against {battle.other[number]} at the {GAME.names[number]}"
         sentence = f"{facing}: {outcome} its {counted(GAME.values[number], 'point')}."
         present_too([(battle_picture(battle, NAMES, number + 1), sentence)])
-    drawn = battle_picture(battle, NAMES, GAME.battlefields if left else None)
+    drawn = battle_picture(battle, NAMES, None if is_legal else 0)
     picture(drawn, "battle", 380, result, caption="")
 
 for column, (page, label, about) in zip(st.columns(3), WAYS_IN, strict=True):

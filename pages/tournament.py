@@ -4,7 +4,7 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.errors import counted
 from blotto_ui.samples import generated_class
 from blotto_ui.widgets.controls import choice
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import labels_of, views
@@ -36,34 +36,44 @@ def breed() -> None:
     )
 
 
-top = st.container(horizontal=True, vertical_alignment="center")
-with (choices := st.container(horizontal=True, vertical_alignment="center", gap="medium")):
-    options = labels_of(VIEWS if roster else {}) | {"import": "Import", "archetypes": "Archetypes"}
-    view = views("View", options, "tournament-view", ["import"])
+def view_button(label: str, view: str) -> None:
+    st.button(label, on_click=guarded_callback(tab.choose), args=("tournament-view", view))
 
+
+top = st.container(horizontal=True, vertical_alignment="center")
+view = tab.chosen("tournament-view", "")
 if view == "archetypes":
+    name_game(tab.game)
     with top:
         headline(
             "Archetypes", "Familiar plans. Which one wins depends on how scarce the units are."
         )
+        view_button("Back to the tournament", "leaderboard")
     archetype_ranks(tab)
-elif roster is None:
+elif roster is None or view == "import":
+    name_game(roster.game if roster else None)
     with top:
         headline("Tournament", "Bring in your class's entries, and everyone plays everyone else.")
-        st.button("Try a generated class", on_click=guarded_callback(try_generated_class))
+        if roster:
+            view_button("Back to the results", "leaderboard")
+        else:
+            st.button("Try a generated class", on_click=guarded_callback(try_generated_class))
+            view_button("Archetypes", "archetypes")
     importer(tab, show_leaderboard)
 else:
-    with choices:
-        orders = {"by-wins": "By wins", "by-points": "By points"}
-        by_score = choice("Rank by", orders, "rank-by") == "by-points"
+    name_game(roster.game)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = views("View", labels_of(VIEWS), "tournament-view")
+        st.space("stretch")
+        view_button("Import", "import")
+        with st.popover("More"):
+            orders = {"by-wins": "Rank by wins", "by-points": "Rank by points"}
+            by_score = choice("Rank by", orders, "rank-by") == "by-points"
+            st.button("Make this the population to breed", on_click=guarded_callback(breed))
+            view_button("Archetypes", "archetypes")
     ranking = ranking_of(tab.cache, tab.tournament, by_score)
     with top:
         headline(
-            "A generated class" if roster.entries[0].is_sample else "Tournament",
-            ranking.sentence,
+            "A generated class" if roster.entries[0].is_sample else "Tournament", ranking.sentence
         )
-        st.button("Make this the population to breed", on_click=guarded_callback(breed))
-    if view == "import":
-        importer(tab, show_leaderboard)
-    else:
-        VIEWS[view].draw(ranking)
+    VIEWS[view].draw(ranking)

@@ -13,14 +13,18 @@ from pathlib import Path
 from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.course_ga.history import Step
 from blotto_core.errors import BlottoError
-from blotto_core.formats.command import Command
+from blotto_core.formats.command import Command, shell_line
+from blotto_core.formats.course_file import format_course
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.formats.text import base_name, stem
 from blotto_core.population import Population
 from blotto_core.roster import Entry
+from blotto_core.rules import PUBLISHED
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.standings import Standings
+
+COURSE_FILE = "course.toml"
 
 _LONGEST_FILE_STEM = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -114,10 +118,21 @@ def command_of(run: Run) -> Command:
     return Command(run.game.values, tuple(_entry_file_names(run.entries)), run.operations)
 
 
+def reference_command(run: Run) -> str:
+    """Our command that prints the run's result. Our BlottoGA knows only the published rules."""
+    command = command_of(run)
+    if run.game.course == PUBLISHED:
+        return str(command)
+    return shell_line(["blotto-lab", "run", "--course", COURSE_FILE, "--", *command.arguments])
+
+
 def run_files(run: Run) -> dict[str, str]:
     """All that is needed to repeat a run elsewhere."""
-    expected = format_population(run_operations(run.population, run.operations))
-    extras = {"command.txt": f"{command_of(run)}\n", "expected.txt": expected}
+    course = run.game.course
+    expected = format_population(run_operations(run.population, run.operations), course.ga.decimals)
+    extras = {"command.txt": f"{reference_command(run)}\n", "expected.txt": expected}
+    if course != PUBLISHED:
+        extras[COURSE_FILE] = format_course(course)
     return entry_files(run.entries) | extras
 
 

@@ -46,22 +46,24 @@ def _unit_cells(allocation: Allocation, tallest: int) -> str:
 
 
 def strategy_table(game: Game, strategy: Strategy, most: int = 9, weights: bool = True) -> str:
-    """Allocations as bars under the battlefields' values; the likeliest, if there are many."""
+    """Allocations with their `weights`, or else probabilities; the likeliest, if there are many."""
     chances = strategy.probabilities
     kept = sorted(sorted(range(len(strategy)), key=lambda row: -chances[row])[:most])
     tallest = max(game.units // 2, *(max(strategy[row][0]) for row in kept))
+    shares = {row: f"{strategy[row][1]:.4g}" if weights else f"{chances[row]:.1%}" for row in kept}
     body = "".join(
         f"<tr><td></td>{_unit_cells(strategy[row][0], tallest)}"
-        + (f"<td>{strategy[row][1]:.4g}</td>" if weights else "")
-        + f"{_filled('chance', chances[row], f'{chances[row]:.1%}')}</tr>"
-        for row in kept
+        f"{_filled('chance', chances[row], share)}</tr>"
+        for row, share in shares.items()
     )
     if len(kept) < len(strategy):
         body += (
-            f'<tr><td class="muted" colspan="{game.battlefields + 3}">'
+            f'<tr><td class="muted" colspan="{game.battlefields + 2}">'
             f"Showing the likeliest {len(kept)} of {len(strategy):,} rows</td></tr>"
         )
-    return _battlefield_table(game, ["weight", "probability"] if weights else ["probability"], body)
+    if weights and game.names:  # Set up shows the values once, beside all its cards.
+        return table(["", *fitting_labels(game, _fit_as_headings), "weight"], body, "named")
+    return _battlefield_table(game, ["weight" if weights else "probability"], body)
 
 
 def _chip(operation: Operation, is_now: bool) -> str:

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import plan_sizes
 from blotto_core.errors import BlottoError, counted, error_location
-from blotto_core.formats.command import Command
+from blotto_core.formats.command import Command, parse_command, typed_words, without_program
 from blotto_core.formats.exports import file_names
 from blotto_core.formats.text import base_name
 from blotto_core.game import Game
 from blotto_core.roster import Entry
+from blotto_core.rules import PUBLISHED
 from blotto_ui.state.tab import Tab
 
 _MOST_NAMED = 8
@@ -125,9 +127,24 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
     return run, f"Loaded {counted(len(files), 'file')}: {' and '.join(sources)}.{advice}"
 
 
-def load_command(tab: Tab, command: Command) -> str:
+def parse_run_command(text: str) -> tuple[Command, str | None]:
+    """A typed command of BlottoGA or `blotto-lab run`, and the course file that it names."""
+    words = typed_words(text)
+    if "--" not in words or not any("blotto-lab" in word for word in words[: words.index("--")]):
+        return parse_command(without_program(words)), None
+    end = words.index("--")
+    flags = [part for word in words[:end] for part in word.split("=", 1)]
+    course_file = next((file for flag, file in pairwise(flags) if flag == "--course"), None)
+    return parse_command(words[end + 1 :]), course_file
+
+
+def load_command(tab: Tab, command: Command, course_file: str | None = None) -> str:
     """Make the command's run the visitor's, and return a sentence on whose files it used."""
     tab.catch_up()
+    if course_file and tab.document.course == PUBLISHED:
+        raise BlottoError(f"{course_file}: no course's rules are loaded; upload this file first")
     run, sentence = _command_run(tab, command)
+    if course_file:
+        sentence += f" We used the rules at the top of this page, and did not read {course_file}."
     tab.edit(lambda document: document.with_run(run), len(run.operations))
     return sentence

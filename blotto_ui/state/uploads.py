@@ -1,5 +1,6 @@
 """Taking uploaded files into the run: the good ones load, whatever the others do."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,8 @@ from typing import Any
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import AmbiguousError, BlottoError, counted, error_location
 from blotto_core.formats.archive import is_zip, unzip
-from blotto_core.formats.command import parse_typed_command
+from blotto_core.formats.course_file import parse_course
+from blotto_core.formats.exports import COURSE_FILE
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.text import base_name, decode
 from blotto_core.game import Game
@@ -21,12 +23,14 @@ from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document
 from blotto_core.workspace.saved_file import is_workspace, parse_workspace
 from blotto_ui.samples import is_sample_game, is_sample_operations
+from blotto_ui.state.commands import parse_run_command
 from blotto_ui.state.tab import Tab
 
 Files = list[tuple[str, bytes]]
 
 _MOST_REPEATS = 5
 _COMMAND_FILE = "command.txt"
+_RULES_HEADING = re.compile(rb"^\W{0,9}\[(battle|ga)\]\s*(#.*)?$", re.MULTILINE)
 
 
 @dataclass
@@ -179,11 +183,12 @@ def add_uploads(tab: Tab, files: Files, **answers: Any) -> UploadResult:
     result = UploadResult()
 
     def is_export(entries: Sequence[Entry]) -> bool:
-        """Whether they are the population at some step, to the three decimals of its text."""
+        """Whether they are the population at some step, to the decimals of its text."""
         steps = (step for step in tab.history.steps if len(step.members) == len(entries))
-        text = format_population([entry.strategy for entry in entries])
+        decimals = tab.game.course.ga.decimals
+        text = format_population([entry.strategy for entry in entries], decimals)
         return "merge" not in answers and any(
-            format_population(s.strategies) == text for s in steps
+            format_population(s.strategies, decimals) == text for s in steps
         )
 
     def change(document: Document) -> Document:
@@ -240,7 +245,37 @@ def open_whole(tab: Tab, files: Files) -> str | None:
 
     text = decode(folder[_COMMAND_FILE], _COMMAND_FILE)
     with error_location(_COMMAND_FILE):
-        command = parse_typed_command(text)
-    run = command.load(read, tab.document.course)
-    tab.edit(lambda document: document.with_uploaded_run(run, run.entries), len(run.operations))
-    return f"Loaded the run in {_COMMAND_FILE}, with its values, files and operations."
+        command, course_file = parse_run_command(text)
+    course_file = course_file or (COURSE_FILE if COURSE_FILE in folder else None)
+    course = parse_course(read(course_file), course_file) if course_file else tab.document.course
+    run = command.load(read, course)
+    tab.edit(
+        lambda document: replace(document, course=course).with_uploaded_run(run, run.entries),
+        len(run.operations),
+    )
+    rules = "rules, " if course_file else ""
+    return f"Loaded the run in {_COMMAND_FILE}, with its {rules}values, files and operations."
+
+
+def course_files(files: Files) -> Files:
+    """Those that hold a course's rules. Among a program's files, another .toml is not one."""
+
+    def is_course(name: str, data: bytes) -> bool:
+        is_named = name == COURSE_FILE or (len(files) == 1 and name.lower().endswith(".toml"))
+        # Without its zero bytes, UTF-16 reads like any other text.
+        return is_named or bool(_RULES_HEADING.search(data[:4096].replace(b"\0", b"")))
+
+    return [file for file in files if is_course(*file)]
+
+
+def open_course(tab: Tab, files: Files) -> str:
+    """Put the rules of an uploaded course file in force, and return what to say."""
+    if len(files) > 1:
+        raise BlottoError(f"{files[0][0]} and {files[1][0]} are both course files; upload only one")
+    ((name, data),) = files
+    course, before = parse_course(data, name), tab.game.battlefields
+    tab.edit(lambda document: document.with_course(course))
+    said = f"The rules are now those in {name}. Undo brings back the earlier ones."
+    if tab.game.battlefields != before:
+        said += f" They are for {tab.game.battlefields} battlefields, so this is a new game."
+    return said

@@ -3,12 +3,16 @@
 import mimetypes
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 from typing import Any, Literal
 
 import streamlit as st
 
+from blotto_core.errors import counted
 from blotto_core.formats.exports import for_spreadsheets
+from blotto_core.game import Game
+from blotto_core.rules import Course
 from blotto_ui.figures.style import CSS_COLOURS
 from blotto_ui.paths import STATIC
 from blotto_ui.widgets.session import current_session, current_tab
@@ -16,6 +20,7 @@ from blotto_ui.widgets.session import current_session, current_tab
 _STYLE = (STATIC / "style.css").read_text(encoding="utf-8")
 _PRESENT = (STATIC / "present.css").read_text(encoding="utf-8")
 _LONG_COMMAND = 200
+_MOST_VALUES_SAID, _ROOM_IN_HEADER = 12, 172
 
 
 def presenting() -> bool:
@@ -40,8 +45,28 @@ def headline(title: str, sentence: str) -> None:
         show_headline(title, sentence)
 
 
+def name_game(game: Game | None) -> None:
+    """Before the headline of a page that is not on the run: the game of its battles, or none."""
+    current_session().stage.game = game and replace(game, course=Course(game.course.battle))
+
+
+def _game_line(game: Game) -> str:
+    values = f"values {', '.join(map(str, game.values))}"
+    if game.battlefields > _MOST_VALUES_SAID:
+        values = f"{game.battlefields} battlefields"
+    said = f"Game: {counted(game.units, 'unit')} on {values}."
+    if game.course.sentences:
+        said += f" <b>Other rules:</b> {' '.join(game.course.sentences)}"
+    elif current_tab().document.course.battle.sentences:
+        said += " This page uses the plain rules."
+    return f'<p class="game{" in-header" * (len(said) <= _ROOM_IN_HEADER)}">{said}</p>'
+
+
 def show_headline(title: str, sentence: str) -> None:
-    st.html(f'<h1 class="headline"><b>{escape(title)}</b> {escape(sentence)}</h1>')
+    """With the game and its rules, which go in the header's free middle if they fit there."""
+    game = current_session().stage.game
+    line = _game_line(game) if game else ""
+    st.html(f'<h1 class="headline"><b>{escape(title)}</b> {escape(sentence)}</h1>{line}')
 
 
 def title(text: str) -> None:

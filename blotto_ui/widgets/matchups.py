@@ -109,7 +109,9 @@ def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
 
     if presenting():
         listed = terms(game, own.strategy, other.strategy, slice(_MOST_PRESENTED_TERMS))
-        present_too(_battle(term, names) for term in listed)
+        cut = f" Only the first {len(listed)} of {count:,} pairs are shown." * (len(listed) < count)
+        battles = (_battle(term, names) for term in listed)
+        present_too((drawn, sentence + cut) for drawn, sentence in battles)
         present_too(summed(slice(n, n + TERMS_A_PAGE)) for n in range(0, len(listed), TERMS_A_PAGE))
         return
     showing, paging = st.columns(2, vertical_alignment="center")

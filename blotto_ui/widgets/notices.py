@@ -1,6 +1,7 @@
 """Intents, which are what widgets send, and the messages that they leave for the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec
 
@@ -46,6 +47,15 @@ def guarded_callback(callback: Callable[P, object], may_name: bool = False) -> C
 
 def show_error(error: BlottoError | str) -> None:
     st.error(escape_markdown(str(error)))
+
+
+@contextmanager
+def showing_refusal() -> Iterator[None]:
+    """A refusal ends this part of the page with its sentence, and the rest is still drawn."""
+    try:
+        yield
+    except BlottoError as error:
+        show_error(error)
 
 
 def show_notices(page: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from blotto_core.game import Game
 from blotto_ui.cookie import COOKIE
 from blotto_ui.figures.scene import Scene
 from blotto_ui.state.store import shared_store
@@ -37,6 +38,8 @@ class Presentation:
 
     title: str = ""
     sentence: str = ""
+    game: Game | None = None
+    """The game that the page says it is on."""
     scenes: list[Scene] = field(default_factory=list)
     move: Callable[[int], None] | None = None
     view: str = ""

@@ -39,7 +39,7 @@ def show_link(tab: Tab, workspace: Workspace) -> None:
         return
     names = (
         "It holds no student's name."
-        if tab.view.hide_names
+        if shared.document == workspace.document.anonymous()
         else "It holds the strategies' names. To leave those out, switch on Hide names."
     )
     about = ["Each reader gets their own copy.", names]

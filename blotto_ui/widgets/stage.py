@@ -15,6 +15,7 @@ from blotto_ui.state.tab import Tab
 from blotto_ui.streamlit_compat import Container, is_fragment_rerun
 from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting, show_headline
+from blotto_ui.widgets.notices import showing_refusal
 from blotto_ui.widgets.pictures import draw, picture_tools
 from blotto_ui.widgets.session import Presentation, Session, current_session
 from blotto_ui.widgets.stepping import step_buttons
@@ -68,13 +69,14 @@ def side_by_side(first: Panel, others: Mapping[str, Panel], name: str, tab: Tab)
         with (heading := on_stage()):
             look: dict[str, Any] = {"label_visibility": "collapsed", "width": 250}
             chosen = select("View", labels_of(panels), "presented-view", **look)
-        panels[chosen].draw(tab)
+        with showing_refusal():
+            panels[chosen].draw(tab)
         return heading
     left, right = st.columns([5, 6], gap="medium")
     with left:
         heading = st.container()
         first.draw(tab)
-    with right:
+    with right, showing_refusal():
         others[choice("View", labels_of(others), name)].draw(tab)
     return heading
 
@@ -118,7 +120,7 @@ def _through_scenes(tab: Tab, stage: Presentation, page: str) -> Callable[[int],
 @contextmanager
 def staged(session: Session, page: str) -> Iterator[None]:
     """Around a page."""
-    session.stage = stage = Presentation()
+    session.stage = stage = Presentation(game=session.tab.game)
     if not presenting():
         yield
         return

@@ -8,13 +8,12 @@ import streamlit as st
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import AmbiguousError, counted
-from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.text import decode, parse_values
 from blotto_core.game import Game
-from blotto_ui.state.commands import load_command
+from blotto_ui.state.commands import load_command, parse_run_command
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import Files as Files
-from blotto_ui.state.uploads import add_uploads, open_whole
+from blotto_ui.state.uploads import add_uploads, course_files, open_course, open_whole
 from blotto_ui.widgets.browser import files_picked, report_missing
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
 from blotto_ui.widgets.display import escape_markdown
@@ -28,6 +27,7 @@ def uploader(
     """A drop zone that hands its files to `take` once, and then empties itself.
 
     A saved workspace, or a command with its files, is opened instead, on whichever page.
+    So is a course file.
     """
     key = key_for(f"upload-{name}")
 
@@ -40,8 +40,11 @@ def uploader(
         report_missing(each for each in files_picked(key) if tuple(each) not in arrived)
         if opened := open_whole(current_tab(), files):
             notify(opened)
-        elif files:
-            take(files)
+            return
+        if courses := course_files(files):
+            notify(open_course(current_tab(), courses))
+        if others := [file for file in files if file not in courses]:
+            take(others)
 
     def receive_once() -> None:
         # Until the browser has drawn the empty uploader, it sends the old one's files again.
@@ -113,7 +116,7 @@ def strategy_uploader(tab: Tab) -> None:
             shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
             offer(f"Start a new game with the upload ({shape})", lambda: start(run))
 
-    uploader("Files: .in, zip, sheet or output", "strategies", take, many=True)
+    uploader("Files: .in, zip, sheet, output or course", "strategies", take, many=True)
 
 
 def command_input(tab: Tab) -> None:
@@ -124,7 +127,7 @@ def command_input(tab: Tab) -> None:
 
     def load() -> None:
         keep_text("command", "The command last pasted", typed := widget_value(key))
-        notify(load_command(tab, parse_typed_command(typed)), may_name=True)
+        notify(load_command(tab, *parse_run_command(typed)), may_name=True)
         if tab.view.hide_names:
             notify("Loaded the command.")
 

@@ -57,7 +57,22 @@ def open_what_was_asked(session: Session) -> str | None:
     return "lessons.py" if tab.document.lesson else "step_through.py"
 
 
-def header_controls(tab: Tab) -> None:
+def _has_names(tab: Tab, page: str) -> bool:
+    """Whether the page shows people's names, is about to, or puts them in a link or a file."""
+    document, roster = tab.document, tab.document.tournament
+    if page == "Room" or any(each.may_name for each in current_session().notices):
+        return True
+    if page == "Tournament":
+        is_generated = roster and roster.entries[0].is_sample
+        return not is_generated or tab.chosen("tournament-view", "") == "import"
+    if page in ("Save and export", "Lessons"):
+        return document.anonymous() != document
+    if page == "Equilibrium" and document.people:  # Dynamics can play the class.
+        return True
+    return page != "Start" and bool(document.own_entries or document.spare)
+
+
+def header_controls(tab: Tab, page: str) -> None:
     notices = current_session().notices
 
     def hide_names(is_on: bool) -> None:
@@ -76,7 +91,8 @@ def header_controls(tab: Tab) -> None:
             disabled=not tab.can_undo,
         )
         hidden, presenting = tab.view.hide_names, tab.view.presenting
-        st.toggle("Hide names", hidden, **controlled("hide-names", hidden, hide_names))
+        if hidden or _has_names(tab, page):
+            st.toggle("Hide names", hidden, **controlled("hide-names", hidden, hide_names))
         st.toggle(
             "Present",
             presenting,

@@ -10,6 +10,7 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry, Roster
 from tests import naive
+from tests.naive_rules import printed
 from tests.support import (
     GAME,
     HOSTILE_NAMES,
@@ -58,7 +59,7 @@ MAIN_PICTURES = {
     "play": "Units left|exploitability at least",
     "room": "Open a room",
     "save": "INDIVIDUAL 0",
-    "set_up": "probability",
+    "set_up": ">weight<",
     "step_through": r"type\W+heatmap",
     "tournament": "Try a generated class",
 }
@@ -77,6 +78,8 @@ def test_every_page_draws_every_kind_of_run(app, page, run):
     eventually(lambda: is_drawn() or not test.run())
     assert 'class="headline"' in page_text(test)
     assert "<img" not in page_text(test)
+    if page in ("set_up", "step_through", "matchups", "save", "play"):
+        assert f"Game: {RUNS[run].game.units:,} unit" in page_text(test)
 
 
 def named(traces, name):
@@ -196,7 +199,12 @@ def test_every_view_of_a_tournament(app, tab, run):
     ]:
         tab.choose("tournament-view", view)
         assert "<img" not in page_text(test.run())
-        assert not test.error or (run, view) == ("limits", "Units")
+        assert not test.error
+        if view in ("import", "archetypes"):
+            assert any(each.label.startswith("Back to the") for each in test.button)
+        else:
+            assert labelled(test.button_group, "View").value == view
+            assert re.search(rf"leads? {len(RUNS[run].entries)} entr", page_text(test))
 
 
 def test_a_bad_saved_file_leaves_the_work_alone(app, tab):
@@ -204,3 +212,26 @@ def test_a_bad_saved_file_leaves_the_work_alone(app, tab):
     test.file_uploader[0].set_value(("w.json", b'{"format": "blotto', "text/plain")).run()
     assert "damaged" in test.error[0].value
     assert tab.run == case_run("handout_1")
+
+
+def test_save_exports_the_final_population_until_another_is_chosen(app):
+    test = app("save", case_run("handout_2"), 1)
+    assert test.code[1].value == case_output("handout_2").strip()
+    labelled(test.selectbox, "Population").set_value(2).run()
+    assert test.code[0].value.endswith("e.in -o -d 1")
+    assert test.code[1].value == printed(naive_steps(case_run("handout_2"))[2], {}).strip()
+
+
+def test_hide_names_is_offered_where_there_are_names_or_it_is_on(app, tab):
+    def offered():
+        pages = ("start", "step_through", "save", "tournament")
+        return [p for p in pages if "Hide names" in [each.label for each in app(p).toggle]]
+
+    click(app("tournament"), "Try a generated")
+    assert offered() == []
+    tab.edit(lambda document: document.with_tournament(Roster(GAME, RUNS["hostile"].entries)))
+    assert offered() == ["save", "tournament"]
+    tab.edit(lambda document: document.with_run(case_run("handout_1")))
+    assert offered() == ["step_through", "save", "tournament"]
+    tab.set_view(hide_names=True)
+    assert offered()[0] == "start"

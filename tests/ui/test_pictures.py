@@ -50,6 +50,10 @@ def test_the_first_page_judges_only_a_whole_allocation(app):
     assert test.info[0].value == "A win for you, by 5.5 points to 4.5."
     labelled(test.number_input, "Harbour").set_value(1).run()
     assert (test.warning[0].value, "winner" in drawings(test)[0]) == ("Place 1 unit more.", False)
+    for typed, said in ((12, "That is 9 units too many."), (-1, "A battlefield cannot get fewer")):
+        labelled(test.number_input, "Mill").set_value(typed).run()
+        assert (test.warning[0].value.startswith(said), len(test.info)) == (True, 0)
+        assert not re.search("winner|✓", " ".join(drawings(test)[0]))
     labelled(test.number_input, "Mill").set_value(3).run()
     assert test.info[0].value == "A win for the Colonel, by 5.5 points to 4.5."
 
@@ -174,7 +178,17 @@ def test_a_score_that_ends_in_a_half_reads_the_same_everywhere(app, tab):
     test = app("tournament", choices={"rank-by": "by-points"})
     # 5.5, 6, 6.5 and 5.5 points: 5.875.
     assert "with 5.88 points" in page_text(test)
-    assert test.dataframe[0].value["mean_score"][0] == 5.88
+    assert test.dataframe[0].value.iloc[0].tolist() == [
+        1,
+        str(plays[0]),
+        5.88,
+        "4-0-0",
+        10,
+        0,
+        0,
+        0,
+    ]
+    assert '"label": "worth 4"' in test.dataframe[0].proto.columns
     test = app("tournament", choices={"tournament-view": "challenge"})
     mine = sum(naive.expected(GAME.values, {(4, 3, 2, 1): 1}, {p: 1}, "score") for p in plays) / 5
     assert labelled(test.metric, "Mean score").value == f"{float(mine):.2f} points"

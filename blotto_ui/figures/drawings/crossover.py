@@ -6,8 +6,9 @@ from itertools import accumulate
 from blotto_check.output.marks import Mark, Marked
 from blotto_core.course_ga.crossover import Birth, Source, trace_crossover
 from blotto_core.errors import BlottoError
-from blotto_core.game import Allocation
-from blotto_core.strategy import Strategy
+from blotto_core.game import Allocation, checked_allocation
+from blotto_core.rules import PUBLISHED, GaRules
+from blotto_core.strategy import Strategy, check_strategies
 from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas
 from blotto_ui.figures.style import shortened
 
@@ -19,8 +20,9 @@ _HEADING_WIDTHS = 46, 104, 76, 108
 _SIDES, _LINES = "ab", ("link first", "link second")
 
 
-def _weight(weight: float) -> str:
-    return f"{weight:.3f}".rstrip("0").rstrip(".") if 5e-4 <= weight < 1e9 else f"{weight:.3g}"
+def _weight(weight: float, decimals: int) -> str:
+    is_plain = 0.5 / 10**decimals <= weight < 1e9
+    return f"{weight:.{decimals}f}".rstrip("0").rstrip(".") if is_plain else f"{weight:.3g}"
 
 
 def _tag(source: Source) -> str:
@@ -69,13 +71,18 @@ class _BirthDrawing:
         self, birth: Birth, shown: int, marked: Sequence[Marked | None], with_deal: bool
     ) -> None:
         self.canvas, self.birth, self.marked = Canvas(), birth, marked
+        # Only a child's weight is printed, so only that is rounded to few decimals.
+        self.decimals = max(birth.rules.decimals, PUBLISHED.ga.decimals)
         self.revealed = set(birth.order[:shown])
         self.latest = birth.order[shown - 1] if 0 < shown <= len(birth.order) else None
         allocations = [*birth.parents[0].allocations, *birth.parents[1].allocations]
         self.digits = [len(str(max(counts))) for counts in zip(*allocations, strict=True)]
         self.origins = [birth.origins(child) for child in (0, 1)]
         self.your_rows = [
-            [f"{self.counts(row[0])} {_weight(row[1])}" for row, _ in (each.theirs if each else ())]
+            [
+                f"{self.counts(row[0])} {_weight(row[1], self.decimals)}"
+                for row, _ in (each.theirs if each else ())
+            ]
             for each in marked
         ]
         gap, everything = 50 if marked else 90, set(birth.order)
@@ -110,15 +117,16 @@ class _BirthDrawing:
         parent = self.birth.parents[source.parent]
         allocation, weight = parent[source.row]
         chance = f"{weight / parent.total_weight:.1%}"
-        return [_tag(source), self.counts(allocation), _weight(weight), chance]
+        return [_tag(source), self.counts(allocation), _weight(weight, self.decimals), chance]
 
     def child_cells(self, child: int, row: int, revealed: set[Source]) -> list[str]:
         origins = [each for each in self.origins[child][row] if each in revealed]
         strategy = self.birth.children[child]
         allocation, weight = strategy[row]
-        weights = "+".join(_weight(self.birth.weight(each)) for each in origins)
-        if len(origins) > 1:
-            weights += f"={_weight(weight)}"
+        weights = "+".join(_weight(self.birth.weight(each), self.decimals) for each in origins)
+        if len(origins) == len(self.origins[child][row]):
+            printed = _weight(weight, self.birth.rules.decimals)
+            weights = f"{weights}={printed}" if len(origins) > 1 else printed
         cells = [str(row), self.counts(allocation), weights]
         # A probability means nothing until the child is whole.
         if revealed >= set(self.birth.dealt[child]):
@@ -134,6 +142,9 @@ class _BirthDrawing:
         for row in range(len(self.birth.parents[side])):
             cells = self.parent_cells(Source(row, side))
             self.parents.row(self.canvas, self.y(side, row), cells, [side])
+        if self.birth.rules.crossover == "halves":
+            cut = self.y(side, len(self.birth.parents[side]) // 2) - ROW / 2
+            self.canvas.path(f"M0 {cut:.0f}H{self.parents.right:.0f}", "missing")
 
     def draw_deal(self, child: int) -> None:
         canvas, left, width = self.canvas, self.dealt_left, self.dealt_width
@@ -196,9 +207,13 @@ def birth_picture(
     return drawing.canvas.finished(*size, "The crossover, row by row", kind="birth")
 
 
-def whole_birth_picture(first: Strategy, second: Strategy, names: Sequence[str]) -> str:
+def whole_birth_picture(
+    first: Strategy, second: Strategy, names: Sequence[str], rules: GaRules = PUBLISHED.ga
+) -> str:
     """The finished crossover of two strategies."""
-    birth = trace_crossover(first, second)
+    check_strategies(first, second)
+    checked_allocation(second[0][0], first.battlefields, first.units)
+    birth = trace_crossover(first, second, rules=rules)
     if len(birth.order) > MOST_ROWS:
         raise BlottoError(
             f"these parents have {len(birth.order):,} rows, and at most {MOST_ROWS} can be drawn"

@@ -27,9 +27,11 @@ def strategies_picture(
     canvas = Canvas()
     columns = Columns(game, max(7, *map(len, labels.values())) * LETTER + 12, 700, least=56)
     tallest = max(max(strategies[owner][row][0]) for owner, row in shown)
-    y, right = columns.heading(canvas), columns.right + 220
+    decimals = game.course.ga.decimals
+    weights = columns.right + 90 + max(decimals - 3, 0) * LETTER
+    y, right = columns.heading(canvas), weights + 130
     canvas.text(0, y, "value", "muted")
-    canvas.text(columns.right + 90, y, "weight", "end muted")
+    canvas.text(weights, y, "weight", "end muted")
     canvas.text(right, y, "probability", "end muted")
     for place, (owner, row) in enumerate(shown):
         y += ROW
@@ -38,9 +40,8 @@ def strategies_picture(
             canvas.rule(0, right, y - ROW / 2 + 1)
             canvas.text(0, y, labels[owner], "muted" if row else "bold")
         columns.units(canvas, y, allocation, tallest)
-        canvas.text(
-            columns.right + 90, y, f"{weight:.3f}" if weight < 1e4 else f"{weight:.3g}", "end"
-        )
+        text = f"{weight:.{decimals}f}" if weight < 1e4 else f"{weight:.3g}"
+        canvas.text(weights, y, text, "end")
         canvas.text(right, y, f"{weight / strategies[owner].total_weight:.1%}", "end")
     count = sum(map(len, strategies))
     note = part_note("rows", range(count)[rows], count)
@@ -72,11 +73,11 @@ def sum_picture(
         for side, label, allocation, points in sides:
             y += ROW
             canvas.text(0, y, label)
-            for battlefield, (count, taker) in enumerate(
-                zip(allocation, battle.takers, strict=True)
+            for battlefield, (count, (taker, how)) in enumerate(
+                zip(allocation, battle.fields, strict=True)
             ):
                 kind = ("win" if side > 0 else "loss") if taker == side else "tile"
-                if taker != -side:
+                if taker == side or how == "split":
                     columns.cell(canvas, battlefield, y, kind)
                 look = f"bold on-{kind}" if taker == side else "muted"
                 canvas.text(columns.middle(battlefield), y, count, f"middle {look}")

@@ -1,4 +1,4 @@
-"""The room against an opponent, and two players against each other."""
+"""A visitor against an opponent, and two computer players against each other."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from blotto_core.tournament.match import Adaptive, Match, Player, Round, past_mo
 from blotto_ui.figures.charts.ratings import running_average
 from blotto_ui.figures.charts.units import spread_figure
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
-from blotto_ui.figures.style import clipped
+from blotto_ui.figures.style import shortened
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.tasks.solving import Duel, Respond, Solving
@@ -74,8 +74,10 @@ class ResolvedPlayers(NamedTuple):
     """What the equilibrium's solution says about the match, if it plays."""
 
 
-def resolve_players(both: TwoSidedGame, players: list[Player | Objective]) -> ResolvedPlayers:
-    """The last player is the opponent. Stops the page while an equilibrium is being found."""
+def resolve_players(
+    both: TwoSidedGame, players: list[Player | Objective]
+) -> ResolvedPlayers | None:
+    """The last player is the opponent. None until an equilibrium that plays has been found."""
     objective = next((each for each in players if isinstance(each, Objective)), None)
     if not objective:
         return ResolvedPlayers([each for each in players if not isinstance(each, Objective)], "")
@@ -90,7 +92,8 @@ def resolve_players(both: TwoSidedGame, players: list[Player | Objective]) -> Re
             picture(figure, "habits-so-far", 400, sentence)
 
     found = solved_equilibrium(both.game, objective, draw, both.opponent_units)
-    found = found or st.stop()
+    if not found:
+        return None
     sides = (found.strategy, found.opponent)[-len(players) :]
     near = f"The equilibrium is not exact: exploitability {describe_nearness(found)}."
     remarks = [] if found.exact else [near]
@@ -103,7 +106,7 @@ def resolve_players(both: TwoSidedGame, players: list[Player | Objective]) -> Re
 
 
 _MOST_BOXES = 12
-_HEIGHT, _ROUNDS_A_PAGE = 330, 8
+_HEIGHT, _ROUNDS_A_PAGE = 385, 8
 _OUTCOMES = {0: "the room loses", 0.5: "a draw", 1: "the room wins"}
 
 
@@ -115,13 +118,11 @@ def _typed_move(tab: Tab) -> Callable[[], str]:
         text = " ".join(map(str, opening))
         text_box(st.text_input, "Your units", name, "The next move on Play", text)
         return lambda: kept_text(name, text)
+    names = shortened(game.labels, 16 if game.battlefields <= 6 else 8)
     for battlefield, (value, count) in enumerate(zip(game.values, opening, strict=True)):
         # Unbounded, as a box that refuses a number goes on showing it while the old one is played.
-        label, width = (
-            escape_markdown(f"{clipped(game.labels[battlefield], 10)} ({value:,})"),
-            86 if game.battlefields > 5 else 140,
-        )
-        whole_number(label, f"{name}-{battlefield}", count, width=width)
+        label = escape_markdown(f"{names[battlefield]} ({value:,})")
+        whole_number(label, f"{name}-{battlefield}", count)
     return lambda: " ".join(
         str(tab.chosen(f"{name}-{n}", count)) for n, count in enumerate(opening)
     )
@@ -140,7 +141,7 @@ def _review(game: Game, match: Match) -> None:
             f"{format_allocation(response.allocation)} "
             f"({best}) would have won {won}, drawn {drawn} and lost {lost}."
         )
-        figure = spread_figure(game, [("the room", play)], {best: response.allocation})
+        figure = spread_figure(game, [("your moves", play)], {best: response.allocation})
         picture(figure, "review", _HEIGHT, sentence)
 
 
@@ -163,7 +164,7 @@ def _score(match: Match) -> None:
     picture(running_average(match.rounds, settled=False), "score", _HEIGHT, sentence)
 
 
-def room_match(
+def typed_match(
     tab: Tab, both: TwoSidedGame, option: PlayerOption, opponent: Player, seed: int, remark: str
 ) -> None:
     """Draw a match whose moves are typed in, a round at a time."""
@@ -187,7 +188,7 @@ def room_match(
             tab.choose("scene", None)
 
     match = stored()
-    with on_stage(vertical_alignment="bottom", gap="xsmall", key="move"):
+    with on_stage(vertical_alignment="bottom", gap="xsmall", key="move", wrap=False):
         move = _typed_move(tab)
         st.button(
             "Play the round",
@@ -212,23 +213,24 @@ def room_match(
         else:
             title(sentence)
         return
-    last, names = replace(match.rounds[-1].battle, game=game), ("the room", option.name)
-    latest, beside = st.columns([3, 2], gap="medium")
-    with latest:
-        sentence = (
-            f"Round {len(match.rounds)}: {_OUTCOMES[float(last.result)]}. The "
-            f"opponent has chosen its next move. {remark}"
-        )
-        picture(battle_picture(last, names), "battle", _HEIGHT + 50, sentence.strip())
+    last, names = replace(match.rounds[-1].battle, game=game), ("you", option.name)
+    outcome = f"{_OUTCOMES[float(last.result)]}. {battle_sentence(last, names)}"
+    sentence = f"Round {len(match.rounds)}: {outcome} {remark}".strip()
     panels = {
+        "battle": Panel(
+            "Battle",
+            lambda: picture(battle_picture(last, names), "battle", _HEIGHT, sentence, caption=""),
+        ),
         "score": Panel("Score", lambda: _score(match)),
         "rounds": Panel("Rounds", lambda: _rounds(match, names)),
         "review": Panel("Review", lambda: _review(game, match)),
     }
-    with beside:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            shown = panels_on_show("View", panels, "match-view")
-            st.button("New match", on_click=guarded_callback(follow_with), args=(match.next_match,))
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        shown = panels_on_show("View", panels, "match-view")
+        st.button("New match", on_click=guarded_callback(follow_with), args=(match.next_match,))
+        title(sentence)
+    with place:
         for panel in shown:
             panel.draw()
 

@@ -86,7 +86,7 @@ def _editor(tab: Tab, target: EntryAtPosition | None, key: str) -> None:
             st.rerun()
 
 
-_CARDS_A_PAGE = 6
+_CARDS_A_PAGE, _ROWS_A_CARD = 6, 5
 _MOST_BATTLEFIELDS_IN_HALF = 10
 
 
@@ -115,16 +115,17 @@ def _card(tab: Tab, position: int) -> None:
         if st.button("Edit", key=f"Edit-{position}", type="tertiary"):
             open_editor(tab, target)
         _change_button(tab, "Remove", position, lambda document: document.replacing(target))
-    st.html(strategy_table(tab.game, target.entry.strategy))
+    st.html(strategy_table(tab.game, target.entry.strategy, _ROWS_A_CARD))
 
 
 def strategy_cards(tab: Tab) -> None:
     count = len(tab.run.entries)
     positions = range(count)[page_of(count, _CARDS_A_PAGE, "cards")]
     across = 2 if tab.game.battlefields <= _MOST_BATTLEFIELDS_IN_HALF else 1
+    cards = st.container(key="cards")
     for start in range(0, len(positions), across):
-        for column, position in zip(st.columns(across), positions[start:], strict=False):
-            with column.container(border=True, gap="xxsmall"):
+        for column, position in zip(cards.columns(across), positions[start:], strict=False):
+            with column.container(border=True, gap="xxsmall", key=f"card-{position}"):
                 _card(tab, position)
 
 

@@ -20,7 +20,7 @@ from blotto_ui.tasks.solving import RateByNash, Respond
 from blotto_ui.widgets.controls import select, text_box
 from blotto_ui.widgets.display import title
 from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
-from blotto_ui.widgets.notices import show_error
+from blotto_ui.widgets.notices import show_error, showing_refusal
 from blotto_ui.widgets.pictures import picture, present_too
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_tab
@@ -36,10 +36,16 @@ def _units(ranking: Ranking) -> None:
     place, shown = st.container(), [("the class", ranking.crowd)]
     objective = Objective.SCORE if ranking.by_score else Objective.WIN
     sentence = SPREAD_SENTENCE
-    if found := solved_equilibrium(game, objective):
-        name = f"equilibrium ({objective})" if found.exact else found.kind
-        shown.append((name, found.strategy))
-        sentence += f" {nearness(found)}"
+    with showing_refusal():
+        if ranking.by_score and not game.has_constant_total:
+            raise BlottoError(
+                "under these rules the two scores need not add up to the total, so score has no "
+                "equilibrium to compare with; rank by wins to see one"
+            )
+        if found := solved_equilibrium(game, objective):
+            name = f"equilibrium ({objective})" if found.exact else found.kind
+            shown.append((name, found.strategy))
+            sentence += f" {nearness(found)}"
     label = "the class's best" if len(winner.strategy) == 1 else "the best's likeliest row"
     likeliest = max(winner.strategy, key=lambda row: row[1])[0]
     with place:
@@ -97,7 +103,7 @@ def _challenge(ranking: Ranking) -> None:
         except BlottoError as error:
             with on_stage():
                 show_error(error)
-    with best:
+    with best, showing_refusal():
         objective = Objective.SCORE if ranking.by_score else Objective.WIN
         if response := result_of(Respond(game.unnamed, ranking.crowd, objective)):
             kind = (

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from blotto_core.course_ga.history import History, Step
 from blotto_core.errors import counted
-from blotto_core.formats.exports import HEADINGS, format_csv, leaderboard_rows
+from blotto_core.formats.exports import HEADINGS, format_csv, format_play, leaderboard_rows
 from blotto_core.roster import Roster
 from blotto_core.strategy import Strategy, any_mixed, mixture
 from blotto_core.tournament.standings import Standings, round_robin
@@ -83,7 +84,40 @@ def ranking_of(cache: Cache, roster: Roster, by_score: bool) -> Ranking:
 
 
 _HEIGHT, _ROW_HEIGHT = 450, 35
+_MOST_NAMED_COLUMNS = 5
 LEADERS = 10
+
+
+def _columns(ranking: Ranking, found: list[tuple[int, int]]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table of these entries and their ranks, and how its columns look."""
+    game, config = ranking.roster.game, st.column_config
+    plays = [ranking.roster.entries[entry].strategy for entry, _ in found]
+    cells: dict[str, Any] = {
+        "rank": [rank for _, rank in found],
+        "name": [ranking.names[entry] for entry, _ in found],
+        # Rounded as in every sentence, as the browser would take a half the other way.
+        "result": [float(ranking.result(entry).split()[0].rstrip("%")) for entry, _ in found],
+        "record": [ranking.standings.record(entry) for entry, _ in found],
+    }
+    measure, style = ("points", "%.2f") if ranking.by_score else ("win rate", "%.1f%%")
+    columns = {
+        "rank": config.NumberColumn("#", width=40),
+        "name": config.TextColumn(width=150),
+        "result": config.NumberColumn(measure, format=style, width=68),
+        "record": config.TextColumn("W-L-T", width=76, help="wins, losses and ties"),
+    }
+    for n, (label, value) in enumerate(zip(game.labels, game.values, strict=True)):
+        units = [each[0][0][n] if len(each) == 1 else None for each in plays]
+        cells[f"#{n + 1}"] = pd.array(units, "Int64")
+        is_roomy = game.battlefields <= _MOST_NAMED_COLUMNS
+        heading = f"{label} ({value})" if game.names else f"worth {value}"
+        width = None if is_roomy else 20 + 9 * len(str(max(game.units - 1, value)))
+        columns[f"#{n + 1}"] = config.NumberColumn(
+            heading if is_roomy else str(value), width=width, alignment="left"
+        )
+    if ranking.has_mixtures:
+        cells["mixture"] = [format_play(each) if len(each) > 1 else "" for each in plays]
+    return pd.DataFrame(cells), columns
 
 
 def _table(ranking: Ranking) -> None:
@@ -100,30 +134,18 @@ def _table(ranking: Ranking) -> None:
             **controlled_by_view(search, query),
         )
         download("CSV", lambda: format_csv([HEADINGS, *ranking.rows]), "leaderboard.csv")
-    found = [row for row in ranking.rows if query.casefold() in f"{row[1]}\n{row[2]}".casefold()]
-    columns = {
-        "rank": st.column_config.NumberColumn("#", width=45),
-        "name": st.column_config.TextColumn(width=200),
-        "allocation": st.column_config.TextColumn(width=250),
-        **{
-            each: st.column_config.NumberColumn(each[0].upper(), width=44, help=each)
-            for each in HEADINGS[3:6]
-        },
-        "win_rate": st.column_config.NumberColumn("win rate", format="%.1f%%", width=75),
-        "mean_score": st.column_config.NumberColumn("points", format="%.2f", width=62),
-    }
-    table = pd.DataFrame(found, columns=HEADINGS)
-    # An ordinary space is too narrow to tell the counts apart from the back row.
-    table["allocation"] = [str(row[2]).replace(" ", "\u2002") for row in found]
-    # Rounded here, as the browser would take a half the other way from every sentence.
-    table["win_rate"] = [float(f"{100 * rate:.1f}") for rate in table["win_rate"]]
-    table["mean_score"] = [float(f"{score:.2f}") for score in table["mean_score"]]
-    height = min(_HEIGHT - (70 if ranking.has_mixtures else 30), _ROW_HEIGHT * (len(table) + 1) + 3)
-    st.dataframe(table, hide_index=True, height=height, column_config=columns)
-    if ranking.has_mixtures:
-        st.caption(
-            "For an entry with several rows, W counts the opponents that it beats on average."
-        )
+    found = [
+        (entry, rank)
+        for (rank, entry), row in zip(ranking.ranked, ranking.rows, strict=True)
+        if query.casefold() in f"{row[1]}\n{row[2]}".casefold()
+    ]
+    table, columns = _columns(ranking, found)
+    height = min(_HEIGHT - 30, _ROW_HEIGHT * (len(table) + 1) + 3)
+    st.dataframe(table, hide_index=True, height=height, column_config=columns, placeholder="")
+    mixed = " A mixed entry counts a win against each opponent that it beats on average."
+    st.caption(
+        "Each entry's units stand under the battlefields' values." + mixed * ranking.has_mixtures
+    )
 
 
 def leaderboard(ranking: Ranking) -> None:

@@ -122,7 +122,7 @@ def _exploitability(tab: Tab) -> None:
 VIEWS = {
     "matchups": Panel("Matchups", _expected_wins),
     "strategies": Panel("Strategies", _strategies),
-    "fitness": Panel("Fitness", _fitness),
+    "fitness": Panel("Win rates", _fitness),
     "variety": Panel("Variety", _variety),
     "family": Panel("Family", _family),
     "exploitability": Panel("Exploitability", _exploitability),
