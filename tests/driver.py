@@ -214,7 +214,7 @@ def start_game(page, values, units):
 
 
 def upload(page, *paths):
-    page.locator("input[type=file]").first.set_input_files(paths)
+    page.locator("input[type=file]").first.set_input_files(list(paths))
 
 
 def downloaded(page, label):

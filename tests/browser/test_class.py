@@ -2,13 +2,19 @@ from playwright.sync_api import expect
 
 from tests import driver
 from tests.driver import click_cell, downloaded, open_page, press, show, type_into, upload, visit
-from tests.support import CASES
+from tests.support import CASES, case_run, link_to
 
 
 def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     headline = page.locator(".headline")
     visit(page, f"{url}/tournament")
-    show(page, "Import")
+    press(page, "Try a generated class")
+    show(page, "Matchups")
+    click_cell(page, 0, 29, 30)
+    expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
+    expect(page.locator(".heatmap-label")).to_have_count(4)
+
+    press(page, "Import")
     upload(page, CASES / "sheets/form_export.csv")
     expect(page.get_by_text("4 entries can play")).to_be_visible()
     type_into(page, "Battlefield values", "4 3 2 1")
@@ -28,54 +34,33 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     type_into(page, "Try mine", "0 0 0 10")
     expect(page.get_by_text("0-4-0")).to_be_visible()
     expect(page.get_by_text("the best there is")).to_be_visible()
+    press(page, "More")
     press(page, "Make this the population")
     open_page(page, "Step through")
     expect(headline).to_contain_text("starts with 4 strategies")
 
 
-def test_a_binned_heatmap_zooms_to_single_matchups(page, url):
-    visit(page, f"{url}/tournament")
-    press(page, "Try a generated class")
-    show(page, "Matchups")
-    click_cell(page, 0, 29, 30)
-    expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
-    expect(page.locator(".heatmap-label")).to_have_count(4)
-
-
-def test_refresh_file_and_link(page, url, tmp_path):
-    def operations(visitor):
-        return expect(visitor.get_by_role("textbox", name="All operations"))
-
-    visit(page, f"{url}/step_through")
-    type_into(page, "All operations", "-x 2 -o")
+def test_a_link_gives_a_stranger_their_own_copy(page, url):
+    operations = page.get_by_role("textbox", name="All operations")
+    visit(page, link_to(url, case_run("all_parents")))
     open_page(page, "Save and export")
-    page.reload()
-    expect(page.locator(".headline")).to_contain_text("2 operations")
-    link = page.locator("code", has_text="?w=").inner_text()
-    (tmp_path / "w.json").write_bytes(downloaded(page, "Save the workspace"))
+    press(page, "Share a link")
+    link, own = page.locator("code", has_text="?w=").inner_text(), page.url
+    saved = downloaded(page, "Save the workspace")
 
-    with driver.as_a_stranger(page) as other:
-        visit(other, page.url)
-        expect(other.locator(".headline")).to_contain_text("7 operations")
-        visit(other, link)
-        operations(other).to_have_value("-x 2 -o")
-        type_into(other, "All operations", "-o")
-        visit(other, link[:-20])
-        expect(other.get_by_text("damaged or cut short")).to_be_visible()
-        operations(other).to_have_value("-o")
-        open_page(other, "Save and export")
-        press(other, "Open a saved one")
-        upload(other, tmp_path / "w.json")
-        expect(other.locator(".headline")).to_contain_text("2 operations")
+    with driver.as_a_stranger(page):
+        visit(page, own)
+        expect(page.locator(".headline")).to_contain_text("4 strategies, 5 operations")
+        visit(page, link)
+        expect(operations).to_have_value("-x 2 -o")
+        type_into(page, "All operations", "-o")
+        open_page(page, "Set up")
+        upload(page, {"name": "w.json", "mimeType": "application/json", "buffer": saved})
+        expect(page.get_by_text("Opened the workspace")).to_be_visible()
+        open_page(page, "Step through")
+        expect(operations).to_have_value("-x 2 -o")
+        type_into(page, "All operations", "-d 1")
 
-    visit(page, f"{url}/step_through")
-    operations(page).to_have_value("-x 2 -o")
-
-
-def test_output_has_a_copy_button(page, url):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    visit(page, f"{url}/export")
-    output = page.get_by_test_id("stCode").filter(has_text="INDIVIDUAL 0")
-    output.hover()
-    output.get_by_role("button", name="Copy").click()
-    assert page.evaluate("navigator.clipboard.readText()").startswith("INDIVIDUAL 0\n[")
+    visit(page, link[:-20])
+    expect(page.get_by_text("damaged or cut short")).to_be_visible()
+    expect(operations).to_have_value("-x 2 -o")

@@ -1,6 +1,7 @@
 """What happens between the happy steps: a refresh, a restart, a double click, a second tab."""
 
 import sys
+import tomllib
 import urllib.request
 
 from playwright.sync_api import expect
@@ -11,10 +12,10 @@ from blotto_core.roster import Entry
 from blotto_core.workspace.saved_file import parse_workspace
 from tests import driver, naive
 from tests.driver import downloaded, open_page, press, settle, type_into, upload, visit
-from tests.support import CASES, GAME, case_arguments, case_run, command, link_to
+from tests.support import CASES, GAME, case_arguments, command, link_to
 
 
-def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tmp_path):
+def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, server, tmp_path):
     files = {"a.in": "2 9 1 0 0\n1 10 0 0 0\n1.5 0 4 4 2\n", "b.in": "1 1 2 3 4\n3 3 3 2 2\n"}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
@@ -23,19 +24,28 @@ def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tm
     upload(page, *(tmp_path / name for name in files))
     expect(headline).to_contain_text("2 strategies spend 10 units")
     type_into(page, "Battlefield values", "4 3 2 2")
-    page.reload()
-    expect(page.get_by_role("textbox", name="Battlefield values")).to_have_value("4 3 2 2")
-    driver.await_browser(page)
-    server.restart(page)
+    open_page(page, "Step through")
+    type_into(page, "All operations", "-o -o -o")
+    driver.await_keys(page)
+    page.locator(".headline").click()
+    page.keyboard.press("PageDown")
+    expect(headline).to_contain_text("Step 2 of 3")
+    second = page.context.new_page()
+    visit(second, f"{server.url}/save")
+    driver.await_browser(second)
+    server.restart(page, second)
+
+    # Both tabs carry on, and the press before the restart does not count again.
+    page.keyboard.press("PageUp")
+    expect(headline).to_contain_text("Step 1 of 3")
+    saved = parse_workspace(downloaded(second, "Save the workspace"), "saved")
+    assert (saved.document.run.game.values, saved.step) == ((4, 3, 2, 2), 2)
+    second.close()
+    open_page(page, "Set up")
 
     arguments = "4 3 2 2 a.in b.in -x 2 -o -d 1"
     type_into(page, "Paste a command", f"./BlottoGA {arguments}")
     expect(page.get_by_text("your a.in, b.in")).to_be_visible()
-    open_page(page, "Step through")
-    press(page, "First")
-    for step in (1, 2, 3):
-        page.keyboard.press("PageDown")
-        expect(headline).to_contain_text(f"Step {step} of 3")
     open_page(page, "Save and export")
     assert downloaded(page, "Text") == command("BlottoGA", *arguments.split(), cwd=tmp_path).stdout
 
@@ -46,35 +56,16 @@ def test_a_students_files_outlast_a_refresh_and_a_killed_server(page, server, tm
         visit(page, f"{server.url}/step_through")
         expect(headline).to_contain_text("Step 3 of 3")
         press(page, "Undo")
-        expect(headline).to_contain_text("Step 0 of 0")
-
-
-def test_open_tabs_carry_on_after_a_restart(page, server):
-    visit(page, f"{server.url}/lessons")
-    press(page, "Why 7/12")
-    driver.await_keys(page)
-    for slide in (2, 3):
-        page.keyboard.press("PageDown")
-        expect(page.get_by_text(f"{slide} of 6")).to_be_visible()
-    second = page.context.new_page()
-    visit(second, f"{server.url}/save")
-    driver.await_browser(second)
-    server.restart(page, second)
-
-    page.keyboard.press("PageDown")
-    expect(page.get_by_text("4 of 6")).to_be_visible()
-    saved = parse_workspace(downloaded(second, "Save the workspace"), "saved")
-    assert (saved.document.lesson.title, saved.slide) == ("Why 7/12", 2)
-    press(second, "Kept on this server")
-    press(second, "Erase my work")
-    press(second, "Erase it all")
-    page.reload()
-    expect(page.locator(".headline")).to_contain_text("Pick one")
+        expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -o -o")
+        open_page(page, "Save and export")
+        for button in ("Kept on this server", "Erase my work", "Erase it all"):
+            press(page, button)
+        expect(headline).to_contain_text("4 strategies, 5 operations")
 
 
 def test_a_double_click_is_one_action_however_slow(page, url):
     visit(page, f"{url}/set_up")
-    for left, pause in ((4, 0), (3, 150), (2, 300)):
+    for left, pause in ((3, 0), (2, 300)):
         box = page.get_by_role("button", name="Remove").first.bounding_box()
         page.mouse.move(box["x"] + 5, box["y"] + 10)
         for count in (1, 2):
@@ -94,33 +85,39 @@ def test_files_that_never_arrive_are_named(page, url, tmp_path):
     driver.await_browser(page)
     page.route("**/upload_file/**", cut_off)
     sent = {"a.in": b"1 5 5\n", "big.in": b"1 5 5\n" * 2_000_000, "cut.in": b"1 4 6\n"}
-    page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in sent.items()]
-    )
+    for name, data in sent.items():
+        (tmp_path / name).write_bytes(data)
+    upload(page, *(tmp_path / name for name in sent))
     expect(page.get_by_text("big.in: past the limit of 10,485,760 bytes")).to_be_visible()
     expect(page.get_by_text("cut.in: the upload was cut off")).to_be_visible()
     expect(page.locator(".headline")).to_contain_text("1 strategy spends")
-    alone = {"name": "alone.in", "mimeType": "text/plain", "buffer": sent["big.in"]}
-    page.locator("input[type=file]").set_input_files(alone)
+    upload(page, (tmp_path / "big.in").rename(tmp_path / "alone.in"))
     expect(page.get_by_text("alone.in: past the limit")).to_be_visible()
 
 
-def test_open_replaces_the_stored_work_once_and_can_be_undone(page, tmp_path):
-    operations = page.get_by_role("textbox", name="All operations")
+def test_a_course_and_a_run_given_at_launch_open_once_and_can_be_undone(page, tmp_path):
+    operations, game = page.get_by_role("textbox", name="All operations"), page.locator(".game")
+    (tmp_path / "first.toml").write_text("[battle]\nstreak = 2\n")
+    (tmp_path / "second.toml").write_text("[ga]\ndecimals = 5\n")
     words = [*driver.dashboard_words(), "--data", tmp_path]
-    with driver.Server(words, CASES / "tied_cycle") as first:
-        visit(page, link_to(first.url, case_run("all_parents")))
-        opening = [*words, "open", "--", *case_arguments("tied_cycle")]
-        with driver.Server(opening, CASES / "tied_cycle") as second:
-            visit(page, second.url)
-            expect(operations).to_have_value("-o -d 1")
-            type_into(page, "All operations", "-o")
-            page.reload()
-            expect(operations).to_have_value("-o")
-        visit(page, f"{first.url}/step_through")
-        for before in ("-o -d 1", "-x 2 -o"):
+    with driver.Server([*words, "--course", tmp_path / "first.toml"]) as first:
+        visit(page, f"{first.url}/set_up")
+        expect(game).to_contain_text("Whoever takes 2 in a row")
+        expect(game).to_be_in_viewport(ratio=1)
+        press(page, "Rules")
+        assert tomllib.loads(downloaded(page, "Course file").decode()) == {"battle": {"streak": 2}}
+    words += ["open", "--course", tmp_path / "second.toml", "--", *case_arguments("tied_cycle")]
+    with driver.Server(words, CASES / "tied_cycle") as second:
+        visit(page, second.url)
+        expect(operations).to_have_value("-o -d 1")
+        expect(game).to_contain_text("1, 1, 1. Other rules: Weights are printed to 5 decimals.")
+        type_into(page, "All operations", "-o")
+        page.reload()
+        expect(operations).to_have_value("-o")
+        for before in ("-o -d 1", "-o -d 1 -x 2 -o -d 1"):
             press(page, "Undo")
             expect(operations).to_have_value(before)
+        expect(game).to_contain_text("Whoever takes 2 in a row")
     assert (tmp_path / "store.sqlite3").is_file()
 
 

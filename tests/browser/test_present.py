@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from blotto_ui.samples import generated_class
-from tests.driver import await_browser, open_page, press, settle, show, visit
+from tests.driver import await_browser, choose, open_page, press, settle, show, visit
 from tests.support import case_run, link_to
 
 MEASURE = """() => {
@@ -68,9 +68,17 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     assert "Lower is safer" in clicked(page)
 
 
-def test_a_mismatch_on_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
-    visit(page, f"{url}/check")
+def test_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
+    visit(page, link_to(f"{url}/play", case_run("handout_2").as_sample(), 1))
+    choose(page, "Opponent", "the chaser")
     page.get_by_text("Present", exact=True).click()
+    press(page, "Play the round")
+    assert "Round 1" in presented(page)
+    labels = page.locator(".st-key-move label")
+    expect(labels).to_have_text([f"#{n} ({11 - n})" for n in range(1, 11)])
+    for each in (labels.last, page.get_by_text("Units left"), page.locator(".game")):
+        expect(each).to_be_in_viewport(ratio=1)
+    open_page(page, "Check")
     assert "the first birth that differs" in presented(page)
     expect(page.locator(".st-key-screen svg.birth rect.fault")).to_have_count(2)
     open_page(page, "Lessons")
@@ -111,12 +119,12 @@ def test_from_the_first_page_to_a_run_by_keyboard(page, url):
     expect(page.get_by_text("Place 1 unit more.")).to_be_visible()
     tab_to("Step through a run")
     page.keyboard.press("Enter")
-    expect(page.locator(".headline")).to_contain_text("Step 1 of 7")
+    expect(page.locator(".headline")).to_contain_text("Step 1 of 5")
     settle(page)
     for _ in range(2):
         page.keyboard.press("PageDown")
-    expect(page.locator(".headline")).to_contain_text("Step 3 of 7")
+    expect(page.locator(".headline")).to_contain_text("Step 3 of 5")
     settle(page)
     tab_to("See the first crossover")
     page.keyboard.press("Enter")
-    expect(page.locator("svg.birth")).to_contain_text("Parent A: b")
+    expect(page.locator("svg.birth")).to_contain_text("Parent A: no_castle")
