@@ -36,14 +36,16 @@ def rows() -> Iterator[Row]:
         bare = time.perf_counter() - began + bare_runs(one / "BlottoGA", one)
         words = [script("blotto-lab"), "grade", "--jobs", 2, "--out", "out", "class"]
         cost = run_once(words, folder)
-        with (folder / "out" / "grades.csv").open(newline="") as file:
+        with (folder / "out" / "grades.csv").open(newline="", encoding="utf-8-sig") as file:
             totals = [row["total"] for row in csv.DictReader(file)]
-        with_valgrind = "Valgrind finds" in (folder / "out/feedback/student_000.html").read_text()
+        with_valgrind = (
+            "Valgrind found no" in (folder / "out/feedback/student_000.html").read_text()
+        )
     right = totals[::5]
     yield Row(
         f"grade, {STUDENTS} students on two cores",
         f"{cost.seconds:.0f} s; {right.count('100')} of {len(right)} right programs get 100",
         f"one build and its runs alone: {bare:.2g} s, so {bare * STUDENTS / 2:.0f} s",
-        "600 s for 100",
-        cost.seconds < 6 * STUDENTS and set(right) == {"100"} and with_valgrind,
+        "180 s for 100",
+        cost.seconds < 1.8 * STUDENTS and set(right) == {"100"} and with_valgrind,
     )

@@ -4,10 +4,12 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from blotto_check.grading.reports import gradescope_results, gradescope_zero
+from blotto_check.grading.record import GradeRecord
+from blotto_check.grading.reports import GRADESCOPE_SECONDS, gradescope_results
 from blotto_check.output.check import check_output
 from blotto_check.program.assignments import Assignment, assignment_named
 from blotto_check.program.failure_folder import failure_files, leave_failures
@@ -57,7 +59,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def _tester(options: argparse.Namespace, assignment: Assignment) -> Iterator[ProgramTester]:
     with unwinding_on_sigterm(), running() as runner, progress_line("starting") as on_stage:
-        yield ProgramTester(runner, options.program, assignment, options.timeout, on_stage=on_stage)
+        budget = GRADESCOPE_SECONDS if options.gradescope else inf
+        yield ProgramTester(runner, options.program, assignment, options.timeout, budget, on_stage)
 
 
 def _check_output(options: argparse.Namespace) -> _Checked:
@@ -98,10 +101,11 @@ def _check_program(options: argparse.Namespace) -> _Checked:
     except CannotRun as error:
         if options.gradescope:
             reason = f"There is no program to check. Did it build? ({error})"
-            options.gradescope.write_bytes(gradescope_zero(reason).encode())
+            record = GradeRecord("", "", "", build_failure=reason)
+            options.gradescope.write_bytes(gradescope_results(record, points))
         raise
     if options.gradescope:
-        options.gradescope.write_bytes(gradescope_results(report, points).encode())
+        options.gradescope.write_bytes(gradescope_results(GradeRecord("", "", "", report), points))
     keys: dict[str, Any] = {"runs": tester.runs}
     lines = [f"We ran your program {counted(tester.runs, 'time')}."]
     if folder := _save_failures(report):

@@ -3,24 +3,48 @@
 import argparse
 import contextlib
 import os
+import re
 import statistics
 import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from blotto_check.grading.batch import Batch, GradingOptions, claim_folder
-from blotto_check.grading.reports import Grade, grades_of, write_reports
-from blotto_check.grading.submissions import find_submissions
-from blotto_check.program.assignments import assignment_named
+from blotto_check.grading.batch import RECORDS, Batch, claim_folder
+from blotto_check.grading.downloads import find_submissions
+from blotto_check.grading.marking import GradingOptions, grade
+from blotto_check.grading.points import Points, plain_name
+from blotto_check.grading.reports import (
+    GRADESCOPE_SECONDS,
+    LAST_COLUMNS,
+    Grade,
+    grades_of,
+    gradescope_results,
+    write_reports,
+)
+from blotto_check.grading.sheets import Adjustment, Gradebook, parse_adjustments, parse_gradebook
+from blotto_check.grading.submissions import Submission
+from blotto_check.program.assignments import Assignment, assignment_named
 from blotto_check.program.tester import unwinding_on_sigterm
 from blotto_check.report.model import PartStatus
+from blotto_check.report.outline import printable
 from blotto_cli.check_options import add_check_options, chosen_points
 from blotto_cli.console import DONE, progress_line, warn
 from blotto_core.errors import BlottoError, counted, quoted
+from blotto_core.formats.exports import write_atomically
+from blotto_core.formats.text import read_file
 
 _RIGHTS = (
     "This builds and runs the students' code with your rights. That code can read, change and send "
     "anything that you can. docs/grading.md shows how to do it in a container."
 )
+_DEFAULT_SEED = (
+    "The default seed uses the inputs that students have seen in their own checks. For other "
+    "inputs, give --seed with a number that they do not know."
+)
+_EXTRA_TEST = re.compile(r"([A-Za-z][\w-]*)=(.*\S.*)", re.DOTALL)
+_EXTRA_POINTS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +53,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "submissions",
         metavar="SUBMISSIONS",
         type=Path,
-        help="a folder or zip, holding a folder or zip for each student",
+        help="a course site's download, or a folder or zip that holds one for each student",
+    )
+    target = parser.add_mutually_exclusive_group(required=True)
+    target.add_argument("--out", metavar="DIR", type=Path, help="the folder for the results")
+    target.add_argument(
+        "--gradescope",
+        metavar="FILE",
+        type=Path,
+        help="grade SUBMISSIONS as one student's work, and write Gradescope's results to this file",
     )
     parser.add_argument(
-        "--out", metavar="DIR", type=Path, required=True, help="the folder for the results"
+        "--provide", metavar="DIR", type=Path, help="files to add to each submission, or to replace"
+    )
+    parser.add_argument(
+        "--extra-test",
+        metavar="NAME=COMMAND",
+        action="append",
+        default=[],
+        help="add a part that passes if the command exits with 0 in the built folder; repeatable",
+    )
+    parser.add_argument(
+        "--gradebook", metavar="FILE", type=Path, help="a CSV file from Canvas or Moodle to fill in"
+    )
+    parser.add_argument("--column", metavar="TITLE", help="the gradebook's column to fill in")
+    parser.add_argument(
+        "--adjustments",
+        metavar="FILE",
+        type=Path,
+        help="a CSV file with a student, points to add and a reason on each line",
     )
     parser.add_argument(
         "--build",
@@ -71,49 +120,159 @@ def _grade_the_rest(batch: Batch, jobs: int) -> None:
         raise
 
 
+def _extra_tests(options: argparse.Namespace, assignment: Assignment) -> dict[str, str]:
+    tests: dict[str, str] = {}
+    for text in options.extra_test:
+        if not (found := _EXTRA_TEST.fullmatch(text)):
+            raise BlottoError(
+                f"--extra-test {quoted(text)}; expected NAME=COMMAND, as in unit=./Unit"
+            )
+        taken = ["student", "total", *assignment.points, *LAST_COLUMNS, *tests]
+        if plain_name(found[1]) in map(plain_name, taken):
+            raise BlottoError(
+                f"--extra-test: {found[1]} already names a column. Choose another name"
+            )
+        tests[found[1]] = found[2]
+    return tests
+
+
+def _adjustments(
+    given: Path | None, out: Path, submissions: list[Submission]
+) -> dict[str, list[Adjustment]]:
+    """Those in the file that was given now or, without one, the last time."""
+    memo = out / RECORDS / "adjustments"
+    path = given or (Path(os.fsdecode(memo.read_bytes())) if memo.exists() else None)
+    if not path:
+        return {}
+    if not given:
+        warn(f"Using the adjustments in {path}, as before. --adjustments names another file.")
+    adjustments = parse_adjustments(read_file(path), str(path), submissions)
+    write_atomically(memo, os.fsencode(path.absolute()))
+    return adjustments
+
+
+def _gradebook(options: argparse.Namespace, submissions: list[Submission]) -> Gradebook | None:
+    path, written = options.gradebook, options.out / "gradebook.csv"
+    if not path:
+        if written.exists():
+            warn(f"{written} is from an earlier run. Give --gradebook to bring it up to date.")
+        return None
+    if path.resolve() == written.resolve():
+        raise BlottoError(f"{path} would be overwritten. Move it out of the folder for the results")
+    book = parse_gradebook(read_file(path), str(path), options.column)
+    if not book.students.keys() & {each.id for each in submissions}:
+        raise BlottoError(
+            f"{path}: it has none of the submissions' ids, such as {quoted(submissions[0].id)}. "
+            "Export the gradebook and the submissions from the same assignment"
+        )
+    return book
+
+
+def _print_list(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        print(f"{heading} ({len(lines)}):", *(f"  {printable(line)}" for line in lines), sep="\n")
+
+
+def _write_gradebook(book: Gradebook, grades: list[Grade], path: Path) -> None:
+    # Two submissions under one id cannot both be right.
+    counts = Counter(grade.submission.id for grade in grades)
+    sure = (grade for grade in grades if not grade.review and counts[grade.submission.id] == 1)
+    totals, students = {grade.submission.id: grade.total for grade in sure}, book.students
+    write_atomically(path, book.filled(totals))
+    title = book.rows[0].cell(book.column)
+    scale = book.maximum or "100, as the gradebook does not give its points"
+    print(f"Wrote {path}, with {quoted(title)} out of {scale}.")
+    blank = [
+        f"{row.cell(book.name_column)}: {'needs review' if counts[each] else 'submitted nothing'}"
+        + (f"; the gradebook had {had}" if (had := row.cell(book.column).strip()) else "")
+        for each, row in students.items()
+        if each not in totals
+    ]
+    _print_list("Left blank", blank)
+    absent = [grade.record.student for grade in grades if grade.submission.id not in students]
+    _print_list("Graded, but not in the gradebook", absent)
+
+
 def _print_outcome(grades: list[Grade], out: Path) -> None:
+    doubts = [f"{grade.record.student}: {grade.review}" for grade in grades if grade.review]
+    _print_list("To review, and tried again when you repeat the command", doubts)
     reports = [grade.record.report for grade in grades]
     median = statistics.median(grade.total for grade in grades)
     print(f"Graded {counted(len(grades), 'student')}; the median is {median:.4g} out of 100.")
     if build_failure := reports.count(None):
         print(f"{counted(build_failure, 'submission')} did not build; see {out / 'logs'}.")
-    skips = [
-        f"{part.name} was skipped for {{}}, and no points were taken for it. {part.detail}"
+    skips = Counter(
+        (part.name, part.detail)
         for each in filter(None, reports)
         for part in each.parts
         if part.status == PartStatus.SKIPPED and not part.optional
-    ]
-    for skip in dict.fromkeys(skips):
-        print(skip.format(counted(skips.count(skip), "student")))
+    )
+    for (name, detail), count in skips.items():
+        students = counted(count, "student")
+        print(f"{name} was skipped for {students}, and no points were taken for it. {detail}")
     print(f"Wrote {out / 'grades.csv'}, {out / 'summary.html'} and {out / 'feedback'}.")
 
 
-def main(options: argparse.Namespace) -> int:
-    assignment, out = assignment_named(options.assignment), options.out
-    points = chosen_points(options, assignment)
-    if options.jobs is not None and options.jobs < 1:
-        raise BlottoError(f"--jobs {options.jobs}; expected 1 or more")
+def _grade_class(options: argparse.Namespace, grading: GradingOptions, points: Points) -> None:
+    out = options.out
     if out.resolve() == options.submissions.resolve():
         raise BlottoError(
             "--out is the folder of submissions. Choose another folder for the results"
         )
-    seconds = options.timeout or assignment.seconds
-    grading = GradingOptions(assignment.name, options.build, options.seed, seconds)
-    with unwinding_on_sigterm(), tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="blotto-lab-") as scratch:
         with progress_line("reading the submissions"):
             submissions, others = find_submissions(options.submissions, Path(scratch), out)
+            book = _gradebook(options, submissions)
             claim_folder(out)
-            batch = Batch(submissions, grading, out)
+            adjustments = _adjustments(options.adjustments, out, submissions)
+            batch = Batch(submissions, grading, out, points)
         warn(_RIGHTS)
         for name in others:
-            warn(f"Left out {quoted(name)}, which is neither a folder nor a zip.")
+            warn(f"Left out {quoted(name)}, which is neither a folder nor an archive.")
         for each in submissions:
-            if each.student not in (each.path.name, each.path.stem):
+            if each.id == each.student and not each.path.name.startswith(each.student):
                 warn(f"{quoted(each.path.name)} is graded as {quoted(each.student)}.")
         if done := len(batch.done):
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
         _grade_the_rest(batch, options.jobs or _cores())
-    grades = grades_of(batch.records, points)
-    write_reports(out, grades, assignment, points)
+    grades = grades_of(batch, points, adjustments)
+    write_reports(out, grades, assignment_named(grading.assignment), points)
     _print_outcome(grades, out)
+    if book:
+        _write_gradebook(book, grades, out / "gradebook.csv")
+
+
+def _check_together(options: argparse.Namespace) -> None:
+    if options.jobs is not None and options.jobs < 1:
+        raise BlottoError(f"--jobs {options.jobs}; expected 1 or more")
+    if options.provide and not options.provide.is_dir():
+        raise BlottoError(f"--provide {options.provide}: there is no such folder")
+    if options.column and not options.gradebook:
+        raise BlottoError("--column only works together with --gradebook")
+    if options.gradescope and (options.gradebook or options.adjustments):
+        raise BlottoError("--gradebook and --adjustments are for a class. Give --out DIR")
+    if not options.submissions.exists():
+        raise BlottoError(f"{options.submissions}: there is no such folder or zip")
+
+
+def main(options: argparse.Namespace) -> int:
+    _check_together(options)
+    assignment = assignment_named(options.assignment)
+    tests = _extra_tests(options, assignment)
+    usual = {**assignment.points, **dict.fromkeys(tests, _EXTRA_POINTS)}
+    points = chosen_points(options, replace(assignment, points=usual))
+    for name in (name for name in tests if not points[name]):
+        warn(f"{name} is worth nothing, because {options.points} gives it no points.")
+    if options.seed == 0:
+        warn(_DEFAULT_SEED)
+    seconds = options.timeout or assignment.seconds
+    grading = GradingOptions(
+        assignment.name, options.build, options.seed, seconds, options.provide, (*tests.items(),)
+    )
+    with unwinding_on_sigterm():
+        if options.gradescope:
+            record = grade(Submission("", options.submissions), grading, budget=GRADESCOPE_SECONDS)
+            write_atomically(options.gradescope, gradescope_results(record, points))
+        else:
+            _grade_class(options, grading, points)
     return DONE

@@ -1,155 +1,27 @@
 """Building and checking a whole class in parallel. Each result is kept, so a batch can resume."""
 
 import contextlib
-import hashlib
 import multiprocessing
 import os
-import shutil
 import signal
 import threading
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from blotto_check.grading.submissions import Submission, copy_project, fingerprint
-from blotto_check.mistakes import MISTAKES
-from blotto_check.program.assignments import assignment_named
+from blotto_check.grading.marking import GradingOptions, grade
+from blotto_check.grading.points import Points
+from blotto_check.grading.record import GradeRecord, format_record, parse_record
+from blotto_check.grading.submissions import Submission
 from blotto_check.program.tester import (
-    CannotRun,
-    ProgramRunner,
-    ProgramTester,
-    running,
     unwinding_on_sigterm,
 )
-from blotto_check.report.model import ProgramReport
 from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import file_names, write_atomically
-from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
-
-VERSION = 1
-_KIND = "grade"
-# The fields whose key in a stored record is not their name.
-_STORED_KEYS = {
-    "report": "examination",
-    "build_failure": "unbuilt",
-    "starter_code": "idle",
-    "test_run": "trial",
-    "input": "probe",
-}
-
-
-@dataclass(frozen=True)
-class GradeRecord:
-    """One student's result, as it is kept on disk."""
-
-    student: str
-    key: str
-    """Stands for the submission and the settings. With another key, the work is done again."""
-    log: str
-    report: ProgramReport | None = None
-    build_failure: str | None = None
-    """Why there is no report."""
-
-    @property
-    def mistake_ids(self) -> list[str]:
-        """The ids of its mistakes, or of what kept any from being looked for."""
-        if not self.report:
-            return ["build-failed"]
-        return self.report.mistakes + (["starter-code"] if self.report.starter_code else [])
-
-
-class _StoredGrade(Envelope):
-    record: dict[str, Any]
-
-
-def _with_keys(data: Any, keys: Mapping[str, str]) -> Any:
-    if isinstance(data, dict):
-        return {keys.get(key, key): _with_keys(value, keys) for key, value in data.items()}
-    return [_with_keys(each, keys) for each in data] if isinstance(data, list | tuple) else data
-
-
-def _format_record(record: GradeRecord) -> bytes:
-    stored = _with_keys(msgspec.to_builtins(record), _STORED_KEYS)
-    return msgspec.json.encode(_StoredGrade(format_name(_KIND), VERSION, stored))
-
-
-def parse_record(data: bytes, source: str) -> GradeRecord:
-    """Read one student's result, as an earlier batch kept it."""
-    stored = decode_versioned(data, source, _KIND, VERSION, _StoredGrade).record
-    fields = _with_keys(stored, {key: name for name, key in _STORED_KEYS.items()})
-    try:
-        return msgspec.convert(fields, GradeRecord)
-    except msgspec.ValidationError:
-        raise BlottoError(f"{source}: this grade is damaged") from None
-
-
-BUILD_SECONDS = 120
-_TIMEOUTS_PER_STUDENT = 24
-_KEPT_LOG = 50_000
-_TOOLS = ("valgrind", "make", "cc", "gcc", "g++", "clang", "javac")
-
-
-@dataclass(frozen=True)
-class GradingOptions:
-    assignment: str
-    build: str
-    seed: int
-    seconds: float
-
-    @cached_property
-    def _digest(self) -> str:
-        inputs = assignment_named(self.assignment).inputs(self.seed)
-        # Installing a missing tool must not leave the zeros that its absence caused.
-        tools = [bool(shutil.which(tool)) for tool in _TOOLS]
-        facts = self, inputs, [each.id for each in MISTAKES], tools
-        # Stored keys were made under these class names. With others, no earlier batch would resume.
-        text = repr(facts).replace("GradingOptions(", "Settings(").replace("TestInput(", "Probe(")
-        return hashlib.sha256(text.encode()).hexdigest()
-
-    def key(self, submission: Submission) -> str:
-        try:
-            return f"{self._digest} {fingerprint(submission)}"
-        except (BlottoError, OSError) as error:
-            return f"{self._digest} {error}"
-
-
-def _build_and_check(
-    runner: ProgramRunner, submission: Submission, options: GradingOptions, key: str
-) -> GradeRecord:
-    assignment, log = assignment_named(options.assignment), ""
-    try:
-        project = copy_project(submission, runner.scratch / "build", assignment.executable)
-        built = runner.run(options.build, project, BUILD_SECONDS, "", _KEPT_LOG, _KEPT_LOG)
-        log = f"$ {options.build}\n{built.output}{built.errors}"
-        if built.failure:
-            ending = f"ended with exit status {built.status}" if built.refused else built.failure
-            return GradeRecord(submission.student, key, log, build_failure=f"The build {ending}.")
-        program, budget = project / assignment.executable, _TIMEOUTS_PER_STUDENT * options.seconds
-        tester = ProgramTester(runner, program, assignment, options.seconds, budget)
-        return GradeRecord(submission.student, key, log, tester.check_program(options.seed))
-    except CannotRun:
-        reason = f"The build did not make a program ./{assignment.executable} that can be run."
-    except BlottoError as error:
-        reason = f"We could not test this submission: {error}."
-    except OSError as error:
-        reason = f"We could not test this submission: {error.strerror}."
-    return GradeRecord(submission.student, key, log, build_failure=reason)
-
-
-def grade(submission: Submission, options: GradingOptions, key: str) -> GradeRecord:
-    """Build one submission and check its program."""
-    with running() as runner:
-        return _build_and_check(runner, submission, options, key)
-
 
 RECORDS = ".records"
-OUTPUTS = ("grades.csv", "summary.html", "feedback", "logs")
+OUTPUTS = ("grades.csv", "gradebook.csv", "summary.html", "feedback", "logs")
 
 
 def page_names(students: Sequence[str]) -> dict[str, str]:
@@ -205,10 +77,13 @@ def _workers(count: int) -> Iterator[ProcessPoolExecutor]:
 
 
 class Batch:
-    """A class's submissions, with the records that earlier batches left in `out`."""
+    """A class's submissions, with the records that earlier batches left in `out`.
+
+    Those that need review under these `points` are tried again.
+    """
 
     def __init__(
-        self, submissions: Sequence[Submission], options: GradingOptions, out: Path
+        self, submissions: Sequence[Submission], options: GradingOptions, out: Path, points: Points
     ) -> None:
         self.submissions, self.options = submissions, options
         names = page_names([each.student for each in submissions])
@@ -218,12 +93,9 @@ class Batch:
         for student, path in self._paths.items():
             with contextlib.suppress(OSError, BlottoError):
                 record = parse_record(path.read_bytes(), path.name)
-                if (record.student, record.key) == (student, self._keys[student]):
+                is_current = (record.student, record.key) == (student, self._keys[student])
+                if is_current and not record.review_reason(points):
                     self.done[student] = record
-
-    @property
-    def records(self) -> list[GradeRecord]:
-        return [self.done[each.student] for each in self.submissions]
 
     def remaining(self, jobs: int) -> Generator[GradeRecord, None, None]:
         """Grade those not yet done, and give each record as it is finished."""
@@ -240,6 +112,6 @@ class Batch:
                     raise BlottoError(
                         "a grading process was killed. Repeat the command to go on from here"
                     ) from None
-                write_atomically(self._paths[record.student], _format_record(record))
+                write_atomically(self._paths[record.student], format_record(record))
                 self.done[record.student] = record
                 yield record

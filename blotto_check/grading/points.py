@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from blotto_check.program.assignments import Assignment
 from blotto_check.report.model import PartResult, PartStatus, ProgramReport
 from blotto_core.errors import BlottoError, error_location, quoted
-from blotto_core.formats.text import content_lines, decode, is_number, parse_decimal
+from blotto_core.formats.text import content_lines, decode, parse_decimal
 
 TOTAL = 100
 Points = Mapping[str, float]
@@ -16,12 +16,20 @@ Points = Mapping[str, float]
 _PAIR = re.compile(
     r"""["']?([A-Za-z][\w -]*?)["']?\s*[\s,;:=]\s*["']?([^\s"',;:=]+(?:,\d+)?)["']?"""
 )
+POINTS_HEADING = re.compile(
+    r"(points?|pts|worth|marks?|weights?|scores?|values?|max)", re.IGNORECASE
+)
 _JSON_BREAKS = re.compile(r'[{}]|,(?=\s*")')
 
 
 def scaled(points: Points) -> dict[str, float]:
     """The same shares, out of 100."""
     return {str(name): worth * TOTAL / sum(points.values()) for name, worth in points.items()}
+
+
+def plain_name(name: str) -> str:
+    """A part's name, whichever way it was typed."""
+    return re.sub("[ _]", "-", name.lower())
 
 
 def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict[str, float]:
@@ -35,15 +43,15 @@ def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict
         if (entry := piece.strip(",; \t"))
     ]
     given: dict[str, float] = {}
+    parts = {plain_name(name): name for name in assignment.points}
     for number, entry in entries:
         with error_location(source, number):
             if not (pair := _PAIR.fullmatch(entry)):
                 raise BlottoError(
                     f"found {quoted(entry)}; expected a part and its points: order 20"
                 )
-            name = re.sub("[ _]", "-", pair[1].lower())
-            if name not in assignment.points:
-                if (number, entry) == entries[0] and not is_number(pair[2]):
+            if not (name := parts.get(plain_name(pair[1]))):
+                if (number, entry) == entries[0] and POINTS_HEADING.fullmatch(pair[2]):
                     continue  # A row of headings.
                 raise BlottoError(
                     f"{quoted(pair[1])} is not a part; expected one of "
@@ -59,7 +67,7 @@ def parse_points(data: bytes | str, source: str, assignment: Assignment) -> dict
     return scaled({name: given.get(name, 0) for name in assignment.points})
 
 
-def _earns(part: PartResult) -> bool:
+def earns(part: PartResult) -> bool:
     """What we could not try costs nothing. But an optional part must pass."""
     return part.status == PartStatus.PASS or (
         part.status == PartStatus.SKIPPED and not part.optional
@@ -68,7 +76,7 @@ def _earns(part: PartResult) -> bool:
 
 def earned(report: ProgramReport | None, points: Points) -> dict[str, float]:
     """The points for each part. With no report, there are none."""
-    earning = {part.name for part in report.parts if _earns(part)} if report else set()
+    earning = {part.name for part in report.parts if earns(part)} if report else set()
     return {name: worth if name in earning else 0.0 for name, worth in points.items()}
 
 

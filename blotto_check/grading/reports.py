@@ -3,42 +3,90 @@
 import json
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from blotto_check.grading.batch import RECORDS, GradeRecord, page_names
-from blotto_check.grading.points import Points, earned, format_points
+from blotto_check.grading.batch import RECORDS, Batch, page_names
+from blotto_check.grading.points import Points, earned, earns, format_points
+from blotto_check.grading.record import GradeRecord
+from blotto_check.grading.sheets import Adjustment
+from blotto_check.grading.submissions import Submission
 from blotto_check.program.assignments import Assignment
 from blotto_check.report.as_html import STYLE, report_html
 from blotto_check.report.as_text import sections_text
-from blotto_check.report.model import PartStatus, ProgramReport
+from blotto_check.report.model import PartStatus
 from blotto_check.report.outline import Section, part_sections, printable, summary, tally
-from blotto_core.formats.exports import format_csv, write_atomically
+from blotto_core.formats.exports import for_spreadsheets, format_csv, write_atomically
 
 _MOST_CHARTED = 15
 _MEANINGS = {
     "build-failed": "The submission did not build.",
+    "not-tested": "We could not open or test the submission.",
     "starter-code": "The program does no work.",
+    "leak": "The program does not free all of its memory.",
+    "memory-error": "The program uses memory that is not its own, or that it never set.",
+    "crash": "The program crashes.",
+    "hang": "The program does not finish in time.",
+    "too-much-output": "The program prints too much.",
+    "too-much-memory": "The program takes too much memory.",
+    "too-many-processes": "The program starts too many processes.",
+    "format": "The output is not in the required format.",
+    "unknown": "The output is wrong, and no known mistake explains it.",
+    "unfinished": "A part could not be tested, because the program does not finish its runs.",
+    "out-of-time": "The computer was too busy to finish the tests.",
+    "not-written": "An optional part that is worth points is missing.",
 }
+GRADESCOPE_SECONDS = 420
+"""For all runs together. It leaves time for our own work within the service's ten minutes."""
+LAST_COLUMNS = ("mistakes", "id", "late", "review", "adjustment")
 
 
 @dataclass(frozen=True)
 class Grade:
+    """A record under this batch's points and adjustments."""
+
+    submission: Submission
     record: GradeRecord
     page: str
-    scores: dict[str, float]
+    points: Points
+    adjustments: Sequence[Adjustment]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return earned(self.record.report, self.points)
+
+    @property
+    def adjustment(self) -> float:
+        return sum(each.points for each in self.adjustments)
 
     @property
     def total(self) -> float:
-        return sum(self.scores.values())
+        return max(0.0, sum(self.scores.values()) + self.adjustment)
+
+    @property
+    def review(self) -> str:
+        return self.record.review_reason(self.points)
+
+    @property
+    def causes(self) -> list[str]:
+        """An id for every fault, so that no point is lost without one."""
+        skipped = self.record.report.having(PartStatus.SKIPPED) if self.record.report else []
+        is_missing = any(self.scores[name] < self.points[name] for name in skipped)
+        return self.record.mistake_ids + (["not-written"] if is_missing else [])
 
 
-def grades_of(records: Sequence[GradeRecord], points: Points) -> list[Grade]:
-    pages = page_names([record.student for record in records])
-    return [Grade(each, pages[each.student], earned(each.report, points)) for each in records]
+def grades_of(
+    batch: Batch, points: Points, adjustments: Mapping[str, Sequence[Adjustment]]
+) -> list[Grade]:
+    """The grades of a finished batch."""
+    pages = page_names([each.student for each in batch.submissions])
+    return [
+        Grade(each, batch.done[name], page, points, adjustments.get(name, ()))
+        for each, (name, page) in zip(batch.submissions, pages.items(), strict=True)
+    ]
 
 
 def _grades_csv(grades: Sequence[Grade], points: Points) -> str:
@@ -46,11 +94,15 @@ def _grades_csv(grades: Sequence[Grade], points: Points) -> str:
         [
             grade.record.student,
             *map(format_points, (grade.total, *grade.scores.values())),
-            " ".join(grade.record.mistake_ids),
+            " ".join(grade.causes),
+            grade.submission.id,
+            "yes" if grade.submission.late else "",
+            grade.review,
+            grade.adjustment if grade.adjustments else "",
         ]
         for grade in grades
     )
-    return format_csv([["student", "total", *points, "mistakes"], *rows])
+    return format_csv([["student", "total", *points, *LAST_COLUMNS], *rows])
 
 
 def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
@@ -60,10 +112,11 @@ def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
         for p in parts
         for each in p.mistakes
     }
-    counts = Counter(result for grade in grades for result in grade.record.mistake_ids)
+    counts = Counter(result for grade in grades for result in grade.causes)
     totals = [grade.total for grade in grades]
     return {
         "grades": grades,
+        "to_review": [grade for grade in grades if grade.review],
         "mean": statistics.mean(totals),
         "median": statistics.median(totals),
         "commonest": sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_CHARTED],
@@ -97,11 +150,12 @@ def write_reports(
         files[f"feedback/{grade.page}.html"] = templates.get_template("feedback.html").render(
             grade=grade, report="".join(report_html(report, points=shown)) if report else ""
         )
-        files[f"logs/{grade.page}.txt"] = grade.record.log or f"{grade.record.build_failure}\n"
+        said = filter(None, [grade.record.build_failure, grade.record.log])
+        files[f"logs/{grade.page}.txt"] = "\n\n".join(said) + "\n"
     files["summary.html"] = templates.get_template("summary.html").render(
         _class_facts(grades, points)
     )
-    files["grades.csv"] = _grades_csv(grades, points)
+    write_atomically(out / "grades.csv", for_spreadsheets(_grades_csv(grades, points)))
     # A student who has left the class must not keep a page from an earlier batch.
     pages = {grade.page for grade in grades}
     for record in (out / RECORDS).glob("*.json"):
@@ -113,29 +167,40 @@ def write_reports(
         write_atomically(out / name, text.encode())
 
 
-def gradescope_results(report: ProgramReport, points: Points) -> str:
-    """The text of Gradescope's results.json, with a test for each part."""
-    scores = earned(report, points)
-    tests = [
-        {
-            "name": part.name,
-            "score": round(scores[part.name], 2),
-            "max_score": round(points[part.name], 2),
-            "output": sections_text(
-                [
-                    Section("", [f"{part.status}: {part.detail}"]),
-                    *part_sections(part, report.executable),
-                ]
-            ),
-            "visibility": "visible",
-        }
-        for part in report.parts
-    ]
-    output = [summary(report), tally(report), *report.remarks]
-    results = {"score": round(sum(scores.values()), 2), "output": "\n".join(output), "tests": tests}
-    return json.dumps(results, indent=2) + "\n"
-
-
-def gradescope_zero(reason: str) -> str:
-    """Gradescope's results.json when there is no program to check."""
-    return json.dumps({"score": 0, "output": reason, "tests": []}, indent=2) + "\n"
+def gradescope_results(record: GradeRecord, points: Points) -> bytes:
+    """Gradescope's results.json, with a test for each part."""
+    report, scores = record.report, earned(record.report, points)
+    tests = (
+        [
+            {
+                "name": part.name,
+                "score": round(scores[part.name], 2),
+                "max_score": round(points[part.name], 2),
+                # Without this, a part that is worth nothing would always show as passed.
+                "status": "passed" if earns(part) else "failed",
+                "output": sections_text(
+                    [
+                        Section("", [f"{part.status}: {part.detail}"]),
+                        *part_sections(part, report.executable),
+                    ]
+                ),
+                "visibility": "visible",
+            }
+            for part in report.parts
+        ]
+        if report
+        else []
+    )
+    if report:
+        output = [summary(report), tally(report), *report.remarks]
+    else:
+        output = [record.build_failure or "", "", record.log]
+    if review := record.review_reason(points):
+        output.append(f"Ask your teacher to review this mark. {review}")
+    results = {
+        "score": round(sum(scores.values()), 2),
+        "output": "\n".join(output),
+        "output_format": "text",
+        "tests": tests,
+    }
+    return json.dumps(results, indent=2).encode() + b"\n"

@@ -1,16 +1,20 @@
-"""Finding each student's files, and making the copy that is built."""
+"""One student's files, and the copy of them that is built."""
 
+import contextlib
 import hashlib
 import os
+import re
 import shutil
 import stat
+import tarfile
+import time
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from blotto_core.course_ga.history import distinct_names
-from blotto_core.errors import BlottoError
+from blotto_core.errors import BlottoError, listed
 from blotto_core.formats.archive import ZIP_DAMAGE, member_name
 from blotto_core.limits import Limit
 
@@ -18,89 +22,93 @@ _STUDENT = (
     Limit(200 * 2**20, "bytes (200 MB) in a submission"),
     Limit(5_000, "files in a submission"),
 )
-_CLASS = Limit(4 * 2**30, "bytes (4 GB) in a class's zip"), Limit(500_000, "files in a class's zip")
+# We cannot open the last two, but whoever sent one is still a student.
+ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z)$", re.IGNORECASE)
 _MAKEFILES = {"makefile", "gnumakefile"}
 _SOURCES = {".c", ".cc", ".cpp"}
+# How a compiled file starts on Linux, macOS and Windows.
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
+_NESTED_ARCHIVES = 3
 
 
 @dataclass(frozen=True)
 class Submission:
     student: str
     path: Path
+    """A folder or an archive."""
+    id: str = ""
+    """What the course site calls the student."""
+    late: bool = False
+    doubt: str = ""
+    """A choice that we made among their files, which may be why a build fails."""
 
 
 def _is_junk(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def _entries(folder: Path) -> list[Path]:
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, in order, without hidden files and those that a system adds."""
     kept = (path for path in folder.iterdir() if not _is_junk(path.name))
     return sorted(kept, key=lambda path: (path.name.casefold(), path.name))
 
 
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not path.is_dir()
+def is_archive(path: Path) -> bool:
+    return bool(ARCHIVE_ENDING.search(path.name)) and not path.is_dir()
 
 
-def _is_makefile(path: Path) -> bool:
+def is_makefile(path: Path) -> bool:
     return path.name.lower() in _MAKEFILES
 
 
-def _is_code(path: Path) -> bool:
-    return _is_makefile(path) or path.suffix.lower() in {*_SOURCES, ".py", ".java"}
-
-
-def _is_submission(path: Path) -> bool:
-    return path.is_dir() or _is_zip(path)
-
-
-def _holds_a_class(folder: Path) -> bool:
-    """Whether it holds many students' work, and not one's. A loose file may be among it."""
-    entries = _entries(folder)
-    has_makefile = any(map(_is_makefile, entries))
-    return not has_makefile and sum(map(_is_code, entries)) < sum(map(_is_submission, entries))
+def is_code(path: Path) -> bool:
+    return is_makefile(path) or path.suffix.lower() in {*_SOURCES, ".py", ".java"}
 
 
 def _unzip(source: Path, target: Path, caps: tuple[Limit, Limit]) -> None:
-    """A link in a zip becomes a plain file, so nothing can be written outside the target."""
+    with zipfile.ZipFile(source) as archive:
+        members = archive.infolist()
+        caps[0].check(sum(member.file_size for member in members))
+        caps[1].check(len(members))
+        target.mkdir(exist_ok=True)
+        for member in members:
+            # Some Windows tools write backslashes. `extract` drops any .. and leading /.
+            member.filename = member_name(member).replace("\\", "/")
+            written = Path(archive.extract(member, target))
+            if (member.external_attr >> 16) & stat.S_IXUSR:
+                written.chmod(0o755)
+
+
+def _untar(source: Path, target: Path, caps: tuple[Limit, Limit]) -> None:
+    with tarfile.open(source) as archive:
+        target.mkdir(exist_ok=True)
+        size = 0
+        for count, member in enumerate(archive, 1):
+            caps[1].check(count)
+            parts = PurePosixPath(unicodedata.normalize("NFC", member.name).lstrip("/")).parts
+            path = target.joinpath(*(part for part in parts if part != ".."))
+            if member.isdir():
+                path.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(KeyError):  # A link to something outside the archive.
+                if stream := archive.extractfile(member):
+                    caps[0].check(size := size + stream.seek(0, os.SEEK_END))
+                    stream.seek(0)
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    with path.open("wb") as file:
+                        shutil.copyfileobj(stream, file)
+                    path.chmod(0o755 if member.mode & stat.S_IXUSR else 0o644)
+
+
+def unpack(source: Path, target: Path, caps: tuple[Limit, Limit] = _STUDENT) -> None:
+    """Unpack a zip or a tar. A link becomes a plain file, so nothing lands outside the target."""
     try:
-        with zipfile.ZipFile(source) as archive:
-            members = archive.infolist()
-            caps[0].check(sum(member.file_size for member in members))
-            caps[1].check(len(members))
-            target.mkdir(exist_ok=True)
-            for member in members:
-                # Some Windows tools write backslashes. `extract` drops any .. and leading /.
-                member.filename = member_name(member).replace("\\", "/")
-                if "__MACOSX" not in PurePosixPath(member.filename).parts:
-                    written = Path(archive.extract(member, target))
-                    if (member.external_attr >> 16) & stat.S_IXUSR:
-                        written.chmod(0o755)
+        (_untar if tarfile.is_tarfile(source) else _unzip)(source, target, caps)
     except BlottoError:
         raise
-    except ZIP_DAMAGE:
-        raise BlottoError(f"{source.name} is damaged, has a password or is not a zip") from None
-
-
-def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submission], list[str]]:
-    """Each student's folder or zip, and the names of the other files there."""
-    if not source.exists():
-        raise BlottoError(f"{source}: there is no such folder or zip")
-    folder = source
-    if not source.is_dir():
-        _unzip(source, folder := scratch / "class", _CLASS)
-        # Zipping a folder puts the folder itself in the zip.
-        only, *others = _entries(folder) or [folder]
-        if not others and only.is_dir() and _holds_a_class(only):
-            folder = only
-    entries = [path for path in _entries(folder) if path.resolve() != out.resolve()]
-    paths = list(filter(_is_submission, entries))
-    if not paths or any(map(_is_makefile, entries)):
-        raise BlottoError(f"{source}: expected a folder or a zip for each student inside it")
-    names = [path.stem if _is_zip(path) else path.name for path in paths]
-    # A name that is not valid text still has to go into a CSV file.
-    names = distinct_names([os.fsencode(name).decode(errors="replace") for name in names])
-    return list(map(Submission, names, paths)), [path.name for path in entries if path not in paths]
+    except (*ZIP_DAMAGE, tarfile.TarError):
+        raise BlottoError(
+            f"{source.name} is damaged, has a password, or is not a zip or a .tar.gz"
+        ) from None
 
 
 def _contents(root: Path) -> Iterator[Path]:
@@ -120,48 +128,114 @@ def _contents(root: Path) -> Iterator[Path]:
                 yield path
 
 
-def fingerprint(submission: Submission) -> str:
-    """A hash of its files' names and contents."""
+def fingerprint(root: Path) -> str:
+    """A hash of a folder's or an archive's file names and contents."""
     digest = hashlib.sha256()
-    for path in _contents(submission.path):
-        digest.update(os.fsencode(path.relative_to(submission.path)) + b"\0")
+    for path in _contents(root):
+        digest.update(os.fsencode(path.relative_to(root)) + b"\0")
         if path.is_file():
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
-def _remove_stale_builds(project: Path, executable: str) -> None:
-    """What the student compiled may be for another system, or older than their source."""
-    if sources := {path.stem for path in project.rglob("*") if path.suffix in _SOURCES}:
-        built = [project / executable, project / f"{executable}.exe"]
-        objects = (each for each in project.rglob("*.o") if each.stem in sources)
-        for path in filter(Path.is_file, [*built, *objects]):
-            if not path.read_bytes().startswith(b"#!"):
-                path.unlink()
+def _files(folder: Path) -> list[Path]:
+    return [path for path in _contents(folder) if path.is_file() and not _is_junk(path.name)]
 
 
-def copy_project(submission: Submission, target: Path, executable: str) -> Path:
-    """Copy a submission, and return the folder to build in."""
-    if submission.path.is_dir():
-        for path in _contents(submission.path):
-            copy = target / path.relative_to(submission.path)
-            if path.is_dir():
-                copy.mkdir()
-                continue
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4)
+
+
+def _copy(source: Path, target: Path) -> None:
+    for path in _contents(source):
+        copy = target / path.relative_to(source)
+        if path.is_dir():
+            copy.mkdir(exist_ok=True)
+        else:
             shutil.copyfile(path, copy)
             copy.chmod(0o755 if path.stat().st_mode & stat.S_IXUSR else 0o644)
-        # A course site gives each student a folder, with their zip inside it.
-        inside = _entries(target)
-        if not any(map(_is_code, inside)) and len(zips := list(filter(_is_zip, inside))) == 1:
-            _unzip(zips[0], target, _STUDENT)
-    else:
-        _unzip(submission.path, target, _STUDENT)
-    project = target
-    while not any(_is_code(path) or path.name == executable for path in _entries(project)):
-        folders = [path for path in _entries(project) if path.is_dir()]
+
+
+def has_c_source(folder: Path) -> bool:
+    return any(path.suffix in _SOURCES for path in _files(folder))
+
+
+def _unpack_inner(folder: Path) -> None:
+    """A course site gives each student a folder, with their archive inside it."""
+    for _ in range(_NESTED_ARCHIVES):
+        code = [path for path in _files(folder) if is_code(path)]
+        if has_c_source(folder) or (len(code) > 1 and any(map(is_makefile, code))):
+            return
+        archives = list(filter(is_archive, _files(folder)))
+        for path in archives:
+            unpack(path, path.with_suffix("") if len(archives) > 1 else path.parent)
+            path.unlink()
+
+
+def _project_in(root: Path, executable: str, uses_make: bool) -> Path:
+    """The folder to build in: the first that holds code, or else the one with the makefile."""
+    project = root
+    while not (found := any(is_code(p) or p.name == executable for p in entries(project))):
+        folders = [path for path in entries(project) if path.is_dir()]
         if len(folders) != 1:
             break
         project = folders[0]
+    if any(map(is_makefile, entries(project))) or (found and not uses_make):
+        return project
+    ranks = {
+        path.parent: (
+            executable.encode() not in path.read_bytes(),
+            len(path.parts),
+            path.parent.name.lower().startswith("test"),
+        )
+        for path in filter(is_makefile, _files(project))
+    }
+    best = [folder for folder, rank in ranks.items() if rank == min(ranks.values())]
+    if len(best) > 1:
+        names = listed([str(folder.relative_to(root)) for folder in best], most=4)
+        raise BlottoError(f"{names} each hold a makefile, and we cannot tell which to use")
+    return best[0] if best and not (found and ranks[best[0]][0]) else project
+
+
+def _remove_stale_builds(project: Path, executable: str) -> None:
+    """What the student compiled may be for another system, or older than their source."""
+    files = _files(project)
+    sources = {path.stem for path in files if path.suffix in _SOURCES}
+    for path in files if sources else ():
+        start = _start_of(path)
+        is_program = path.suffix in ("", ".exe", ".out") and start.startswith(_COMPILED)
+        is_object = path.suffix == ".o" and path.stem in sources
+        if is_program or is_object or (path == project / executable and start[:2] != b"#!"):
+            path.unlink()
+
+
+def _level(root: Path, program: Path) -> None:
+    """Give files the dates and rights that they would have however they were packed."""
+    date = time.time() - 60
+    for path in _files(root):
+        # A launcher script is older than the rest, so that make does not call it up to date.
+        os.utime(path, (date, date - 60 if path == program else date))
+        if path == program or _start_of(path)[:2] == b"#!":
+            path.chmod(0o755)
+
+
+def copy_project(
+    submission: Submission,
+    target: Path,
+    executable: str,
+    provided: Path | None = None,
+    uses_make: bool = True,
+) -> Path:
+    """Copy a submission with the `provided` files over it, and return the folder to build in."""
+    (_copy if submission.path.is_dir() else unpack)(submission.path, target)
+    _unpack_inner(target)
+    if not _files(target):
+        raise BlottoError("it holds no files. Look for a text or a link on the course site")
+    project = _project_in(target, executable, uses_make)
     _remove_stale_builds(project, executable)
+    if provided:
+        _copy(provided, project)
+    _level(target, project / executable)
     return project

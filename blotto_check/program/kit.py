@@ -2,7 +2,8 @@
 
 The results file holds the inputs too, so it still opens after ours have changed. After its heading,
 each run is a line `input JSON`, its stderr after `!`, its stdout after `|`, and a line
-`ended HOW STATUS SECONDS`. The last line is `end`.
+`ended HOW STATUS SECONDS`. The last line is `end`. Since version 2, the memory part may hold a
+sanitizer's report, and runs on invalid input.
 """
 
 import re
@@ -35,7 +36,7 @@ from blotto_core.formats.exports import zipped
 from blotto_core.formats.text import decode, split_lines
 from blotto_core.limits import Limit
 
-VERSION = 1
+VERSION = 2
 _UNCHANGED = "Upload the file exactly as run.sh wrote it"
 _NAME = "blotto-lab-results"
 _HEADING = re.compile(rf"{_NAME} ([0-9]{{1,6}}) (\S+)")
@@ -65,7 +66,7 @@ def _assignment(line: str) -> str:
         raise BlottoError(
             "this is not a kit's results. Upload blotto-results.txt, which run.sh writes"
         )
-    if int(found[1]) != VERSION or found[2] not in EXECUTABLES:
+    if not 1 <= int(found[1]) <= VERSION or found[2] not in EXECUTABLES:
         raise BlottoError(
             "these results are from a newer Blotto Lab. Download the kit from this page, and run "
             "it again"
@@ -133,9 +134,13 @@ def _script(assignment: Assignment, inputs: Sequence[TestInput]) -> str:
     settings = {
         "EXECUTABLE": assignment.executable,
         "HEADING": _heading(assignment),
-        "SANITIZER_MARK": valgrind.SANITIZER_MARK,
+        "LEAK_SANITIZERS": valgrind.LEAK_SANITIZERS,
+        "OTHER_SANITIZERS": valgrind.OTHER_SANITIZERS,
+        "SANITIZER_HEADING": valgrind.SANITIZER_HEADING,
+        "LEAK_ENVIRONMENT": shlex.join(map("=".join, valgrind.LEAK_ENVIRONMENT.items())),
         "ENVIRONMENT": shlex.join(map("=".join, ENVIRONMENT.items())),
-        "KILOBYTES": MOST_MEGABYTES * 1024,
+        # The shell can only cap address space, of which a program uses just a part.
+        "KILOBYTES": 2 * MOST_MEGABYTES * 1024,
         "SECONDS": round(assignment.seconds),
         "VALGRIND_SECONDS": round(valgrind.SLOWDOWN * assignment.seconds),
         "VALGRIND_OPTIONS": shlex.join(valgrind.OPTIONS),

@@ -41,20 +41,22 @@ stop() {
 trap 'stop; [ -z "$timer" ] || kill "$timer" 2>/dev/null; wait; rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 
-obstacle=
+obstacle= sanitizer=
 if [ "$(dd if="$program" bs=2 count=1 2>/dev/null)" = '#!' ]; then
     obstacle=script
-elif LC_ALL=C grep -q @SANITIZER_MARK@ "$program"; then
+elif LC_ALL=C grep -q '@LEAK_SANITIZERS@' "$program"; then
+    sanitizer=yes
+elif LC_ALL=C grep -q '@OTHER_SANITIZERS@' "$program"; then
     obstacle=sanitized
 fi
 # Scripts, sanitizers and valgrind reserve far more memory than they use.
-capped=$obstacle
+uncapped=$obstacle$sanitizer
 start_has() { dd if="$program" bs="$1" count=1 2>/dev/null | LC_ALL=C grep -q "$2"; }
 # Only a dynamically linked program names its loader.
-if [ -z "$obstacle" ] && start_has 4 ELF && ! start_has 4096 /ld; then
+if [ -z "$uncapped" ] && start_has 4 ELF && ! start_has 4096 /ld; then
     obstacle=static
 fi
-[ -n "$obstacle" ] || command -v valgrind >/dev/null || obstacle=no-valgrind
+[ -n "$obstacle$sanitizer" ] || command -v valgrind >/dev/null || obstacle=no-valgrind
 export @ENVIRONMENT@
 
 # Copies its input as lines of plain text, each after a mark.
@@ -71,8 +73,9 @@ launch() {
     (
         cd "$folder" || exit
         ulimit -c 0
+        [ "$(ulimit -n)" -le 65536 ] || ulimit -n 65536
         ulimit -f 20480
-        [ -n "$capped" ] || [ "$1" = valgrind ] || ulimit -v @KILOBYTES@
+        [ -n "$uncapped" ] || [ "$1" = valgrind ] || ulimit -v @KILOBYTES@
         ${leader:+"$leader"} "$@" <"$input" >"$work/out" 2>"$work/err" &
         echo $! >"$work/pid"
         wait $!
@@ -93,6 +96,18 @@ launch() {
         : >"$work/out"
     fi
 } 2>/dev/null
+
+for_valgrind=$program
+under_valgrind() {
+    : >"$work/xml"
+    launch $seconds valgrind @VALGRIND_OPTIONS@ "--xml-file=$work/xml" "$for_valgrind" "$@"
+    # Valgrind gives up on debug information that is newer than itself.
+    if [ "$for_valgrind" = "$program" ] && ! grep -q '<status>' "$work/xml" &&
+        objcopy --strip-debug "$program" "$work/stripped" 2>/dev/null; then
+        for_valgrind=$work/stripped
+        under_valgrind "$@"
+    fi
+}
 
 # part NAME STOPS: the rest of a part is left out once the program has been stopped so often.
 part() {
@@ -117,10 +132,12 @@ try() {
             folder=$work/files
             rm -rf "$folder" && cp -R "$given/files" "$folder"
         fi
-        if [ "$part" = memory ]; then
-            seconds=@VALGRIND_SECONDS@
-            : >"$work/xml"
-            launch $seconds valgrind @VALGRIND_OPTIONS@ "--xml-file=$work/xml" "$program" "$@"
+        [ "$part" != memory ] || seconds=@VALGRIND_SECONDS@
+        if [ "$part" = memory ] && [ -n "$sanitizer" ]; then
+            launch $seconds env @LEAK_ENVIRONMENT@ "$program" "$@"
+            { echo @SANITIZER_HEADING@; tail -c @KEPT_REPORT@ "$work/err"; } | quote '!'
+        elif [ "$part" = memory ]; then
+            under_valgrind "$@"
             dd if="$work/xml" bs=@KEPT_REPORT@ count=1 2>/dev/null | quote '!'
         else
             launch $seconds "$program" "$@"

@@ -11,11 +11,14 @@ from blotto_core.stored_ids import stored
 
 EXECUTABLES = {"ga": "BlottoGA", "equilibrium": "Blotto"}
 """The program that each assignment asks for."""
-MOST_MEGABYTES = 1024
+# With our own, it fits into the 768 MB that Gradescope gives.
+MOST_MEGABYTES = 512
 MOST_PROCESSES = 64
 KEPT_ERRORS = 2_000
 # A sanitizer then shows a crash as a crash, and leaves leaks to the part that is about them.
-ENVIRONMENT = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
+ENVIRONMENT = dict.fromkeys(
+    ("ASAN_OPTIONS", "LSAN_OPTIONS"), "abort_on_error=1:detect_leaks=0:allocator_may_return_null=1"
+)
 KEPT_OUTPUT = 64_000
 _ERROR_TAIL = 200
 _STDIN_FILE = "strategy.csv"
@@ -61,6 +64,12 @@ _STOPS = {
     Ending.MEMORY: f"took more than {MOST_MEGABYTES:,} MB of memory and was stopped",
     Ending.PROCESSES: f"started more than {MOST_PROCESSES} processes and was stopped",
 }
+_STOP_CAUSES = {
+    Ending.TIME: "hang",
+    Ending.OUTPUT: "too-much-output",
+    Ending.MEMORY: "too-much-memory",
+    Ending.PROCESSES: "too-many-processes",
+}
 
 
 @stored("ending status output errors seconds")
@@ -70,7 +79,7 @@ class Outcome:
     status: int = 0
     output: str = ""
     errors: str = ""
-    """The end of its stderr or, under valgrind, the start of valgrind's report."""
+    """The end of its stderr or, for the memory part, the report of valgrind or a sanitizer."""
     seconds: float = 0.0
     """The time that it was allowed."""
 
@@ -97,6 +106,11 @@ class Outcome:
     def died(self) -> bool:
         """Whether it crashed or had to be stopped, which no input excuses."""
         return self.stopped or self.crash is not None
+
+    @property
+    def cause(self) -> str | None:
+        """A short id for how it died, if it did."""
+        return "crash" if self.crash else _STOP_CAUSES.get(self.ending)
 
     @property
     def refused(self) -> bool:

@@ -22,6 +22,9 @@ from typing import Any
 import psutil
 
 _POLL_SECONDS = 0.03
+# A longer gap between two looks means that we were paused too.
+_LONGEST_TICK = 0.25
+_MOST_OPEN_FILES = 65_536
 _LARGEST_FILE = 256 * 2**20
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -39,6 +42,9 @@ def _prepare() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
+    # Valgrind does not start under the huge limit that some containers have.
+    if resource.getrlimit(resource.RLIMIT_NOFILE)[0] > _MOST_OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_MOST_OPEN_FILES, _MOST_OPEN_FILES))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     if sys.platform == "linux":
         # Orphans then become our children, even those that left their session.
@@ -78,11 +84,16 @@ def _end(process: subprocess.Popen[bytes], seen: set[psutil.Process]) -> None:
         _kill(set(_descendants()))
 
 
-def _resident(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_info().rss)
-    except psutil.Error:
-        return 0
+def _usage(family: list[psutil.Process]) -> tuple[int, float, bool]:
+    """Their memory, their processor time, and whether any of them wants a processor now."""
+    resident, worked, is_ready = 0, 0.0, False
+    for process in family:
+        with contextlib.suppress(psutil.Error), process.oneshot():
+            resident += process.memory_info().rss
+            worked += sum(process.cpu_times()[:4])
+            # Other systems call a sleeping process running.
+            is_ready |= sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
+    return resident, worked, is_ready
 
 
 def _printed(request: dict[str, Any]) -> int:
@@ -92,7 +103,8 @@ def _printed(request: dict[str, Any]) -> int:
 def _watch(
     process: subprocess.Popen[bytes], request: dict[str, Any], seen: set[psutil.Process]
 ) -> str:
-    deadline = time.monotonic() + request["seconds"]
+    """How the run ended. Time spent waiting for a processor is not the program's own."""
+    elapsed, asleep, before = 0.0, 0.0, time.monotonic()
     while not _parent_gone.is_set():
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)
@@ -104,10 +116,17 @@ def _watch(
         seen.update(family)
         if len(family) > request["processes"]:
             return "processes"
-        if sum(map(_resident, family)) > request["megabytes"] * 2**20:
+        resident, worked, is_ready = _usage(family)
+        if resident > request["megabytes"] * 2**20:
             return "memory"
-        if time.monotonic() > deadline:
+        now = time.monotonic()
+        tick, before = min(now - before, _LONGEST_TICK), now
+        elapsed += tick
+        asleep += 0 if is_ready else tick
+        if min(elapsed, worked + asleep) > request["seconds"]:
             return "time"
+        if elapsed > request["patience"]:
+            return "not-run"
     sys.exit()
 
 

@@ -12,8 +12,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import IO
@@ -34,13 +35,32 @@ from blotto_check.program.runs import (
     TestRun,
     stops_allowed,
 )
-from blotto_check.report.model import ProgramReport
+from blotto_check.report.model import PartResult, PartStatus, ProgramReport
 from blotto_core import limits
 from blotto_core.errors import BlottoError
 
 
 class CannotRun(BlottoError):
     """The file is missing, or is not a program."""
+
+
+class OutOfTime(BlottoError):
+    """We gave up on a run before the program had used its own time, so it is not to blame."""
+
+    def __init__(self) -> None:
+        super().__init__("the computer was too busy, or the time for all tests ran out")
+
+
+def unfinished(part: PartResult) -> PartResult:
+    """The result of a part that `OutOfTime` cut short."""
+    detail = f"We could not finish testing this: {OutOfTime()}."
+    return replace(
+        part, status=PartStatus.BLOCKED, detail=detail, causes=("out-of-time",), review=detail
+    )
+
+
+# On a busy computer, a run may last this many times its limit.
+_PATIENCE, _LEAST_PATIENCE = 10, 5.0
 
 
 def _tail_of(path: Path, most: int) -> str:
@@ -54,6 +74,8 @@ class ProgramRunner:
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes], scratch: Path) -> None:
         self._requests, self._replies, self.scratch = requests, replies, scratch
+        self.budget = inf
+        """The seconds left for all runs together, where a service sets a limit."""
 
     def run(
         self,
@@ -63,8 +85,12 @@ class ProgramRunner:
         stdin: str = "",
         kept: int = limits.FILE_BYTES.most,
         kept_errors: int = KEPT_ERRORS,
+        environment: Mapping[str, str] | None = None,
     ) -> Outcome:
         """Run a list of words, or a line for the shell. The end of its output is kept."""
+        if self.budget <= 0:
+            raise OutOfTime
+        began = time.monotonic()
         streams = {name: self.scratch / name for name in ("stdin", "stdout", "stderr")}
         for name, path in streams.items():
             path.write_bytes(stdin.encode() if name == "stdin" else b"")
@@ -72,8 +98,9 @@ class ProgramRunner:
             **{name: str(path) for name, path in streams.items()},
             "command": command,
             "folder": str(folder),
-            "environment": ENVIRONMENT,
+            "environment": {**ENVIRONMENT, **(environment or {})},
             "seconds": seconds,
+            "patience": max(_LEAST_PATIENCE, min(_PATIENCE * seconds, self.budget)),
             "bytes": limits.FILE_BYTES.most,
             "megabytes": MOST_MEGABYTES,
             "processes": MOST_PROCESSES,
@@ -86,12 +113,14 @@ class ProgramRunner:
                 "something stopped the process that supervises the program. Run the command again"
             )
         reply = json.loads(line)
+        self.budget -= time.monotonic() - began
         if "error" in reply:
             raise CannotRun(
                 f"{command[0]}: this cannot be run ({reply['error']}). Give the path of your "
                 "compiled program"
             )
-        ending = Ending(reply["ending"])
+        if (ending := Ending(reply["ending"])) == Ending.NOT_RUN:
+            raise OutOfTime
         output = "" if ending == Ending.OUTPUT else _tail_of(streams["stdout"], kept)
         errors = _tail_of(streams["stderr"], kept_errors)
         return Outcome(ending, reply["status"], output, errors, seconds)
@@ -140,7 +169,10 @@ def _located_program(path: Path) -> Path:
 
 
 class ProgramTester:
-    """One program's runs. `budget` is the time that they may take together."""
+    """One program's runs. `budget` is the time that they may take together.
+
+    Without one, only runs that had to be stopped count against the program.
+    """
 
     def __init__(
         self,
@@ -154,7 +186,10 @@ class ProgramTester:
         self.runner, self.program, self.assignment = runner, _located_program(program), assignment
         self.seconds = seconds or assignment.seconds
         self.runs = 0
-        self._budget, self._on_stage = budget, on_stage
+        runner.budget = min(runner.budget, budget)
+        self._on_stage = on_stage
+        self._for_valgrind = self.program
+        self._given_up: set[str] = set()
         self._slowest = 0.0
         self._stops: Counter[str] = Counter()
 
@@ -164,14 +199,32 @@ class ProgramTester:
             return min(self.seconds, max(_LEAST_TIMEOUT, round(_TIMEOUT_FACTOR * self._slowest)))
         return self.seconds
 
-    def _under_valgrind(self, words: list[str], folder: Path) -> Outcome:
+    def _memory_run(self, arguments: Sequence[str], folder: Path) -> Outcome:
+        """A run under valgrind or the program's own sanitizer, whose report replaces stderr."""
+        seconds = max(valgrind.SLOWDOWN * self.assignment.seconds, self.seconds)
+        run = partial(self.runner.run, folder=folder, seconds=seconds, kept=KEPT_OUTPUT)
+        words = [str(self._for_valgrind), *arguments]
+        if valgrind.finds_own_leaks(self.program):
+            outcome = run(
+                words, kept_errors=valgrind.KEPT_REPORT, environment=valgrind.LEAK_ENVIRONMENT
+            )
+            return replace(outcome, errors=f"{valgrind.SANITIZER_HEADING}\n{outcome.errors}")
         report = self.runner.scratch / "valgrind.xml"
         report.write_bytes(b"")
-        words = ["valgrind", *valgrind.OPTIONS, f"--xml-file={report}", *words]
-        seconds = valgrind.SLOWDOWN * self.assignment.seconds
-        outcome = self.runner.run(words, folder, max(seconds, self.seconds), kept=KEPT_OUTPUT)
+        outcome = run(["valgrind", *valgrind.OPTIONS, f"--xml-file={report}", *words])
         with report.open(encoding="utf-8", errors="replace") as text:
-            return replace(outcome, errors=text.read(valgrind.KEPT_REPORT))
+            outcome = replace(outcome, errors=text.read(valgrind.KEPT_REPORT))
+        if (
+            self._for_valgrind == self.program
+            and not valgrind.parse_memcheck(outcome.errors).started
+        ):
+            # Valgrind gives up on debug information that is newer than itself.
+            copy = self.runner.scratch / "stripped"
+            with contextlib.suppress(CannotRun):
+                if not run(["objcopy", "--strip-debug", str(self.program), str(copy)]).failure:
+                    self._for_valgrind = copy
+                    return self._memory_run(arguments, folder)
+        return outcome
 
     def _outcome(self, test_input: TestInput) -> Outcome:
         is_memory = test_input.part == Part.MEMORY
@@ -181,7 +234,7 @@ class ProgramTester:
         hangs = is_memory and self._stops.keys() - {Part.BAD_INPUT, REMARK}
         if (
             hangs
-            or self._budget <= 0
+            or test_input.part in self._given_up
             or self._stops[test_input.part] >= stops_allowed(test_input.part)
         ):
             return Outcome(Ending.NOT_RUN)
@@ -191,18 +244,22 @@ class ProgramTester:
         # A script may look for its other files in the folder that it is started in.
         folder = scratch if test_input.files else self.program.parent
         words, began = [str(self.program), *test_input.arguments], time.monotonic()
-        if is_memory:
-            outcome = self._under_valgrind(words, folder)
-        else:
-            outcome = self.runner.run(words, folder, self._timeout(), test_input.stdin, KEPT_OUTPUT)
-        spent = time.monotonic() - began
-        shutil.rmtree(scratch, ignore_errors=True)
+        try:
+            if is_memory:
+                outcome = self._memory_run(test_input.arguments, folder)
+            else:
+                seconds = self._timeout()
+                outcome = self.runner.run(words, folder, seconds, test_input.stdin, KEPT_OUTPUT)
+        except OutOfTime:
+            self._given_up.add(test_input.part)
+            return Outcome(Ending.NOT_RUN)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
         self.runs += 1
-        self._budget -= spent
         if outcome.stopped:
             self._stops[test_input.part] += 1
         elif not is_memory:
-            self._slowest = max(self._slowest, spent)
+            self._slowest = max(self._slowest, time.monotonic() - began)
         return outcome
 
     def run_here(self, arguments: list[str], folder: Path) -> Outcome:
@@ -220,4 +277,12 @@ class ProgramTester:
         """Run the program on all of the assignment's inputs, and report on it."""
         test_runs = [self.attempt(test_input) for test_input in self.assignment.inputs(seed)]
         self._on_stage("looking for the mistakes")
-        return self.assignment.make_report(test_runs, self.attempt)
+        report = self.assignment.make_report(test_runs, self.attempt)
+        parts = (
+            unfinished(part)
+            if part.name in self._given_up
+            and part.status in (PartStatus.BLOCKED, PartStatus.SKIPPED)
+            else part
+            for part in report.parts
+        )
+        return replace(report, parts=tuple(parts))

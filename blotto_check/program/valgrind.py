@@ -1,4 +1,4 @@
-"""Valgrind: when it can be used, and what its XML report says."""
+"""Valgrind, and the sanitizers that stand in for it: when each can be used, and what it says."""
 
 import contextlib
 import mmap
@@ -20,7 +20,24 @@ OPTIONS = (
 )
 KEPT_REPORT = 100_000
 SLOWDOWN = 6
-SANITIZER_MARK = "__asan_init"
+# Valgrind cannot run beside any of these sanitizers, but the first two find leaks themselves.
+LEAK_SANITIZERS, OTHER_SANITIZERS = "__[al]san_init", "__[mt]san_init"
+LEAK_ENVIRONMENT = {"LSAN_OPTIONS": "detect_leaks=1:abort_on_error=0:exitcode=0"}
+SANITIZER_HEADING = "sanitizer"
+"""The first line of a report that is a sanitizer's stderr, and not valgrind's XML."""
+_SANITIZER_FAULT = re.compile(
+    r"^(?:Direct leak of|==\d+==ERROR: \w+Sanitizer: (?!detected memory)(.+?)(?: on | \(|:|$))"
+    r".*\n(?:(?! +#).+\n)*((?: +#.*\n)*)",
+    re.MULTILINE,
+)
+_SANITIZER_FRAME = re.compile(r"#\d+ \S+ in (\S+) (?:(.+?):(\d+))?")
+_RUNTIME_FRAME = re.compile(
+    r" in (_|operator )|sanitizer|compiler-rt|sysdeps|\.so\b| in \w*alloc \("
+)
+_SANITIZER_GAVE_UP = re.compile("Sanitizer has encountered a fatal|detect_leaks is not supported")
+_LEAK = "You never free the memory that you allocate"
+# Only newer versions report it, and a mark must not depend on the version.
+_IGNORED = "ReallocSizeZero"
 _LIBRARY = re.compile(r".*\.(so(\.[0-9.]+)?|dylib)")
 
 
@@ -36,23 +53,59 @@ class MemoryFault:
 class Memcheck:
     started: bool
     memory_faults: tuple[MemoryFault, ...]
+    tool: str = "Valgrind"
+    ended_the_run: bool = False
+    """A sanitizer stops the program at its first error."""
 
 
-def obstacle(program: Path) -> Ending | None:
-    """Why valgrind cannot check this program, if it cannot."""
+def _holds(program: Path, pattern: str) -> bool:
     with (
         contextlib.suppress(OSError, ValueError),
         program.open("rb") as file,
         mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
     ):
-        if data[:2] == b"#!":
-            return Ending.SCRIPT
-        if data.find(SANITIZER_MARK.encode()) >= 0:
-            return Ending.SANITIZED
-        # A dynamically linked program names its loader, such as /lib64/ld-linux, at its start.
-        if data[:4] == b"\x7fELF" and b"/ld" not in data[:4096]:
-            return Ending.STATIC
+        return bool(re.search(pattern.encode(), data))
+    return False
+
+
+def finds_own_leaks(program: Path) -> bool:
+    """Whether it was built with a sanitizer that can take valgrind's place."""
+    return _holds(program, LEAK_SANITIZERS)
+
+
+def obstacle(program: Path) -> Ending | None:
+    """Why this program's memory use cannot be checked, if it cannot."""
+    if _holds(program, r"\A#!"):
+        return Ending.SCRIPT
+    if finds_own_leaks(program):
+        return None
+    if _holds(program, OTHER_SANITIZERS):
+        return Ending.SANITIZED
+    # A dynamically linked program names its loader, such as /lib64/ld-linux, at its start.
+    if _holds(program, r"(?s)\A\x7fELF(?!.{0,4096}/ld)"):
+        return Ending.STATIC
     return None if shutil.which("valgrind") else Ending.NO_VALGRIND
+
+
+def _described(function: str, file: str, line: str) -> str:
+    if not line:
+        return f"in {function} (compile with gcc -g to see the line)"
+    return f"at {PurePosixPath(file).name}:{line}, in {function}"
+
+
+def _parse_sanitizer(report: str) -> Memcheck:
+    memory_faults = []
+    for error, stack in _SANITIZER_FAULT.findall(report + "\n"):
+        lines = (line for line in stack.splitlines() if not _RUNTIME_FRAME.search(line))
+        own = next(filter(None, map(_SANITIZER_FRAME.search, lines)), None)
+        place = _described(*own.groups("")) if own else "in a place that it does not name"
+        what = f"The sanitizer reports {error}" if error else _LEAK
+        memory_faults.append(MemoryFault(what, place, is_leak=not error))
+    started, ended = (
+        not _SANITIZER_GAVE_UP.search(report),
+        any(not f.is_leak for f in memory_faults),
+    )
+    return Memcheck(started, tuple(dict.fromkeys(memory_faults)), "The sanitizer", ended)
 
 
 def _place(error: Element) -> str:
@@ -61,13 +114,13 @@ def _place(error: Element) -> str:
     if own is None:
         return "inside a library"
     function = own.findtext("fn", "an unnamed function")
-    if not (line := own.findtext("line")):
-        return f"in {function} (compile with -g to see the line)"
-    return f"at {PurePosixPath(own.findtext('file', '')).name}:{line}, in {function}"
+    return _described(function, own.findtext("file", ""), own.findtext("line", ""))
 
 
 def parse_memcheck(report: str) -> Memcheck:
     """All that can be read of a report, which may have been cut short."""
+    if report.startswith(SANITIZER_HEADING):
+        return _parse_sanitizer(report)
     parser: XMLPullParser[Element] = XMLPullParser()
     started, memory_faults = False, []
     with contextlib.suppress(ParseError, ValueError):
@@ -78,8 +131,8 @@ def parse_memcheck(report: str) -> Memcheck:
             started |= element.tag == "status"
             kind = element.findtext("kind", "") if element.tag == "error" else ""
             if is_leak := kind == "Leak_DefinitelyLost":
-                what = "You never free the memory that you allocate"
-            elif kind and not kind.startswith("Leak_"):
+                what = _LEAK
+            elif kind and not kind.startswith(("Leak_", _IGNORED)):
                 what = element.findtext("what") or element.findtext("xwhat/text") or kind
             else:
                 continue

@@ -1,6 +1,5 @@
 """Grading a class."""
 
-import csv
 import json
 import re
 import shutil
@@ -12,24 +11,18 @@ import zipfile
 
 import pytest
 
-from blotto_check.grading.batch import parse_record
+from blotto_check.grading.downloads import find_submissions
 from blotto_check.grading.points import parse_points
-from blotto_check.grading.submissions import Submission, copy_project, find_submissions
+from blotto_check.grading.record import parse_record
+from blotto_check.grading.submissions import Submission, copy_project
 from blotto_check.program.ga import ASSIGNMENT
 from blotto_check.report.as_html import report_html
 from blotto_core import BlottoError
-from tests.programs import FORKS, await_pids, is_alive, need, write_submission
+from tests.programs import FORKS, await_pids, grade, is_alive, need, write_submission
 from tests.support import ROOT, command, script
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the builds need make and sh")
 PARTS = ["reading", "printing", "drop", "crossover", "order", "sequence", "bad-input", "memory"]
-
-
-def grade(folder, *arguments):
-    done = command("blotto-lab", "grade", "--out", "out", *arguments, cwd=folder)
-    assert done.returncode == 0, done.stderr
-    with (folder / "out" / "grades.csv").open(newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}, done
 
 
 def zip_of(path, files):
@@ -57,17 +50,31 @@ def test_a_class_is_graded(ga, tmp_path):
     before = sorted(work.rglob("*"))
 
     grades, done = grade(tmp_path, work)
-    assert list(grades["ada"]) == ["student", "total", *PARTS, "mistakes"]
+    assert list(grades["ada"]) == [
+        "student",
+        "total",
+        *PARTS,
+        "mistakes",
+        "id",
+        "late",
+        "review",
+        "adjustment",
+    ]
     assert {name: (row["total"], row["mistakes"]) for name, row in grades.items()} == {
         "'=<b>cy": ("50", "tail-not-crossed worst-first"),
         "ada": ("100", ""),
-        "bob": ("60", "tail-not-crossed"),
+        "bob": ("60", "tail-not-crossed crash"),
         "dee": ("0", "build-failed"),
-        "eve": ("0", "build-failed"),
+        "eve": ("0", "not-tested"),
     }
     assert [grades["bob"][part] for part in PARTS] == ["15", "10", "5", "0", "20", "0", "0", "10"]
     assert sorted(work.rglob("*")) == before
-    for said in (b"with your rights", b"notes.txt", b"0 of 5 graded"):
+    for said in (
+        b"with your rights",
+        b"notes.txt",
+        b"0 of 5 graded",
+        b"inputs that students have seen",
+    ):
         assert said in done.stderr
     assert b"memory was skipped for 3 students" in done.stdout
 
@@ -76,7 +83,7 @@ def test_a_class_is_graded(ga, tmp_path):
     assert "blocked 0 / 10 We could not test this, because -x is wrong. Fix -x and" in feedback
     assert "drop ✓ pass 5 / 5" in feedback
     kept = json.loads((out / ".records" / "bob.json").read_text())["record"]
-    assert list(kept) == ["student", "key", "log", "examination", "unbuilt"]
+    assert list(kept) == ["student", "key", "log", "examination", "unbuilt", "cause", "review"]
     assert "error" in (out / "logs" / "dee.txt").read_text()
     for page in ("feedback/eve.html", "logs/eve.txt"):
         assert "eve.zip is damaged" in text_of(out / page)
@@ -85,7 +92,10 @@ def test_a_class_is_graded(ga, tmp_path):
     bars = re.findall(
         r"<code>(.*?)</code>.*?width: (.*?)%", (out / "summary.html").read_text(), re.S
     )
-    assert bars == [("build-failed", "85.0"), ("tail-not-crossed", "85.0"), ("worst-first", "42.5")]
+    assert bars == [
+        ("tail-not-crossed", "85.0"),
+        *((name, "42.5") for name in ("build-failed", "crash", "not-tested", "worst-first")),
+    ]
 
     # New points need no new runs, and only a changed submission is built again.
     (tmp_path / "points").write_text("crossover 1\norder 3\n")
@@ -106,7 +116,9 @@ def test_an_interrupted_batch_leaves_no_process_and_resumes(ga, tmp_path):
         wait = f"[ -e {tmp_path}/pids ] || {{\n{FORKS.format(tmp_path)}\nsleep 60\n}}\n"
         lines = f"echo {name} >>{tmp_path}/builds\n{wait if name == 'bob' else ''}"
         (folder / "build.sh").write_text(f"{lines}cp {ga()} BlottoGA\n")
-    options = ["--build", "PATH=/usr/bin:/bin sh build.sh", "--jobs", "1", "work"]
+    (tmp_path / "points").write_text("order 1")
+    build = "PATH=/usr/bin:/bin sh build.sh"
+    options = ["--build", build, "--points", "points", "--jobs", "1", "work"]
     words = [script("blotto-lab"), "grade", "--out", "out", *options]
     with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE) as batch:
         pids = await_pids(tmp_path)
@@ -179,6 +191,8 @@ def test_points_as_people_write_them(text):
     ("text", "cause"),
     [
         ("oder 5", "line 1: 'oder' is not a part"),
+        ("ordr 30%\ndrop 5", "line 1: 'ordr' is not a part"),
+        ("ordr thirty\ndrop 5", "line 1: 'ordr' is not a part"),
         ("order 5\norder 6", "line 2: order is given twice"),
         ("order -5", "0 or more"),
         ("order five", "not a number"),
@@ -196,6 +210,13 @@ def test_a_version_1_record_opens():
     assert (record.student, record.mistake_ids) == ("ada", ["tail-not-crossed"])
     assert record.report.having("blocked") == ["sequence"]
     assert "./BlottoGA 1 1 a.in b.in c.in -x 2" in "".join(report_html(record.report))
+
+
+def test_a_version_2_record_opens():
+    record = parse_record((ROOT / "tests" / "fixtures" / "grade_v2.json").read_bytes(), "fixture")
+    assert (record.student, record.mistake_ids) == ("ada", ["tail-not-crossed", "crash"])
+    assert "linked statically" in record.review_reason({"memory": 10})
+    assert record.review_reason({"memory": 0}) == ""
 
 
 @pytest.mark.slow
@@ -227,10 +248,13 @@ def test_the_manuals_gradescope_scripts(path_without_valgrind, tmp_path):
         return json.loads((root / "results" / "results.json").read_text())
 
     run("setup.sh")
-    write_submission(root / "submission", ["worst-first"])
+    project = write_submission(root / "submission" / "wrapping folder", ["worst-first"])
     marked = results()
     assert (marked["score"], [test["name"] for test in marked["tests"]]) == (70, PARTS)
     order = marked["tests"][4]
     assert (order["score"], order["max_score"], "worst-first" in order["output"]) == (0, 20, True)
-    (root / "submission" / "ga.c").write_text("broken")
-    assert results()["score"] == 0
+    assert [test["status"] for test in marked["tests"][3:5]] == ["passed", "failed"]
+    (project / "ga.c").write_text("#include <stdio.h>\nbroken")
+    marked = results()
+    assert (marked["score"], marked["output_format"]) == (0, "text")
+    assert re.match(r"ga.c:2:\d+: error", marked["output"].splitlines()[1])

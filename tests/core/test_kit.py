@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from blotto_check.program.assignments import assignment_named
+from blotto_check.program.ga.robustness import memory_result
 from blotto_check.program.kit import kit_zip, parse_results
 from blotto_core import BlottoError
 from tests.programs import (
@@ -17,6 +18,7 @@ from tests.programs import (
     await_pids,
     check_program,
     is_alive,
+    need,
     run_kit,
     shell_program,
 )
@@ -62,6 +64,23 @@ def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
     for found in (check_program(program), results(tmp_path).report()):
         assert (found.having("fail"), found.having("skipped")) == ([], ["memory"])
         assert "statically" in found.parts[-1].detail
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs LeakSanitizer and valgrind")
+@pytest.mark.parametrize("compiler", ["cc -fsanitize=leak", "cc -fsanitize=address", "clang"])
+def test_the_kit_finds_a_leak_however_the_program_was_built(compiler, tmp_path, monkeypatch):
+    need("valgrind")
+    need(compiler.split()[0])
+    (tmp_path / "more.c").write_text("int more(int n) { return n; }")
+    subprocess.run([*compiler.split(), "-g", "more.c", GA_SOURCE], cwd=tmp_path, check=True)
+    monkeypatch.setenv("FAULTS", "leak")
+    inputs = [each for each in GA.inputs(0) if each.about in ("one row", "whole generations")]
+    run_kit(kit_zip(GA, inputs), tmp_path, "a.out")
+    reading, memory = results(tmp_path).test_runs
+    assert reading.outcome.output == "INDIVIDUAL 0\n[1, 3] 1.000\n"
+    (fact,) = memory_result([memory], dies_elsewhere=False).facts
+    assert fact.startswith("You never free") and "in add" in fact
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
@@ -120,6 +139,12 @@ def test_version_1_results_open(data):
     assert found.having("fail") == ["reading", "order", "bad-input"]
 
 
+def test_version_2_results_open():
+    data = (ROOT / "tests" / "fixtures" / "results_v2.txt").read_bytes()
+    memory = parse_results(data, "results").report().parts[-1]
+    assert (memory.detail, memory.causes) == ("The sanitizer found 1 fault.", ("leak",))
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -127,7 +152,7 @@ def test_version_1_results_open(data):
         ("INDIVIDUAL 0\n", "not a kit's results"),
         (FIXTURE.replace("\n", " \n"), "extra spaces"),
         (FIXTURE[:2000], "stops early"),
-        (FIXTURE.replace("results 1", "results 2"), "newer"),
+        (FIXTURE.replace("results 1", "results 3"), "newer"),
         (FIXTURE.replace('"part"', '"pert"'), "line 2: this line is damaged"),
         (FIXTURE.replace("ended exited", "ended well"), "line 6: we did not expect 'ended well"),
         (FIXTURE.replace('"-o"]', '"-o"' + ',"-x","2"' * 99 + "]"), "300"),

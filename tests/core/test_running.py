@@ -1,5 +1,6 @@
 """A student's program is capped, and leaves no process and no file that it should not."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -57,6 +58,22 @@ def test_caps(line, ending, tmp_path, monkeypatch):
     monkeypatch.setattr(runner_module, "MOST_MEGABYTES", 100 if ending == "memory" else 1000)
     with running() as runner:
         assert runner.run([str(shell_program(tmp_path, line))], tmp_path, 20).ending == ending
+
+
+@linux_only
+def test_waiting_for_a_processor_is_not_charged_but_a_loop_is(tmp_path):
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    loop = [*pinned, "sh", "-c", "while :; do :; done"]
+    work = [*pinned, sys.executable, "-S", "-c", "import time\nwhile time.process_time() < 0.2: 0"]
+    with running() as runner:
+        assert runner.run(loop, tmp_path, 0.1).ending == "time"
+        rivals = [subprocess.Popen(loop, start_new_session=True) for _ in range(3)]
+        try:
+            assert runner.run(work, tmp_path, 0.5).ending == "exited"
+        finally:
+            for rival in rivals:
+                rival.kill()
+                rival.wait()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Students' programs, written apart from the product, with faults that can be switched on."""
 
+import csv
 import io
 import os
 import random
@@ -14,6 +15,7 @@ import pytest
 
 from blotto_check.program.assignments import assignment_named
 from blotto_check.program.tester import ProgramTester, running
+from tests.support import command
 from tests.ui.screen import eventually
 
 GA_SOURCE = Path(__file__).with_name("blotto_ga.c")
@@ -71,13 +73,26 @@ def need(tool):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {tool} on PATH")
 
 
-def write_submission(folder, faults):
-    """Source and a makefile that builds it with these faults."""
+def write_submission(folder, faults, compiler="cc -g"):
+    """Source and a makefile that builds it with these faults. `compiler` may have flags."""
     folder.mkdir(parents=True)
     (folder / "ga.c").write_bytes(GA_SOURCE.read_bytes())
-    recipe = f"""cc -g -DFAULTS='"{",".join(faults)}"' -o BlottoGA ga.c"""
+    recipe = f"""{compiler} -DFAULTS='"{",".join(faults)}"' -o BlottoGA ga.c"""
     (folder / "Makefile").write_text(f"BlottoGA: ga.c\n\t{recipe}\n")
     return folder
+
+
+def with_habit(definition):
+    """A compiler that gives blotto_ga.c one of the habits in habits.h."""
+    return f"cc -g -include '{GA_SOURCE.with_name('habits.h')}' -D{definition}"
+
+
+def grade(folder, *arguments):
+    """Run `grade` into the folder `out`. Gives each student's row, and the finished process."""
+    done = command("blotto-lab", "grade", "--out", "out", *arguments, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    with (folder / "out" / "grades.csv").open(newline="", encoding="utf-8-sig") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}, done
 
 
 def combination(seed, mistakes):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from blotto_check.mistakes.model import Part
 from blotto_check.program.assignments import OUT_OF_TIME
-from blotto_check.program.runs import Ending, TestInput, TestRun
+from blotto_check.program.runs import Ending, Outcome, TestInput, TestRun
 from blotto_check.program.valgrind import MemoryFault, parse_memcheck
 from blotto_check.report.model import Example, PartResult, PartStatus
 from blotto_core.course_ga.operations import OperationKind
@@ -16,7 +16,12 @@ def _kinds(test_run: TestRun) -> set[str]:
     return set(test_run.input.arguments) & set(OperationKind)
 
 
+def _causes(test_runs: Sequence[TestRun]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (each.outcome.cause for each in test_runs))))
+
+
 def bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> PartResult:
+    """Fails for a crash or a hang, unless the same operation also dies on `valid` input."""
     name = Part.BAD_INPUT.value
 
     def is_excused(test_run: TestRun) -> bool:
@@ -33,7 +38,8 @@ def bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> 
             f"Your program crashes or hangs on {counted(len(faults), 'invalid input')}. It should "
             "print an error message and stop."
         )
-        return PartResult(name, PartStatus.FAIL, detail, (), facts, Example(faults[0], facts[0]))
+        example = Example(faults[0], facts[0])
+        return PartResult(name, PartStatus.FAIL, detail, (), facts, example, causes=_causes(faults))
     if died:
         detail = (
             "We could not test this, because an operation crashes or hangs even on valid input. "
@@ -48,11 +54,12 @@ def bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> 
 
 
 _MOST_LISTED = 8
+_INVALID = "an invalid file"
 _SKIPS = {
     Ending.NO_VALGRIND: "Valgrind is not installed. Install it to test for leaks.",
     Ending.SCRIPT: "The program is a script. Valgrind can only check a compiled program.",
     Ending.SANITIZED: (
-        "The program was built with a sanitizer, so valgrind cannot run it. Build it without "
+        "The program was built with a sanitizer that valgrind cannot run beside. Build it without "
         "-fsanitize."
     ),
     Ending.STATIC: (
@@ -65,43 +72,85 @@ def _facts(memory_faults: Sequence[MemoryFault]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"{each.what} {each.place}." for each in memory_faults))
 
 
+def is_invalid(test_input: TestInput) -> bool:
+    """Whether an input of the memory part is one that the program should refuse."""
+    return test_input.about.startswith(_INVALID)
+
+
+def _cannot_tell(detail: str) -> PartResult:
+    return PartResult(Part.MEMORY.value, PartStatus.SKIPPED, detail, review=detail)
+
+
+def _tool_failure(outcome: Outcome, dies_elsewhere: bool) -> str | None:
+    """What went wrong in a valid run that may be the tool's fault, and not the program's."""
+    report = parse_memcheck(outcome.errors)
+    if not report.started:
+        return f"{report.tool} could not start the program."
+    if outcome.crash == "illegal instruction":
+        return (
+            f"{report.tool} does not know an instruction in the program. Build it without "
+            "-march=native."
+        )
+    if outcome.stopped or (outcome.crash and not dies_elsewhere):
+        return f"Only while its memory use was checked, the program {outcome.failure}."
+    return None
+
+
 def memory_result(test_runs: Sequence[TestRun], dies_elsewhere: bool) -> PartResult:
-    """`dies_elsewhere`: whether another part already fails for a crash."""
+    """`dies_elsewhere`: whether another part already fails for a crash on valid input."""
     name = Part.MEMORY.value
-    if skip := next(
-        (_SKIPS[t.outcome.ending] for t in test_runs if t.outcome.ending in _SKIPS), None
-    ):
-        return PartResult(name, PartStatus.SKIPPED, skip)
+    if skip := next((t.outcome.ending for t in test_runs if t.outcome.ending in _SKIPS), None):
+        if skip == Ending.SCRIPT:
+            return PartResult(name, PartStatus.SKIPPED, _SKIPS[skip])
+        return _cannot_tell(_SKIPS[skip])
     faults: dict[MemoryFault, TestRun] = {}
     fatal: list[MemoryFault] = []
+    tool, finished = "", []
     for test_run in (each for each in test_runs if each.outcome.ran):
         outcome, report = test_run.outcome, parse_memcheck(test_run.outcome.errors)
-        if not report.started:
-            return PartResult(name, PartStatus.SKIPPED, "Valgrind could not start the program.")
+        tool, invalid = report.tool, is_invalid(test_run.input)
+        crashed = outcome.crash or report.ended_the_run
         # A run that is cut short never reaches the code that frees.
-        finished = not outcome.died and bool(outcome.output.strip())
-        memory_faults = [each for each in report.memory_faults if finished or not each.is_leak]
-        if outcome.crash and dies_elsewhere and memory_faults:
-            fatal.append(memory_faults.pop())
+        if is_whole := not (invalid or crashed or outcome.stopped) and bool(outcome.output.strip()):
+            finished.append(test_run)
+        memory_faults = [each for each in report.memory_faults if is_whole or not each.is_leak]
+        # The fault that a program crashes on is charged to the part that saw the crash.
+        if crashed and (dies_elsewhere or invalid) and memory_faults:
+            last = memory_faults.pop()
+            fatal += [] if invalid else [last]
         faults = dict.fromkeys(memory_faults, test_run) | faults
     if faults:
         facts, test_run = _facts(list(faults)), next(iter(faults.values()))
-        shown = TestRun(test_run.input, replace(test_run.outcome, errors=""))
+        how = "put valgrind --leak-check=full before" if tool == "Valgrind" else "run"
         example = Example(
-            shown, "To see the details, put valgrind --leak-check=full before this command."
+            TestRun(test_run.input, replace(test_run.outcome, errors="")),
+            f"To see the details, {how} this command.",
         )
-        detail = f"Valgrind found {counted(len(facts), 'fault')}."
-        return PartResult(name, PartStatus.FAIL, detail, (), facts[:_MOST_LISTED], example)
-    if test_runs and all(
-        t.outcome.ran and not t.outcome.died and t.outcome.output for t in test_runs
-    ):
-        return PartResult(name, PartStatus.PASS, "Valgrind found no error and no definite leak.")
+        causes = tuple(sorted({"leak" if each.is_leak else "memory-error" for each in faults}))
+        detail = f"{tool} found {counted(len(facts), 'fault')}."
+        listed = facts[:_MOST_LISTED]
+        return PartResult(name, PartStatus.FAIL, detail, (), listed, example, causes=causes)
+    valid = [each for each in test_runs if not is_invalid(each.input)]
+    for test_run in valid:
+        if test_run.outcome.ran and (failure := _tool_failure(test_run.outcome, dies_elsewhere)):
+            return _cannot_tell(failure)
+    if valid and finished == valid:
+        return PartResult(name, PartStatus.PASS, f"{tool} found no error and no definite leak.")
     detail = (
         "We could not test for leaks, because your program does not finish a run. Fix that and "
         "check again."
     )
     crashes = tuple(f"Where it crashes: {fact}" for fact in _facts(fatal))
     return PartResult(name, PartStatus.BLOCKED, detail, (), crashes)
+
+
+def memory_remarks(test_runs: Sequence[TestRun]) -> list[str]:
+    """Leaks on the way out after invalid input, which cost nothing."""
+    refusals = (t.outcome for t in test_runs if is_invalid(t.input) and not t.outcome.died)
+    leaks = [f for each in refusals for f in parse_memcheck(each.errors).memory_faults if f.is_leak]
+    return [
+        f"When your program refuses an invalid file, it leaks. {fact}" for fact in _facts(leaks)
+    ]
 
 
 _RUN = "3 2 a.in b.in c.in"
