@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -44,10 +45,16 @@ class Adjustment:
     reason: str
 
 
-def _student_named(name: str, submissions: Sequence[Submission]) -> str:
+_ADJUSTMENT = ("student", "points", "reason")
+
+
+def _folded(name: str) -> str:
     # grades.csv puts an apostrophe before a name that looks like a formula.
-    wanted = {name.casefold(), name.casefold().removeprefix("'")}
-    found = [s.student for s in submissions if wanted & {s.student.casefold(), s.id.casefold()}]
+    return unicodedata.normalize("NFKC", name).strip().casefold().removeprefix("'")
+
+
+def _student_named(name: str, submissions: Sequence[Submission]) -> str:
+    found = [s.student for s in submissions if _folded(name) in map(_folded, (s.student, s.id))]
     if len(found) != 1:
         raise BlottoError(
             f"{quoted(name)} is {'more than one' if found else 'not a'} student of this class; "
@@ -62,7 +69,14 @@ def parse_adjustments(
     """Each student's adjustments, from rows of a student, points and a reason."""
     rows, separator = _read(data, source)
     rows = [row for row in rows if not row.cell(0).startswith("#")]
-    if rows and POINTS_HEADING.fullmatch(rows[0].cell(1).strip()):
+    headings = [_folded(cell) for cell in rows[0].cells] if rows else []
+    if set(headings) >= set(_ADJUSTMENT):
+        order = [*map(headings.index, _ADJUSTMENT)]
+        rows = [
+            SheetRow(row.number, [*map(row.cell, order), *row.cells[len(headings) :]])
+            for row in rows[1:]
+        ]
+    elif headings[1:] and POINTS_HEADING.fullmatch(headings[1]):
         rows = rows[1:]
     adjustments = defaultdict(list)
     for row in rows:
@@ -81,6 +95,7 @@ def parse_adjustments(
     return dict(adjustments)
 
 
+_MOST_TITLE_ROWS = 10
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]*(\d+)")
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
@@ -135,13 +150,17 @@ def _chosen_column(headings: Sequence[str], title: str | None, likely: Sequence[
 
 def _canvas(rows: list[SheetRow], separator: str, title: str | None) -> Gradebook:
     headings = [cell.strip() for cell in rows[0].cells]
-    at = headings.index("ID")
+    at = [*map(_folded, headings)].index("id")
     likely = [n for n, heading in enumerate(headings) if _ASSIGNMENT.fullmatch(heading)]
     column = _chosen_column(headings, title, likely)
-    ids = {row.number: row.cell(at).strip() for row in rows[1:] if row.cell(at).strip()}
-    # Points Possible may be translated. It is the only row with numbers and no id.
-    above = (row for row in rows[1:] if row.number < min(ids, default=0))
-    maximum = next(filter(is_number, (row.cell(column).strip() for row in above)), "")
+    ids = {
+        row.number: row.cell(at).strip().removesuffix(".0")
+        for row in rows[1:]
+        if row.cell(at).strip()
+    }
+    # Points Possible may be translated. It is the only row with a name and no id.
+    above = [row for row in rows[1:] if row.number < min(ids, default=0) and row.cell(0).strip()]
+    maximum = (above[-1].cell(column).strip() or "0") if above else ""
     return Gradebook(rows, separator, ids, 0, column, maximum)
 
 
@@ -155,8 +174,11 @@ def _moodle(rows: list[SheetRow], separator: str, title: str | None) -> Gradeboo
         for n in range(2, len(headings) - 1)
         if len(cells[n + 1]) == 1 and all(map(is_number, (cells[n] - {""}) | cells[n + 1]))
     ][-1:]
-    if not likely and "Grade" in headings:
-        return Gradebook(rows, separator, ids, 1, headings.index("Grade"), "")
+    if not likely:
+        raise BlottoError(
+            "we found no Maximum Grade that is the same number for everyone. Give the assignment "
+            "points, and download its worksheet again"
+        )
     column = _chosen_column(headings, title, likely)
     return Gradebook(rows, separator, ids, 1, column, cells[column + 1].pop())
 
@@ -166,9 +188,11 @@ def parse_gradebook(data: bytes | str, source: str, title: str | None = None) ->
     rows, separator = _read(data, source)
     rows = [row for row in rows if len(row.cells) > 1]
     with error_location(source):
-        for at, row in enumerate(rows[:-1]):
-            is_canvas = "ID" in map(str.strip, row.cells[1:3])
-            is_moodle = row.cell(2) and _PARTICIPANT.fullmatch(rows[at + 1].cell(0).strip())
+        for at, row in enumerate(rows[:-1][:_MOST_TITLE_ROWS]):
+            is_canvas = "id" in map(_folded, row.cells[1:3])
+            is_moodle = all(row.cell(n) for n in range(4)) and any(
+                _PARTICIPANT.fullmatch(later.cell(0).strip()) for later in rows[at + 1 :]
+            )
             if not (is_canvas or is_moodle):
                 continue
             if wide := next((r for r in rows[at:] if any(r.cells[len(row.cells) :])), None):

@@ -192,9 +192,11 @@ def test_moodles_worksheet_is_filled_in(text, separator, mark):
         (CANVAS, "Final Score", "--column with one of these"),
         (CANVAS.replace("20.00", "0"), "BlottoGA", "worth 0 points"),
         (CANVAS.replace('"B, Bo"', "B, Bo"), "BlottoGA", "row 5 has more cells"),
+        (CANVAS.replace("20.00", "n/a"), "BlottoGA", "'n/a' is not a number"),
+        (MOODLE.replace("40.00", "Pass"), None, "no Maximum Grade"),
         ("name,mark\nada,5\n", None, "expected the CSV file of Canvas"),
     ],
-    ids=["no title", "a total", "no points", "shifted", "neither"],
+    ids=["no title", "a total", "no points", "shifted", "bad points", "a scale", "neither"],
 )
 def test_a_gradebook_is_not_guessed_at(text, title, cause):
     with pytest.raises(BlottoError, match=cause):
@@ -208,6 +210,8 @@ def test_adjustments_go_by_name_or_id():
     text = "Student;Points;Reason\r\nada l;-2,5;late, by a day\r\n11;+4;appeal\r\n;;\r\n"
     expected = [Adjustment(-2.5, "late, by a day"), Adjustment(4, "appeal")]
     assert parse_adjustments(text, "file", CLASS) == {"Ada L": expected}
+    text = "reason,checked,points,student\nappeal,yes,4,Ada\u00a0L\n"
+    assert parse_adjustments(text, "file", CLASS) == {"Ada L": expected[1:]}
 
 
 @pytest.mark.parametrize(
