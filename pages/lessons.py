@@ -6,7 +6,7 @@ tab = current_tab()
 
 if tab.lesson:
     slide_show(tab, tab.lesson)
-elif tab.document.own_lesson and tab.chosen("editing the lesson", False):
-    lesson_editor(tab, tab.document.own_lesson)
+elif tab.edited_lesson:
+    lesson_editor(tab, tab.edited_lesson)
 else:
     lesson_list(tab)

@@ -66,9 +66,10 @@ class Document:
         lessons = filter(None, (self.own_lesson, *self.other_lessons))
         return sorted(lessons, key=lambda lesson: lesson.title.casefold())
 
-    @property
-    def aliases(self) -> dict[str, str]:
-        """What Hide names calls each person in the document."""
+    def aliases(self, lesson: Lesson) -> dict[str, str]:
+        """What Hide names calls each of the document's people, in that lesson's words."""
+        if lesson.needs_run and not self.own_entries:
+            return {}  # It is about samples, and a student may have named an entry "even".
         aside = dict.fromkeys(aliases_in(Roster(self.run.game, self.spare)), "an entry")
         return aside | aliases_in(self.tournament) | aliases_in(self.run)
 
@@ -255,17 +256,20 @@ class Document:
 
     def anonymous(self) -> "Document":
         """With no student's name anywhere. Snapshots that show one are left out."""
-        aliases = self.aliases
+
+        def hide(lesson: Lesson | None) -> Lesson | None:
+            return lesson and lesson.anonymous(self.aliases(lesson))
+
         hidden = Document(
             self.run.anonymous(),
             without_names(self.spare, len(self.run.entries) + 1),
             self.tournament and self.tournament.anonymous(),
             (),
             self.evolve,
-            self.lesson and self.lesson.anonymous(aliases),
+            hide(self.lesson),
             course=self.course,
         )
-        own = (each and each.anonymous(aliases) for each in (self.own_lesson, *self.other_lessons))
+        own = map(hide, (self.own_lesson, *self.other_lessons))
         return hidden._with_lessons_of(hidden._with_own_lessons(*own))
 
     def with_tournament(self, roster: Roster, set_aside: Iterable[str] = ()) -> "Document":

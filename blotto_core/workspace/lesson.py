@@ -15,6 +15,8 @@ SnapshotKind = Literal["chart", "drawing"]
 PictureName = (
     Literal["strategies", "sum", "step", "crossover", "variety", "response", "birth"]
     | Literal["shares", "replicator", "moran", "fictitious play"]
+    | Literal["matchups", "pairs", "battle", "fitness", "family"]
+    | Literal["payoffs", "inequalities", "solution", "earnings"]
 )
 
 
@@ -34,7 +36,8 @@ def aliases_in(roster: Roster | None) -> dict[str, str]:
     return {name: alias for name, alias in pairs if len(name.strip()) > 1 and name != alias}
 
 
-def _with_aliases(text: str, aliases: Mapping[str, str]) -> str:
+def with_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    """The text with an alias for each whole name."""
     present = sorted((name for name in aliases if name in text), key=len, reverse=True)
     pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
     return re.sub(pattern, lambda found: aliases[found[0]], text) if present else text
@@ -86,7 +89,7 @@ class Slide:
             run = replace(run, entries=tuple(entries))
         # Another run's people may have the names of this one's samples.
         others = {name: aliases[name] for name in aliases.keys() - set(run.names if run else ())}
-        sentence, answer = (_with_aliases(t, others | own) for t in (self.sentence, self.answer))
+        sentence, answer = (with_aliases(t, others | own) for t in (self.sentence, self.answer))
         return replace(self, sentence=sentence, answer=answer, run=run)
 
 
@@ -109,7 +112,8 @@ class Lesson:
     def anonymous(self, aliases: Mapping[str, str]) -> "Lesson | None":
         """With no student's name. Snapshots that show one are left out: None if all slides are."""
         slides = tuple(slide.anonymous(aliases) for slide in self.slides if not slide.shows_names)
-        return Lesson(_with_aliases(self.title, aliases), slides) if slides else None
+        hidden = Lesson(with_aliases(self.title, aliases), slides)
+        return hidden if slides or not self.slides else None
 
     def adding(self, slides: Iterable[Slide]) -> "Lesson":
         """With these at the end, but for any that are there already."""

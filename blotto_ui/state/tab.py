@@ -4,6 +4,7 @@ Pages draw from `run`, `history` and `tournament`, which obey Hide names. `docum
 """
 
 import secrets
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from blotto_core.course_ga.operations import Operation
 from blotto_core.game import Game
 from blotto_core.roster import Roster
 from blotto_core.workspace.document import Document, Workspace
-from blotto_core.workspace.lesson import Lesson
+from blotto_core.workspace.lesson import Lesson, Slide, with_aliases
 from blotto_ui.samples import generated_class
 from blotto_ui.state.activities import Activities
 from blotto_ui.state.cache import Cache, history_of
@@ -22,6 +23,7 @@ from blotto_ui.state.visitor import View, Visitor
 
 DRAFT = "draft of "
 """Starts the name of a choice that holds refused text."""
+_SHOWING, _EDITING, _ANSWERED = "showing own lesson", "editing the lesson", "answered slide"
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Roster)
@@ -92,7 +94,8 @@ class Tab:
         other = workspace.document
         step = None if other.is_only_slides else workspace.step
         self.edit(lambda document: document.opening(other, is_link), step)
-        self.choose("showing own lesson", None)
+        self.choose(_SHOWING, None)
+        self.choose(_ANSWERED, None)
         self.set_view(slide=workspace.slide)
 
     def erase(self) -> None:
@@ -141,28 +144,73 @@ class Tab:
     def move(self, steps: int) -> None:
         self.go_to(self.step_number + steps)
 
+    def _own_lesson(self, choice: str) -> Lesson | None:
+        title: str | bool = self.chosen(choice, False)
+        # Stores of version 2 hold True, as a visitor had only one.
+        if isinstance(title, bool):
+            return self.document.own_lesson if title else None
+        return self.document.lesson_titled(title)
+
     @property
     def lesson(self) -> Lesson | None:
         """The one on show."""
-        is_own = self.chosen("showing own lesson", False)
-        own = self.document.own_lesson
-        return own if is_own and own and own.slides else self.document.lesson
+        own = self._own_lesson(_SHOWING)
+        return own if own and own.slides else self.document.lesson
 
-    def show_lesson(self, own: bool) -> None:
-        self.choose("showing own lesson", own or None)
-        self.turn_slides(-self.slide_number)
+    @property
+    def edited_lesson(self) -> Lesson | None:
+        return self._own_lesson(_EDITING)
+
+    def edit_lesson(self, title: str | None) -> None:
+        """Open that one of the visitor's own in the editor. None closes the editor."""
+        self.choose(_EDITING, title)
+        self.choose(_SHOWING, None)
+
+    def show_lesson(self, title: str | None = None, slide: int = 0) -> None:
+        """That one of the visitor's own, or else the document's."""
+        self.choose(_SHOWING, title)
+        self._show_slide(slide)
 
     @property
     def slide_number(self) -> int:
         lesson = self.lesson
         return min(self.view.slide, len(lesson.slides) - 1) if lesson else 0
 
+    @property
+    def is_answer_shown(self) -> bool:
+        return self.chosen(_ANSWERED, -1) == self.slide_number
+
+    def _show_slide(self, number: int, is_answered: bool = False) -> None:
+        self.set_view(slide=number)
+        self.choose(_ANSWERED, number if is_answered else None)
+        if self.lesson and (slide := self.lesson.slides[self.slide_number]).needs_run:
+            self.go_to(slide.step)
+
     def turn_slides(self, by: int) -> None:
+        """By that many clicks. A question takes two, and the second shows its answer."""
         if lesson := self.lesson:
-            slide = min(max(self.slide_number + by, 0), len(lesson.slides) - 1)
-            self.set_view(slide=slide)
-            if lesson.needs_run:
-                self.go_to(lesson.slides[slide].step)
+            clicks = [
+                (number, is_answered)
+                for number, slide in enumerate(lesson.slides)
+                for is_answered in ((False, True) if slide.answer else (False,))
+            ]
+            now = bisect_right(clicks, (self.slide_number, self.is_answer_shown)) - 1
+            self._show_slide(*clicks[min(max(now + by, 0), len(clicks) - 1)])
+
+    def shown_lesson(self, lesson: Lesson) -> Lesson:
+        """It obeys Hide names, but for the snapshots that show names. Pages must withhold those."""
+        if not self.view.hide_names:
+            return lesson
+        aliases = self.document.aliases(lesson)
+        slides = tuple(slide.anonymous(aliases) for slide in lesson.slides)
+        return Lesson(with_aliases(lesson.title, aliases), slides)
+
+    def history_for(self, slide: Slide) -> History:
+        """Of the run that the slide is drawn from."""
+        run = slide.run
+        return (
+            self.cache.get("a slide's run", run, lambda: history_of(run)) if run else self.history
+        )
 
     def _shown(self, roster: R) -> R:
         if not self.view.hide_names:

@@ -8,12 +8,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from blotto_core.errors import BlottoError, counted
-from blotto_core.workspace.lesson import Slide
 from blotto_ui.figures.charts.frame import FONT, Chart, enlarged, with_layout
 from blotto_ui.figures.drawings.canvas import drawing_style
-from blotto_ui.figures.scene import DAMAGED, Picture, Scene, is_stored, take_snapshot
+from blotto_ui.figures.scene import DAMAGED, Picture, Scene, is_stored
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.display import presenting
+from blotto_ui.widgets.new_slides import slide_of
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import Click, current_session
 
@@ -32,11 +32,14 @@ _MENU = (
 
 
 def _add_to_lesson(tab: Tab, scene: Scene, names: Sequence[str]) -> None:
-    slide = Slide(scene.sentence, take_snapshot(scene.picture, scene.mentions(names)))
+    slide = slide_of(tab, scene, names)
     tab.edit(lambda document: document.with_own_lesson(lambda lesson: lesson.adding([slide])))
     assert tab.document.own_lesson is not None
-    slides = counted(len(tab.document.own_lesson.slides), "slide")
-    notify(f"Your lesson now has {slides}. Edit and show it under Teach, Lessons.")
+    lesson = tab.shown_lesson(tab.document.own_lesson)
+    notify(
+        f"Added to “{lesson.title}”, which now has {counted(len(lesson.slides), 'slide')}. "
+        "Edit and show it under Teach, Lessons."
+    )
 
 
 def picture_tools(scene: Scene, key: str, caption: str = "") -> None:

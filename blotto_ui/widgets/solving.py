@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, TwoSidedGame
 from blotto_core.roster import Entry
 from blotto_core.solve.response import format_gain
+from blotto_core.solve.small_program import check_zero_sum
 from blotto_core.solve.solution import Solution
 from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.solving import SEARCHES, FindEquilibrium, Solving
@@ -16,6 +18,16 @@ from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.progress import show_progress
 from blotto_ui.widgets.session import current_tab
+
+
+def is_refused(game: Game, objective: Objective) -> bool:
+    """Whether the game's rules do not allow the objective. If so, one sentence says why."""
+    try:
+        check_zero_sum(game, objective)
+    except BlottoError as error:
+        st.info(f"{str(error).capitalize()}.")
+        return True
+    return False
 
 
 def objective_choice() -> Objective:
@@ -76,6 +88,8 @@ def solved_equilibrium(
 
     It returns None, and calls `draw`, until the first search has ended or been stopped.
     """
+    if is_refused(game, objective):
+        return None
     activities, both = current_tab().activities, TwoSidedGame(game.unnamed, opponent_units)
     task, *longer = (FindEquilibrium(both, objective, seconds) for seconds in SEARCHES)
     progress = activities.follow(task)

@@ -9,13 +9,34 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from blotto_core.course_ga.history import History
+from blotto_core.workspace.lesson import Lesson, Slide
+from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.offline import offline_run
-from tests import firefox
-from tests.driver import await_browser, downloaded, open_page, press, visit
-from tests.support import case_run
+from blotto_ui.samples import opening_sample
+from tests import firefox, naive
+from tests.browser.navigation import SWITCH_PAGE, switch_to
+from tests.driver import (
+    await_browser,
+    await_keys,
+    downloaded,
+    press,
+    settle,
+    type_into,
+    upload,
+    visit,
+)
+from tests.support import link_to, naive_steps
 from tests.ui.screen import eventually
 
 BLUE = (0x24, 0x77, 0xBF)
+RUN = opening_sample()
+RANKED = naive_steps(RUN)[1]
+# Plotly rounds a half up.
+WINS = [
+    f"{float(naive.expected(RUN.game.values, own, other)) + 1e-9:.2f}"
+    for own in RANKED
+    for other in RANKED
+]
 
 
 def from_menu(page, item, which="first"):
@@ -56,33 +77,56 @@ def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
         expect(page.get_by_role("button", name="Add to lesson")).to_have_count(0)
     from_menu(page, "Add to lesson")
     expect(page.get_by_text("now has 1 slide")).to_be_visible()
-    press(page, "Step through a run")
-    expect(page.locator(".heatmap-label")).to_have_count(25)
-    assert {"1 · b", "0 · b", "moved up"} <= set(svg_words(saved(page, "SVG")))
-    assert {"0.92", "row wins"} <= set(svg_words(saved(page, "SVG", "last")))
-    assert_fit_for_a_slide(saved(page, "PNG"))
+    switch_to(page, "step_through")
+    expect(page.locator(".heatmap-label")).to_have_text(WINS)
+    assert {f"0 · {RUN.names[naive_steps(RUN)[0].index(RANKED[0])]}", "moved up"} <= set(
+        svg_words(saved(page, "SVG"))
+    )
+    assert {*WINS, "row wins"} <= set(svg_words(saved(page, "SVG", "last")))
     from_menu(page, "Add to lesson", "last")
-    expect(page.get_by_text("now has 2 slides")).to_be_visible()
+    expect(page.get_by_text("Added to “My lesson”, which now has 2 slides")).to_be_visible()
 
-    open_page(page, "Lessons")
-    press(page, "Show my lesson")
+    switch_to(page, "lessons")
+    press(page, "Edit")
+    page.get_by_role("textbox", name="Slide 2").fill("Who wins?\nLook <b>closely.")
+    page.get_by_role("button", name="Add an answer").last.click()
+    type_into(page, "Its answer", "The first row.", "Tab")
+    press(page, "Show it")
     press(page, "Next")
     press(page, "Save or share")
     link = page.locator("code", has_text="?w=").inner_text()
     (tmp_path / "lesson.html").write_bytes(downloaded(page, "As one HTML file"))
+    (tmp_path / "lesson.json").write_bytes(downloaded(page, "As a file to open"))
+
+    def asks_and_answers():
+        expect(page.locator(".heatmap-label")).to_have_text(WINS)
+        assert page.locator(".headline").inner_text().endswith("Who wins?\nLook <b>closely.")
+        page.keyboard.press("PageDown")
+        expect(page.locator(".headline")).to_contain_text("Answer")
+        assert page.locator(".headline").inner_text().endswith(".\nAnswer: The first row.")
+
     page.context.clear_cookies()
     visit(page, link)
-    expect(page.get_by_text("2 of 2")).to_be_visible()
-    expect(page.locator(".heatmap-label").nth(2)).to_have_text("0.92")
+    await_keys(page)
+    asks_and_answers()
+    press(page, "All lessons")
+    switch_to(page, "set_up")
+    upload(page, tmp_path / "lesson.json")
+    expect(page.get_by_text("Its slides are under")).to_be_visible()
+    switch_to(page, "lessons")
+    page.get_by_text("Present", exact=True).click()
+    expect(page.locator(".headline")).to_have_css("font-size", "26px")
+    settle(page)
+    asks_and_answers()
 
     page.context.set_offline(True)
     page.goto((tmp_path / "lesson.html").as_uri())
     expect(page.locator("svg.drawing")).to_contain_text("Castle")
     page.keyboard.press("PageDown")
-    expect(page.locator(".heatmap-label").nth(2)).to_have_text("0.92")
+    asks_and_answers()
 
 
-def test_downloads_and_offline_files_in_firefox(url, tmp_path):
+def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_path):
     if firefox.FIREFOX is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox on PATH")
 
@@ -106,26 +150,39 @@ def test_downloads_and_offline_files_in_firefox(url, tmp_path):
         eventually(lambda: fox.evaluate(f"!!{found}"))
         return found
 
+    slides = Slide("", "step", 1), Slide("Wins.", "matchups", 1), Slide("Why?", answer="Because.")
+    lesson = Lesson("Shared", slides)
     with firefox.firefox(tmp_path / "profile", tmp_path) as fox:
-        fox.visit(f"{url}/step_through")
-        shows("0.92", ".heatmaplayer")
-        assert_fit_for_a_slide(download("blotto-step_through.png", labelled("PNG")).read_bytes())
-        assert "1 · b" in svg_words(
-            download("blotto-step_through.svg", labelled("SVG")).read_bytes()
-        )
-        fox.visit(f"{url}/lessons")
-        for label in ("Why 7/12", "Save or share"):
-            fox.evaluate(f"{labelled(label)}.click()")
-        fox.visit(download("blotto-lesson.html", labelled("As one HTML")).as_uri())
-        for _ in range(4):
-            fox.press(firefox.PAGE_DOWN)
-        shows("expected wins = 7/12", "svg.drawing")
+        fox.visit(link_to(f"{url}/", RUN, 1, lesson=lesson))
+        shows("moved up", "svg.drawing")
+        assert_fit_for_a_slide(download("blotto-lessons.png", labelled("PNG")).read_bytes())
+        fox.press(firefox.PAGE_DOWN)
+        shows("".join(WINS), ".heatmaplayer")
+        assert {*WINS} <= {*svg_words(download("blotto-lessons.svg", labelled("SVG")).read_bytes())}
+        fox.evaluate(f"{labelled('Save or share')}.click()")
+        offline = download("blotto-lesson.html", labelled("As one HTML"))
+        file = download("blotto-lesson.json", labelled("As a file to open"))
+        assert parse_workspace(file.read_bytes(), file.name).document.lesson == lesson
 
-        run = case_run("handout_2")
-        (tmp_path / "run.html").write_text(
-            offline_run(History.start(run).replayed(run.operations)), "utf-8"
-        )
+        fox.evaluate(f"{labelled('All lessons')}.click()")
+        shows("Pick one", ".headline")
+        fox.evaluate(f"({SWITCH_PAGE})('/set_up')")
+        chooser = "document.querySelector('input[type=file]')"
+        eventually(lambda: fox.evaluate(f"!!{chooser}"))
+        target = {"target": {"context": fox.context}, "awaitPromise": False}
+        element = fox.send("script.evaluate", expression=chooser, **target)["result"]
+        fox.send("input.setFiles", context=fox.context, element=element, files=[str(file)])
+        shows("Its slides are under")
+        fox.evaluate(f"({SWITCH_PAGE})('/lessons')")
+        shows("Shared Wins.", ".headline")
+
+        fox.visit(offline.as_uri())
+        for _ in range(3):
+            fox.press(firefox.PAGE_DOWN)
+        shows("Why?Because.", "svg.drawing")
+        history = History.start(RUN).replayed(RUN.operations)
+        (tmp_path / "run.html").write_text(offline_run(history), "utf-8")
         fox.visit((tmp_path / "run.html").as_uri())
         fox.press(firefox.PAGE_DOWN)
         shows("Step 1 (-o)", "h1")
-        shows("0.500.560.92", ".heatmaplayer")
+        shows("".join(WINS), ".heatmaplayer")

@@ -7,21 +7,22 @@ from playwright.sync_api import expect
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry, Roster
-from tests import driver, naive
-from tests.driver import downloaded, open_page, press, show, visit
+from tests import naive
+from tests.browser.navigation import switch_to
+from tests.driver import downloaded, show, visit
 from tests.support import GAME, HOSTILE_NAMES, link_to
 
 VIEWS = {
-    "Set up": [],
-    "Step through": ["Strategies", "Family"],
-    "Matchups": [],
-    "Crossover": [],
-    "Check": [],
-    "Tournament": ["Matchups", "Cycles", "Nash"],
-    "Play": ["Two players"],
-    "Evolve": [],
-    "Equilibrium": ["Verify"],
-    "Save and export": [],
+    "set_up": [],
+    "step_through": ["Strategies", "Family"],
+    "matchups": [],
+    "crossover": [],
+    "check": [],
+    "tournament": ["Matchups", "Cycles", "Nash"],
+    "play": ["Two players"],
+    "evolve": [],
+    "equilibrium": ["Verify"],
+    "save": [],
 }
 # What the names would turn into if they were read as Markdown or HTML.
 MARKUP = "img, .katex, strong:text-is('bold'), b:text-is('tag'), tspan:text-is('tag')"
@@ -35,13 +36,13 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     run = Run(GAME, entries, parse_operations(["-o", "-x", "6", "-d", "30"]))
     visit(page, link_to(url, run, 1, tournament=Roster(GAME, entries)))
     for title, views in VIEWS.items():
-        open_page(page, title)
+        switch_to(page, title)
         for view in [None, *views]:
             if view:
                 show(page, view)
             page.wait_for_function(ALL_DRAWN)
             assert page.get_by_test_id("stMain").locator(MARKUP).count() == 0, (title, view)
-        if title == "Set up":
+        if title == "set_up":
             for name in HOSTILE_NAMES[:6]:
                 expect(page.get_by_text(name)).to_be_visible()
 
@@ -63,17 +64,6 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     expect(page.locator(".js-plotly-plot, svg.drawing")).to_have_count(2)
     assert page.locator(MARKUP).count() == 0
     assert page.title() == "A Blotto Lab run"
-
-
-def test_a_lesson_opens_with_one_click_and_presents(page, url):
-    visit(page, f"{url}/lessons")
-    press(page, "Why 7/12")
-    driver.await_keys(page)
-    for _ in range(4):
-        page.keyboard.press("PageDown")
-    expect(page.get_by_text("expected wins = 7/12")).to_be_visible()
-    page.get_by_text("Present", exact=True).click()
-    expect(page.locator(".headline")).to_have_css("font-size", "26px")
 
 
 def test_charts_can_be_read_in_the_dark_and_fit_a_phone(page, url):

@@ -21,7 +21,8 @@ from tests.support import HOSTILE_NAMES
 
 NAMES = st.sampled_from(["a", "b", "Zoë", *HOSTILE_NAMES])
 SNAPSHOTS = st.builds(Snapshot, st.just("drawing"), st.just("<svg></svg>"), st.booleans())
-SLIDES = st.builds(Slide, st.text(max_size=5), SNAPSHOTS, st.integers(0, 2))
+WORDS = NAMES | st.text(max_size=5)
+SLIDES = st.builds(Slide, WORDS, st.none() | SNAPSHOTS, st.integers(0, 2), answer=WORDS)
 
 
 def entries(game):
@@ -62,9 +63,12 @@ def edits(document):
         Document.adding: st.tuples(st.lists(entries(game), max_size=2)),
         Document.authoring: st.tuples(entries(game)),
         Document.with_own_lesson: st.tuples(slides),
+        Document.with_new_lesson: st.tuples(shown | st.just(document.lesson or Lesson("New"))),
+        Document.without_lesson: st.tuples(st.sampled_from(["Theirs", "My lesson"])),
         Document.with_tournament: st.tuples(rosters(Roster, 1), st.lists(NAMES, max_size=2)),
         Document.opening: st.tuples(
-            st.builds(Document, rosters(), lesson=st.none() | shown), st.booleans()
+            st.builds(Document, rosters(), lesson=st.none() | shown, own_lesson=st.none() | shown),
+            st.booleans(),
         ),
         lambda document, setup: replace(document, evolve=setup): st.tuples(setups),
     }
@@ -85,3 +89,15 @@ def test_every_document_that_edits_reach_survives_encoding(data):
         with suppress(BlottoError):
             document = edit(document, *arguments)
         assert decode_workspace(encode_workspace(Workspace(document))).document == document
+
+
+def test_opening_keeps_my_lessons_and_adds_the_others_once():
+    one, two, three = (Lesson("Week 1", (Slide(word),)) for word in ("one", "two", "three"))
+    mine = Document(opening_sample(), own_lesson=one)
+    theirs = Document(opening_sample(), own_lesson=two, other_lessons=(replace(three, title="X"),))
+    opened = mine.opening(theirs).opening(theirs).opening(mine)
+    found = [(each.title, each.slides[0].sentence) for each in opened.own_lessons]
+    assert found == [("Week 1", "one"), ("Week 1 (2)", "two"), ("X", "three")]
+    assert opened.own_lesson == one
+    no_run = replace(theirs, run=Run(mine.run.game, ()), lesson=three)
+    assert mine.opening(no_run) == replace(opened, lesson=three)

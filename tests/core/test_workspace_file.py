@@ -10,6 +10,7 @@ from blotto_core import BlottoError, Game, format_population
 from blotto_core.course_ga.engine import Run, run_operations
 from blotto_core.evolve import Settings
 from blotto_core.roster import Entry, Roster
+from blotto_core.rules import BattleRules, Course
 from blotto_core.workspace.document import Document, EvolveSetup, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import (
@@ -44,7 +45,19 @@ THIRD = replace(
     own_lesson=Lesson("Mine", (Slide("Kept.", Snapshot("drawing", "<svg/>", True)),)),
 )
 FOURTH = replace(THIRD, lesson=THIRD.lesson.adding([Slide("Fourth.", "replicator", terms=40)]))
-FIFTH = replace(FOURTH, spare=(*FOURTH.spare, Entry("a", A.rows, file="a.in", is_from_link=True)))
+COURSE = Course(BattleRules(streak=3))
+NEW_SLIDES = (
+    Slide("Two\nlines."),
+    Slide("Who wins?", "matchups", 1, (0, 1), answer="Nobody.", run=CYCLE.under(COURSE)),
+)
+FIFTH = replace(
+    FOURTH,
+    spare=(*FOURTH.spare, Entry("a", A.rows, file="a.in", is_from_link=True)),
+    lesson=FOURTH.lesson.adding(NEW_SLIDES),
+    other_lessons=(Lesson("Empty"), Lesson("Week 2", NEW_SLIDES)),
+    course=COURSE,
+    tournament=FOURTH.tournament.under(COURSE),
+)
 DOCUMENTS = {1: FIRST, 2: SECOND, 3: THIRD, 4: FOURTH, 5: FIFTH}
 SAVED = Workspace(DOCUMENTS[VERSION], 3, 1, hide_names=True)
 weights = st.floats(1e-300, 1e300)
@@ -59,7 +72,13 @@ entries = st.builds(
 
 
 def as_linked(workspace):
-    return replace(workspace, document=replace(workspace.document, spare=(), own_lesson=None))
+    return replace(
+        workspace, document=replace(workspace.document, spare=(), own_lesson=None, other_lessons=())
+    )
+
+
+def lesson_of(slide):
+    return {"own_lesson": {"title": "t", "slides": [{"sentence": ""} | slide]}}
 
 
 @given(st.lists(entries, max_size=4))
@@ -100,6 +119,9 @@ def test_every_version_opens_whole(version):
             },
             "strategy 0: the units total 2",
         ),
+        ({"other_lessons": [{"title": "Mine", "slides": []}]}, "two own lessons have one title"),
+        (lesson_of({"picture": "step"}), "no run to draw it from"),
+        (lesson_of({"picture": "step", "run": -1}), "run -1, which its lesson lacks"),
         ({"padding": "x" * 10 * 2**20}, "10 MB"),
     ],
 )

@@ -5,25 +5,28 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
+from operator import mul
 
+import numpy as np
 import pytest
 
 from blotto_core import BlottoError
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History
-from blotto_core.course_ga.operations import parse_operations
 from blotto_core.dynamics.leading_shares import moran_size
 from blotto_core.evolve import evolve
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from blotto_core.workspace.saved_file import parse_link
+from blotto_core.workspace.saved_file import format_workspace, parse_link
 from blotto_ui.figures.scene import Scene, picture_in
-from blotto_ui.figures.slides import slide_picture
+from blotto_ui.figures.slides import cover_slide, lesson_scenes, slide_picture
 from blotto_ui.samples import lessons
+from blotto_ui.state.tab import Tab
 from tests import naive
-from tests.support import GAME, A, B, case_run, labelled, naive_steps, page_text
+from tests.support import GAME, A, case_run, labelled, naive_steps, page_text
 from tests.ui.screen import click, everything_drawn, figures
+from tests.ui.test_pictures import texts
 
 READY = {each.lesson.title: each for each in lessons()}
 
@@ -155,15 +158,51 @@ def test_why_a_cycle_circles():
     says("Why a cycle circles", "starts with 60%", f"Among {moran_size(3)} individuals")
 
 
+def test_from_a_game_to_a_linear_program():
+    title = "From a game to a linear program"
+    ready, plays = READY[title], naive.all_allocations(3, 2)[::-1]
+    assert [each.allocations for each in ready.run.strategies] == [(play,) for play in plays]
+    table = [[naive.payoff([4, 3, 2], own, other) for other in plays] for own in plays]
+    chances = [Fraction(name in "ABE", 3) for name in "ABCDEF"]
+    earned = [sum(map(mul, chances, row)) for row in table]
+    assert ([min(row) for row in table], max(earned)) == ([0] * 6, naive.HALF)
+    assert [each == naive.HALF for each in earned] == [each > 0 for each in chances]
+    says(title, "2 units", "worth 4, 3 and 2", "A, B and E, each with probability 1/3", "v = 1/2")
+
+    shown = [" ".join(texts(each.picture)) for each in lesson_scenes(ready.lesson, ready.run)]
+    _, matrix, _, _, first, program, solution, check, question, answer = shown
+    for name, column, chance, earns in zip(
+        "ABCDEF", zip(*table, strict=True), chances, earned, strict=True
+    ):
+        cells = ["½" if each == naive.HALF else str(each) for each in column]
+        assert " ".join([name, *cells]) in matrix
+        left = " + ".join(map(" ".join, zip(cells, "abcdef", strict=True)))
+        assert f"against {name} {left} ≥ v" in program
+        assert (f"{left} ≥ v" in first) == (name == "A")
+        left = " + ".join(f"{cells[row]} × 1/3" for row in (0, 1, 4))
+        assert f"against {name} {left} = {1 - earns} {'=' if chance else '>'} v" in solution
+    bars = (f"{p} {e}{' in the solution' * (p > 0)}" for p, e in zip(chances, earned, strict=True))
+    assert check.endswith(" ".join([*bars, "v = 1/2"]))
+    assert ["an average" in each for each in (question, answer)] == [False, True]
+
+
+def test_no_two_covers_are_of_one_kind():
+    assert len({cover_slide(each.lesson).picture for each in lessons()}) == len(lessons())
+
+
 @pytest.mark.parametrize("title", READY)
-def test_every_slide_is_drawn_and_survives_as_a_snapshot(app, tab, title):
-    slides = READY[title].lesson.slides
-    test = click(click(app("lessons"), title), "Copy into my lesson")
-    tab.edit(lambda document: document.with_operations(parse_operations(["-o"] * 9)))
+def test_a_copy_is_a_new_lesson_that_outlasts_the_run(app, tab, title):
+    ready = READY[title]
+    test = click(click(app("lessons"), "New lesson"), "All lessons")
+    click(click(test, title), "Make my own copy")
+    tab.edit(lambda document: document.with_run(case_run("handout_2")))
+    assert {each.title for each in tab.document.own_lessons} == {"My lesson", title}
+    scenes = list(lesson_scenes(ready.lesson, ready.run))
+    assert list(lesson_scenes(tab.document.own_lesson, tab.run)) == scenes
     click(test, "Show it")
-    for slide in slides:
-        assert html.escape(slide.sentence) in page_text(test)
-        assert figures(test) or "<svg" in everything_drawn(test.main)
+    for scene in scenes:
+        assert html.escape(scene.sentence) in page_text(test)
+        assert figures(test) or any(scene.picture in each.value for each in test.markdown)
         assert not click(test, "Next").error
 
 
@@ -173,6 +212,22 @@ def test_a_lesson_that_is_drawn_from_the_run_ends_when_that_changes(app, tab):
     assert "Pick one" in page_text(test.run())
 
 
+def add_pictures(test):
+    for key in [each.key for each in test.button if each.label == "Add to lesson"]:
+        test.button(key).click().run()
+    return test
+
+
+def linked(test):
+    return parse_link(test.code[0].value.partition("?w=")[2])
+
+
+def students_run():
+    run = case_run("handout_2")
+    named = (replace(e, name=f"Zoe {e.name}", file=f"Zoe_{e.name}.in") for e in run.entries)
+    return replace(run, entries=tuple(named))
+
+
 def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
     def sentences():
         return [slide.sentence[:9] for slide in tab.document.own_lesson.slides]
@@ -180,15 +235,14 @@ def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
     click(click(app("start"), "Add to lesson"), "Add to lesson")
     test = app("step_through", choices={"trend": "variety"})
     alive = figures(test)[-1][0]["y"]
-    for button in [each for each in test.button if each.label == "Add to lesson"]:
-        labelled([each for each in test.button if each.key == button.key], "Add").click().run()
+    assert "Added to “My lesson”, which now has 3 slides" in add_pictures(test).success[0].value
     assert sentences() == ["A win for", "Ordered b", "8 distinc"]
 
-    test = click(app("lessons"), "Edit my lesson")
+    test = click(app("lessons"), "Edit")
     test.text_area[2].set_value("<b>Mine</b>").run()
-    click(click(test, "Down"), "Delete")
+    click(click(test, "Down"), "Remove")
     assert sentences() == ["A win for", "<b>Mine</"]
-    shared = parse_link(test.code[0].value.partition("?w=")[2])
+    shared = linked(test)
     assert (shared.document.run.entries, len(test.code[0].value) < 3000) == ((), True)
 
     tab.erase()
@@ -198,18 +252,104 @@ def test_a_lecturer_makes_edits_and_shares_a_lesson(app, tab):
     assert figures(test)[0][0]["y"] == alive
 
 
-def test_a_slide_made_with_names_is_withheld_while_they_are_hidden(app, tab):
-    run = case_run("handout_1")
-    run = replace(
-        run, entries=tuple(replace(each, name=f"Zoe {each.name}") for each in run.entries)
-    )
-    click(app("matchups", run), "Add to lesson")
+def test_new_rename_and_delete(app, tab):
+    def held():
+        return {each.title: len(each.slides) for each in tab.document.own_lessons}
+
+    test = click(click(app("lessons"), "New lesson"), "Text slide")
+    labelled(test.text_input, "Title").set_value("Week 1").run()
+    click(click(test, "All lessons"), "New lesson")
+    labelled(test.text_input, "Title").set_value("Week 1").run()
+    assert "another of your lessons has that title" in test.error[0].value
+    assert "“My lesson”" in add_pictures(app("start")).success[0].value
+    test = click(app("lessons"), "All lessons")
+    labelled(test.selectbox, "Your lessons").set_value("Week 1").run()
+    assert "“Week 1”" in add_pictures(app("start")).success[0].value
+    assert held() == {"My lesson": 1, "Week 1": 2}
+    click(click(test.run(), "Edit"), "Delete the lesson")
+    assert held() == {"My lesson": 1}
+    click(test, "Undo")
+    assert held() == {"My lesson": 1, "Week 1": 2}
+
+
+def test_a_question_takes_two_clicks_both_ways_and_outlasts_a_refresh(app, tab):
+    def on_screen():
+        return texts(next(each.value for each in test.markdown if "<svg" in each.value))
+
+    test = click(click(click(app("lessons"), "New lesson"), "Question"), "Text slide")
+    for number, text in enumerate(["Who wins?\n$a$ or <b>?", "Nobody", "The end"]):
+        test.text_area[number].set_value(text).run()
+    asked, answered = (["Who wins?", "$a$ or <b>?", last] for last in ("?", "Nobody"))
+    seen = []
+    for button in ("Show it", "Next", "Next", "Next", "Back"):
+        click(test, button)
+        seen.append(on_screen())
+    assert seen == [asked, answered, ["The end"], ["The end"], answered]
+    assert Tab(tab.visitor, tab.id).is_answer_shown
+    assert "Nobody" not in everything_drawn(click(test, "Back").main)
+
+
+def test_a_click_that_follows_typing_moves_the_new_words_and_a_repeat_does_nothing(app, tab):
+    tab.edit(lambda d: d.with_new_lesson(Lesson("t", tuple(map(Slide, ["1", "2", "3"])))))
+    test = click(app("lessons"), "Edit")
+    test.text_area[0].set_value("one")
+    click(test, "Down")
+    key = next(each.key for each in test.button if each.label == "Remove")
+    test.button(key).click().run()
+    assert [each.sentence for each in tab.document.own_lesson.slides] == ["one", "3"]
+    assert key not in [each.key for each in test.button]
+
+
+@pytest.mark.parametrize(
+    ("page", "choices"),
+    [
+        *(("step_through", {"trend": each}) for each in ("matchups", "strategies", "family")),
+        ("step_through", {"trend": "fitness", "later-steps": True}),
+        ("matchups", {"matchup-0": 3, "matchup-1": 1, "matchup-order": "best-first"}),
+        ("matchups", {"workings": "its-battles", "battles": 2}),
+        ("crossover", {}),
+        ("crossover", {"birth": 11}),
+        ("crossover", {"parents": "two-strategies"}),
+    ],
+)
+def test_a_picture_of_the_run_is_stored_as_the_run_and_the_view(app, tab, page, choices):
+    add_pictures(app(page, students_run(), 3, choices))
+    assert {slide.run and slide.run.names[0] for slide in tab.document.own_lesson.slides} == {
+        "Zoe a"
+    }
+
+
+def test_four_slides_of_the_run_fit_a_link_stay_true_and_obey_hide_names(app, tab):
+    run = students_run()
+    add_pictures(app("step_through", run, 1))
+    add_pictures(app("matchups"))
+    tab.edit(lambda document: document.with_run(case_run("handout_1")))
+    editor = click(app("lessons"), "Edit")
+    shared = linked(editor).document
+    assert (len(shared.lesson.slides), len(editor.code[0].value) < 2000) == (4, True)
+    scenes, ordered = list(lesson_scenes(shared.lesson, shared.run)), naive_steps(run)[1]
+    wins = [[float(naive.expected(run.game.values, a, b)) for b in ordered] for a in ordered]
+    assert scenes[1].picture["data"][0]["z"] == pytest.approx(np.array(wins), abs=1e-3)
+    assert "Zoe b" in scenes[3].sentence
+
     tab.set_view(hide_names=True)
-    editor = click(app("lessons"), "Edit my lesson")
+    hidden = linked(editor.run())
+    assert (len(hidden.document.lesson.slides), b"Zoe" in format_workspace(hidden)) == (4, False)
+    assert "Zoe" not in everything_drawn(editor.main)
+    for button in ("Show it", "Next", "Next", "Next"):
+        assert "Zoe" not in everything_drawn(click(editor, button).main)
+    assert "entry 2" in page_text(editor)
+
+
+def test_a_snapshot_with_names_is_withheld_while_they_are_hidden(app, tab):
+    choices = {"equilibrium-task": "verify", "equilibrium-strategy": 0}
+    add_pictures(app("equilibrium", Run(GAME, (Entry("Zoe a", A.rows),)), choices=choices))
+    tab.set_view(hide_names=True)
+    editor = click(app("lessons"), "Edit")
     assert "Zoe" not in everything_drawn(editor.main)
     assert "Zoe" not in everything_drawn(click(editor, "Show it").main)
     assert len(editor.get("download_button")) == 0
-    assert "we leave out 1 slide with names" in editor.caption[0].value
+    assert any("we leave out 1 slide with names" in each.value for each in editor.caption)
     tab.set_view(hide_names=False)
     assert "Zoe a" in everything_drawn(editor.run().main)
     assert not labelled(editor.get("download_button"), "As one HTML file").proto.disabled
@@ -256,13 +396,7 @@ def test_a_snapshot_loses_whatever_could_run_or_fetch():
         picture_in(Snapshot("chart", '{"data": [{"type": "bar", "x": {}}], "layout": 3}'))
 
 
-def test_only_a_slide_that_shows_a_student_counts_as_having_names(app, tab):
+def test_only_a_picture_that_shows_a_student_counts_as_having_names():
     people = ("Zoe Ames-Featherstonehaugh the Younger", "Li")
-    entries = tuple(Entry(name, each.rows) for name, each in zip(people, (A, B), strict=True))
-    tab.open(Workspace(Document(Run(GAME, entries))))
-    for page, choices in ("start", {}), ("matchups", {}), ("step_through", {"trend": "variety"}):
-        [each for each in app(page, choices=choices).button if "lesson" in each.label][
-            -1
-        ].click().run()
-    assert [slide.shows_names for slide in tab.document.own_lesson.slides] == [False, True, False]
-    assert Scene("", "", "<text>Zoe Am…</text>").mentions(people)
+    pictures = ["<text>Zoe Am…</text>", {"data": [{"name": "Li"}]}, "<text>Linear</text>"]
+    assert [Scene("", "", each).mentions(people) for each in pictures] == [True, True, False]

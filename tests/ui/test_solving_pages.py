@@ -1,3 +1,5 @@
+import json
+import re
 from dataclasses import replace
 
 import nashpy
@@ -7,13 +9,15 @@ import pytest
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run
 from blotto_core.roster import Entry
+from blotto_core.rules import BattleRules, Course
 from blotto_core.solve.near_equilibrium import MOST_PLAYS
 from blotto_ui.room import host
 from blotto_ui.tasks.solving import Solving
-from tests import naive
+from tests import naive, naive_rules
 from tests.core.test_unequal import full_matrix, plain_lp
-from tests.support import case_run, labelled, page_text
+from tests.support import GAME, A, case_run, labelled, page_text
 from tests.ui.screen import click, eventually, everything_drawn, figures, finished
+from tests.ui.test_pictures import texts
 
 SMALL = Run(Game([1, 1, 1], 6), (Entry("mine", (((2, 2, 2), 1.0),)),))
 
@@ -32,6 +36,7 @@ def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab):
     test = finished(app("equilibrium", case_run("handout_2")))
     first = size_and_nearness(test)
     assert "near-equilibrium for win. Not exact" in page_text(test)
+    assert "no allocation can beat" not in page_text(test)
     assert f"at least {first[1]} (a lower bound" in page_text(click(app("play"), "Play the round"))
 
     click(test, "Get nearer")
@@ -114,6 +119,51 @@ def test_dynamics_of_a_class_hides_names_and_finds_a_cycle(app, tab, model):
     assert len(figures(app("equilibrium", choices={"dynamics-cycle": True}))[1]) == 3
 
 
+def test_dynamics_offers_a_cycle_only_where_there_is_none(app):
+    choices = {"equilibrium-task": "dynamics"}
+    test = app("equilibrium", case_run("tied_cycle"), choices=choices)
+    assert "Show a cycle" not in [button.label for button in test.button]
+    test = click(app("equilibrium", case_run("handout_1")), "Show a cycle")
+    said = next(each.value for each in test.caption if each.value.startswith("Rock"))
+    rock, scissors, paper = map(json.loads, re.findall(r"\[.*?\]", said))
+    pairs = (rock, scissors), (scissors, paper), (paper, rock)
+    assert [naive.payoff(GAME.values, *pair) for pair in pairs] == [1, 1, 1]
+    assert [line["name"] for line in figures(test)[1]] == ["rock", "scissors", "paper"]
+
+
+def test_verify_draws_what_every_allocation_earns_against_one_half(app):
+    run = Run(GAME, (Entry("a", A.rows),))
+    (chart,) = figures(app("equilibrium", run, choices={"equilibrium-task": "verify"}))
+    plays, a = naive.all_allocations(4, 10), naive.strategy(A.rows)
+    earned = sorted((float(naive.expected(GAME.values, {x: 1}, a)) for x in plays), reverse=True)
+    assert named(chart, "beats it")["y"] == pytest.approx([e for e in earned if e > 0.5])
+    assert named(chart, "does not beat it")["y"] == pytest.approx([e for e in earned if e <= 0.5])
+    assert named(chart, "one half")["y"] == [0.5, 0.5]
+    large = finished(app("equilibrium", case_run("handout_2")))
+    assert "2,000 random ones, best first (one in 6 is drawn)" in everything_drawn(large.main)
+
+
+def test_find_shows_a_small_games_program_under_a_courses_rules(app, tab):
+    test = app("equilibrium", Run(Game([4, 3, 2], 3), ()), choices={"program-step": "payoffs"})
+    tab.edit(lambda document: document.with_course(Course(BattleRules(lead=2))))
+    matrix = " ".join(texts(next(m.value for m in test.run().markdown if "<svg" in m.value)))
+    plays = naive.all_allocations(3, 3)[::-1]
+    for name, other in zip("ABCDEFGHJK", plays, strict=True):
+        column = (naive_rules.payoff([4, 3, 2], own, other, {"lead": 2}) for own in plays)
+        assert " ".join([name, *map(str, column)]).replace("1/2", "½") in matrix
+
+
+@pytest.mark.parametrize("task", ["find", "verify", "budgets"])
+def test_a_refused_objective_is_one_sentence_and_another_can_be_chosen(app, tab, task):
+    tab.edit(lambda d: d.with_run(SMALL).with_course(Course(BattleRules(ties="nobody"))))
+    for objective, why in ("lottery", "only with the plain rules"), ("score", "the same total"):
+        test = app("equilibrium", choices={"equilibrium-task": task, "objective": objective})
+        assert ([why in each.value for each in test.info], len(test.error)) == ([True], 0)
+        assert labels(test) == set()
+    labelled(test.button_group, "Objective").set_value("win").run()
+    assert (bool(figures(finished(test))), len(test.error)) == (True, 0)
+
+
 def labels(test):
     return {button.label for button in test.button} & {"Cancel", "Continue", "Retry"}
 
@@ -125,7 +175,7 @@ def test_a_solve_that_is_cancelled_again_and_again_continues_to_an_exact_result(
         click(test, "Cancel")
         test = app("equilibrium")
         assert (labels(test), "You stopped this" in test.caption[0].value) == ({"Continue"}, True)
-        assert "near-equilibrium" not in page_text(test)
+        assert not re.search("near-equilibrium|no allocation can beat", page_text(test))
         assert labels(click(test, "Continue")) == {"Cancel"}
     assert "An equilibrium for win" in page_text(finished(test))
     assert labels(test) == set()

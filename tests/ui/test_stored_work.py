@@ -11,6 +11,7 @@ import pytest
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run
 from blotto_core.stored_ids import stored
+from blotto_ui.figures.slides import lesson_scenes
 from blotto_ui.room.players import round_result
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.state import schema
@@ -47,8 +48,10 @@ def chosen(test):
 
 def test_the_run_the_texts_and_the_lesson(app, tab):
     assert (tab.run.strategies, tab.last_step) == ((A, B), 2)
-    kinds = [slide.picture.kind for slide in tab.document.own_lesson.slides]
-    assert kinds == ["drawing", "chart", "drawing"]
+    scenes = lesson_scenes(tab.document.own_lesson, tab.run)
+    assert [type(scene.picture) for scene in scenes] == [str, dict, str]
+    for choice, words in ("editing the lesson", "3 slides"), ("showing own lesson", "1 of 3"):
+        assert words in everything_drawn(app("lessons", choices={choice: True}).main)
     stepper = app("step_through")
     assert (chosen(stepper), labelled(stepper.toggle, "Show later").value) == (["variety"], True)
     assert [box.value for box in app("crossover").text_area][:2] == ["7 1 1\n1 2 0", "3 0 2"]

@@ -26,7 +26,8 @@ def words_picture(text: str, answer: str = "", is_revealed: bool = False) -> str
     left = max((width - longest) / 2, _MARGIN)
     for number, line in enumerate(lines if is_revealed else asked):
         indent, kind = len(line) - len(line.lstrip()), "bold" if number > len(asked) else ""
-        canvas.text(left + indent * _INDENT, top + number * _LINE, line.lstrip(), kind)
+        if line:
+            canvas.text(left + indent * _INDENT, top + number * _LINE, line.lstrip(), kind)
     if answer:
         y = top + (len(asked) + 0.5) * _LINE
         canvas.box(left - 16, y, 5, len(answered) * _LINE, "win" if is_revealed else "tile")

@@ -1,26 +1,36 @@
-"""Editing the visitor's own lesson, and sharing any lesson as a file, a link or a page."""
+"""Editing one of the visitor's own lessons, and sharing any lesson as a file, a link or a page."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import BlottoError, counted
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide
 from blotto_core.workspace.saved_file import format_workspace
-from blotto_ui.figures.slides import lesson_scenes, slide_picture
+from blotto_ui.figures.slides import lesson_scenes, slide_scenes
 from blotto_ui.offline import offline_lesson
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import controlled, document_text, page_of
-from blotto_ui.widgets.display import download, escape_markdown, headline
-from blotto_ui.widgets.notices import guarded_callback, show_error
+from blotto_ui.widgets.display import download, escape_markdown, headline, name_game
+from blotto_ui.widgets.notices import guarded_callback, notify, show_error
 from blotto_ui.widgets.pictures import draw
 from blotto_ui.widgets.sharing import for_others, show_link
 
 WITHHELD = "This slide was made with names showing. Switch off Hide names to see it."
+_SLIDES_A_PAGE, _LONGEST_TEXT, _LONGEST_TITLE = 5, 1_000, 80
+_PAGE, _MOVES = "slides", "slide moves"
+_ANSWER = "Type the answer here."
+_NEW_SLIDES = {
+    "Text slide": Slide("Type your words here."),
+    "Question": Slide("Type your question here.", answer=_ANSWER),
+}
 
 
 def is_withheld(tab: Tab, slide: Slide) -> bool:
@@ -31,10 +41,8 @@ def share_lesson(tab: Tab, lesson: Lesson) -> None:
     # The run goes along only if the slides are drawn from it.
     run = tab.document.run if lesson.needs_run else Run(tab.game, ())
     slide = tab.slide_number if lesson is tab.lesson else 0
-    workspace = Workspace(
-        Document(run, lesson=lesson), lesson.slides[slide].step if lesson.needs_run else 0, slide
-    )
-
+    step = lesson.slides[slide].step if lesson.slides[slide].needs_run else 0
+    workspace = Workspace(Document(run, lesson=tab.shown_lesson(lesson)), step, slide)
     shared = for_others(tab, workspace)
 
     def offline(kept: Lesson) -> str:
@@ -57,73 +65,110 @@ def share_lesson(tab: Tab, lesson: Lesson) -> None:
             st.info(escape_markdown(str(error)))
 
 
-_SLIDES_A_PAGE = 5
+def _change(tab: Tab, lesson: Lesson, change: Callable[[Lesson], Lesson]) -> None:
+    tab.edit(lambda document: document.with_own_lesson(change, lesson.title))
 
 
-def _change(tab: Tab, change: Callable[[Lesson], Lesson]) -> None:
-    tab.edit(lambda document: document.with_own_lesson(change))
+def _slide_row(tab: Tab, lesson: Lesson, number: int, shown: Slide) -> None:
+    slide, position, moves = lesson.slides[number], number, tab.chosen(_MOVES, 0)
 
+    def rewrite(part: str, text: str) -> None:
+        # One click can bring both new words and a button, so each follows the other's change.
+        nonlocal slide
+        changes: dict[str, Any] = {part: text.strip("\n").rstrip()}
+        new = replace(slide, **changes)
+        _change(tab, lesson, lambda own: own.replacing(position, slide, new))
+        slide = new
 
-def _slide_row(tab: Tab, lesson: Lesson, number: int) -> None:
-    slide = lesson.slides[number]
+    def move(by: int, *kept: Slide) -> None:
+        nonlocal position
+        _change(tab, lesson, lambda own: own.replacing(position, slide, *kept, by=by))
+        position += by
+        tab.choose(_MOVES, moves + 1)
 
-    def change(by: int = 0, sentence: str | None = None, is_kept: bool = True) -> None:
-        def apply(own: Lesson) -> Lesson:
-            # Its sentence may have been retyped since this was drawn, in the same click.
-            same = [
-                each for each in own.slides[number : number + 1] if each.picture == slide.picture
-            ]
-            now = same[0] if same else slide
-            new = now if sentence is None else replace(now, sentence=sentence)
-            return own.replacing(number, now, *([new] if is_kept else []), by=by)
-
-        _change(tab, apply)
-
-    def preview() -> None:
-        tab.show_lesson(own=True)
-        tab.turn_slides(number)
+    def words_box(label: str, part: str, text: str) -> None:
+        binding = controlled(f"{part}-{number}", text, partial(rewrite, part))
+        is_aliased = text != getattr(slide, part)
+        note = " (switch off Hide names to edit)" if is_aliased else ""
+        longest = max(_LONGEST_TEXT, len(text))
+        st.text_area(label + note, text, "content", longest, disabled=is_aliased, **binding)
 
     words, drawn = st.columns(2, gap="medium", vertical_alignment="center")
+    buttons: dict[str, Callable[[], None] | None] = {
+        "Preview": lambda: tab.show_lesson(lesson.title, position),
+        "Up": (lambda: move(-1, slide)) if number else None,
+        "Down": (lambda: move(1, slide)) if number < len(lesson.slides) - 1 else None,
+        "Remove": lambda: move(0),
+    }
     with words:
         if is_withheld(tab, slide):
             st.text(WITHHELD)
         else:
-            binding = controlled(
-                f"sentence-{number}", slide.sentence, lambda text: change(sentence=text)
-            )
-            st.text_area(f"Slide {number + 1}", slide.sentence, height=100, **binding)
-        with st.container(horizontal=True):
-            for label, action, is_usable in (
-                ("Preview", preview, True),
-                ("Up", lambda: change(-1), number > 0),
-                ("Down", lambda: change(1), number < len(lesson.slides) - 1),
-                ("Delete", lambda: change(is_kept=False), True),
-            ):
-                key = f"{label}-slide-{number}-{hash(slide.picture)}"
-                st.button(label, key=key, on_click=guarded_callback(action), disabled=not is_usable)
+            words_box(f"Slide {number + 1}", "sentence", shown.sentence)
+            if slide.answer:
+                words_box("Its answer, which the next click shows", "answer", shown.answer)
+            else:
+                buttons["Add an answer"] = lambda: rewrite("answer", _ANSWER)
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, action in buttons.items():
+                # A move retires the keys, so that a double click cannot reach the next slide.
+                key, send = f"{label}-slide-{number}-{moves}", action and guarded_callback(action)
+                st.button(label, key=key, on_click=send, disabled=not action)
     if not is_withheld(tab, slide):
         with drawn, st.container(key=f"cover-{number}"):
             try:
-                draw(slide_picture(slide, lambda: tab.history), f"slide-{number}", 220)
+                scenes = slide_scenes("", shown, partial(tab.history_for, shown))
+                draw(scenes[-1].picture, f"slide-{number}", 220)
             except BlottoError as error:
                 show_error(error)
 
 
-def lesson_editor(tab: Tab, lesson: Lesson) -> None:
-    def retitle(text: str) -> None:
-        _change(tab, lambda own: replace(own, title=text.strip() or own.title))
-
-    headline("Your lesson", f"{counted(len(lesson.slides), 'slide')}. Add more from any picture.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        document_text("Title", "lesson-title", lesson.title, retitle)
-        st.button(
-            "Show it", on_click=guarded_callback(tab.show_lesson), args=(True,), type="primary"
-        )
-        share_lesson(tab, lesson)
-        st.button(
-            "All lessons", on_click=guarded_callback(tab.choose), args=("editing the lesson", None)
-        )
+def _add_slide(tab: Tab, lesson: Lesson, slide: Slide) -> None:
     count = len(lesson.slides)
-    for number in range(count)[page_of(count, _SLIDES_A_PAGE, "slides")]:
+    limits.SLIDES.check(count + 1)
+
+    def add(own: Lesson) -> Lesson:
+        return replace(own, slides=(*own.slides, slide)) if len(own.slides) == count else own
+
+    _change(tab, lesson, add)
+    tab.choose(_PAGE, count // _SLIDES_A_PAGE + 1)
+
+
+def _rename(tab: Tab, lesson: Lesson, text: str) -> None:
+    if not (title := " ".join(text.split())):
+        raise BlottoError("the title is empty; type a few words")
+    _change(tab, lesson, lambda own: replace(own, title=title))
+    tab.edit_lesson(title)
+
+
+def _delete(tab: Tab, lesson: Lesson) -> None:
+    tab.edit(lambda document: document.without_lesson(lesson.title))
+    tab.edit_lesson(None)
+    notify(f"Deleted “{tab.shown_lesson(lesson).title}”. Undo brings it back.")
+
+
+def lesson_editor(tab: Tab, lesson: Lesson) -> None:
+    shown, count = tab.shown_lesson(lesson), len(lesson.slides)
+    name_game(None)
+    headline(
+        shown.title,
+        f"{counted(count, 'slide')}. To add a picture, open its ••• menu on any page and choose "
+        "Add to lesson.",
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        show = guarded_callback(partial(tab.show_lesson, lesson.title))
+        st.button("Show it", on_click=show, type="primary", disabled=not count)
+        for label, slide in _NEW_SLIDES.items():
+            add = guarded_callback(partial(_add_slide, tab, lesson, slide))
+            st.button(label, key=f"{label}-{count}", icon=":material/add:", on_click=add)
+        if count:
+            share_lesson(tab, lesson)
+        st.space("stretch")
+        with st.popover("Rename"), st.container(width=400):
+            rename, longest = partial(_rename, tab, lesson), max(_LONGEST_TITLE, len(shown.title))
+            document_text("Title", "lesson-title", shown.title, rename, max_chars=longest)
+        st.button("Delete the lesson", on_click=guarded_callback(_delete), args=(tab, lesson))
+        st.button("All lessons", on_click=guarded_callback(tab.edit_lesson), args=(None,))
+    for number in range(count)[page_of(count, _SLIDES_A_PAGE, _PAGE)]:
         with st.container(border=True):
-            _slide_row(tab, lesson, number)
+            _slide_row(tab, lesson, number, shown.slides[number])

@@ -1,18 +1,18 @@
 """The list of lessons, and showing one."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.workspace.document import Document
-from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from blotto_ui.figures.scene import Scene, take_snapshot
-from blotto_ui.figures.slides import slide_picture
+from blotto_core.workspace.document import FIRST_TITLE, Document
+from blotto_core.workspace.lesson import Lesson
+from blotto_ui.figures.slides import cover_picture, slide_scenes
 from blotto_ui.samples import lessons
 from blotto_ui.state.cache import history_of
 from blotto_ui.state.tab import Tab
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.controls import controlled
+from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import draw, picture
 from blotto_ui.widgets.stage import off_stage, on_stage
@@ -20,112 +20,112 @@ from blotto_ui.widgets.stepping import back_and_next
 from pages.views.lessons.editor import WITHHELD, is_withheld, share_lesson
 
 _ACROSS = 4
+_LINE_BREAKS = "<style>.headline { white-space: pre-line; }</style>"
 
 
 def _begin(tab: Tab, ready: Document) -> None:
     """The class and the settings stay."""
     tab.edit(lambda document: document.with_lesson(ready.run, ready.lesson))
-    tab.show_lesson(own=False)
+    tab.show_lesson()
 
 
-def _edit(tab: Tab) -> None:
-    tab.choose("editing the lesson", True)
-    tab.choose("showing own lesson", None)
+def _choose(tab: Tab, title: str) -> None:
+    """New pictures go to that lesson from now on."""
+    tab.edit(lambda document: document.with_own_lesson(lambda lesson: lesson, title))
 
 
-def _leave(tab: Tab) -> None:
-    if not tab.chosen("showing own lesson", False):
+def _edit(tab: Tab, title: str) -> None:
+    _choose(tab, title)
+    tab.edit_lesson(title)
+
+
+def _leave(tab: Tab, is_own: bool) -> None:
+    if not is_own:
         tab.edit(lambda document: document.with_lesson(document.run, None))
-    tab.choose("showing own lesson", None)
-    tab.choose("editing the lesson", None)
+    tab.edit_lesson(None)
 
 
-def _copy_to_own(tab: Tab, lesson: Lesson) -> None:
-    """As snapshots, which need no run."""
-    may_name = bool(tab.document.own_entries) and not tab.view.hide_names
-    slides = [
-        slide
-        if isinstance(slide.picture, Snapshot)
-        else Slide(
-            slide.sentence, take_snapshot(slide_picture(slide, lambda: tab.history), may_name)
-        )
-        for slide in lesson.slides
-    ]
+def _make_own(tab: Tab, lesson: Lesson) -> None:
+    """Its title is a free one, so a second click finds it taken and adds nothing."""
 
-    def add(own: Lesson) -> Lesson:
-        return (own if own.slides else replace(own, title=lesson.title)).adding(slides)
+    def add(document: Document) -> Document:
+        if document.lesson_titled(lesson.title):
+            return document
+        return document.with_new_lesson(lesson).with_lesson(document.run, None)
 
-    tab.edit(lambda document: document.with_own_lesson(add).with_lesson(document.run, None))
-    _edit(tab)
+    tab.edit(add)
+    tab.edit_lesson(lesson.title)
 
 
-def _cover(lesson: Lesson) -> Slide:
-    """A drawing if there is one, as it shrinks to a card and stays whole."""
-    drawn = [each for each in lesson.slides if each.picture in ("birth", "sum", "crossover")]
-    return drawn[len(drawn) // 3] if drawn else lesson.slides[0]
+def _new_lesson_button(tab: Tab, label: str, like: Lesson) -> None:
+    new = Lesson(tab.document.free_title(like.title), like.slides)
+    st.button(label, key=f"new-{new.title}", on_click=guarded_callback(_make_own), args=(tab, new))
 
 
 def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
     assert ready.lesson is not None
-    st.button(
-        ready.lesson.title,
-        on_click=guarded_callback(_begin),
-        args=(tab, ready),
-        type="primary",
-        width="stretch",
-    )
+    begin = guarded_callback(partial(_begin, tab, ready))
+    st.button(ready.lesson.title, on_click=begin, type="primary", width="stretch")
     with st.container(key=f"cover-{number}"):
-        cover = slide_picture(_cover(ready.lesson), lambda: history_of(ready.run))
-        draw(cover, f"cover-picture-{number}", 128)
+        draw(cover_picture(ready.lesson, lambda: history_of(ready.run)), f"cover-{number}-of", 120)
+
+
+def _own_lessons(tab: Tab) -> None:
+    if own := tab.document.own_lesson:
+        labels = {
+            each.title: f"{tab.shown_lesson(each).title} ({counted(len(each.slides), 'slide')})"
+            for each in tab.document.own_lessons
+        }
+        binding = controlled("own-lesson", own.title, partial(_choose, tab), labels)
+        place = list(labels).index(own.title)
+        binding |= {"label_visibility": "collapsed", "width": 380}
+        st.text("Your lessons")
+        st.selectbox("Your lessons", list(labels), place, labels.__getitem__, **binding)
+        show = guarded_callback(partial(tab.show_lesson, own.title))
+        st.button("Show", on_click=show, type="primary", disabled=not own.slides)
+        st.button("Edit", on_click=guarded_callback(_edit), args=(tab, own.title))
     with off_stage():
-        st.caption(ready.lesson.slides[0].sentence)
+        _new_lesson_button(tab, "New lesson", Lesson(FIRST_TITLE))
 
 
 def lesson_list(tab: Tab) -> None:
+    name_game(None)
     headline(
         "Lessons", "Each lesson is a few slides with a picture and a sentence. Pick one to begin."
     )
-    count = len(lessons()) + 1
-    cards = [each for _ in range(0, count, _ACROSS) for each in st.columns(_ACROSS)]
+    with on_stage():
+        _own_lessons(tab)
+    cards = [each for _ in range(0, len(lessons()), _ACROSS) for each in st.columns(_ACROSS)]
     for number, ready in enumerate(lessons()):
         with cards[number].container(border=True, height="stretch", gap="xsmall"):
             _ready_lesson(tab, number, ready)
-    with cards[count - 1].container(border=True, height="stretch"):
-        if own := tab.document.own_lesson:
-            st.text(f"{own.title}: {counted(len(own.slides), 'slide')}")
-            st.button(
-                "Show my lesson",
-                on_click=guarded_callback(tab.show_lesson),
-                args=(True,),
-                type="primary",
-            )
-            st.button("Edit my lesson", on_click=guarded_callback(_edit), args=(tab,))
-        else:
-            st.markdown(
-                "**Your own**\n\nOpen the ••• menu under any picture, and choose *Add to lesson*."
-            )
-        st.caption("A ready lesson replaces your run. Undo brings yours back.")
+    with off_stage():
+        st.caption(
+            "A ready lesson replaces your run, and Undo brings yours back. Add to lesson, in any "
+            "picture's ••• menu, adds to the lesson of yours that is chosen above."
+        )
 
 
 def slide_show(tab: Tab, lesson: Lesson) -> None:
-    slide, is_own = lesson.slides[tab.slide_number], lesson is tab.document.own_lesson
+    shown, is_own = tab.shown_lesson(lesson), lesson is not tab.document.lesson
+    slide = shown.slides[tab.slide_number]
+    name_game((slide.run or tab.run).game if isinstance(slide.picture, str) else None)
+    st.html(_LINE_BREAKS)
     with on_stage():
         back_and_next(tab.turn_slides)
-        st.text(f"{tab.slide_number + 1} of {len(lesson.slides)}", width="stretch")
+        waiting = " · Next shows the answer" if slide.answer and not tab.is_answer_shown else ""
+        st.text(f"{tab.slide_number + 1} of {len(lesson.slides)}{waiting}", width="stretch")
         with off_stage():
             share_lesson(tab, lesson)
             if is_own:
-                st.button("Edit", on_click=guarded_callback(_edit), args=(tab,))
+                st.button("Edit", on_click=guarded_callback(_edit), args=(tab, lesson.title))
             else:
-                st.button(
-                    "Copy into my lesson",
-                    on_click=guarded_callback(_copy_to_own),
-                    args=(tab, lesson),
-                )
-        st.button("All lessons", on_click=guarded_callback(_leave), args=(tab,))
+                _new_lesson_button(tab, "Make my own copy", lesson)
+        st.button("All lessons", on_click=guarded_callback(_leave), args=(tab, is_own))
     if is_withheld(tab, slide):
-        headline(lesson.title, WITHHELD)
+        headline(shown.title, WITHHELD)
         return
-    scene = Scene(lesson.title, slide.sentence, slide_picture(slide, lambda: tab.history))
+    scenes = slide_scenes(shown.title, slide, partial(tab.history_for, slide))
+    scene = scenes[-1 if tab.is_answer_shown else 0]
     headline(scene.title, scene.sentence)
-    picture(scene.picture, "slide", 470)
+    picture(scene.picture, "slide", 450)
