@@ -29,6 +29,8 @@ from blotto_core.errors import BlottoError
 BUILD_SECONDS = 120
 _KEPT_LOG, _KEPT_LINE, _SHOWN_LINES = 50_000, 300, 10
 _TOOLS = ("valgrind", "make", "cc", "gcc", "g++", "clang", "javac")
+# Ends the report of an error that the program might have survived, unlike a segmentation fault.
+_SANITIZER_STOP = "Shadow byte legend"
 _IN_ENGLISH = {"LANGUAGE": "C", "LC_MESSAGES": "C"}
 _ERROR = re.compile(
     r"\berror:|undefined reference|multiple definition|cannot find|not found|No such file|\*\*\*"
@@ -96,11 +98,20 @@ def _extra_test(
     return PartResult(name, PartStatus.FAIL, detail, facts=facts, causes=(f"{name}-failed",))
 
 
-def _with_script_doubt(part: PartResult) -> PartResult:
-    """A script has no memory to check, but a C program that it starts has."""
-    if (part.name, part.status) != (Part.MEMORY, PartStatus.SKIPPED) or part.review:
-        return part
-    return replace(part, review="The program is a script, so its C code was not checked for leaks.")
+def _with_doubt(part: PartResult, is_c: bool) -> PartResult:
+    """Ask for a review where the same code, built another way, could get another mark."""
+    if is_c and (part.name, part.status) == (Part.MEMORY, PartStatus.SKIPPED) and not part.review:
+        return replace(
+            part, review="The program is a script, so its C code was not checked for leaks."
+        )
+    errors = part.example.test_run.outcome.errors if part.example else ""
+    if _SANITIZER_STOP in errors:
+        return replace(
+            part,
+            review="The program's own sanitizer stopped it at a memory error. Built without "
+            "-fsanitize, it may pass more parts.",
+        )
+    return part
 
 
 def _build_and_check(
@@ -120,7 +131,7 @@ def _build_and_check(
             return record(log, build_failure=failure, review=submission.doubt or review)
         tester = ProgramTester(runner, project / executable, assignment, options.seconds)
         report = tester.check_program(options.seed)
-        parts = [_with_script_doubt(part) if is_c else part for part in report.parts]
+        parts = [_with_doubt(part, is_c) for part in report.parts]
         parts += [
             _extra_test(runner, name, command, project, options.seconds)
             for name, command in options.extra_tests

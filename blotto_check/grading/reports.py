@@ -34,6 +34,7 @@ _MEANINGS = {
     "too-much-memory": "The program takes too much memory.",
     "too-many-processes": "The program starts too many processes.",
     "format": "The output is not in the required format.",
+    "exit-status": "The program does not end with exit status 0.",
     "unknown": "The output is wrong, and no known mistake explains it.",
     "unfinished": "A part could not be tested, because the program does not finish its runs.",
     "out-of-time": "The computer was too busy to finish the tests.",

@@ -15,9 +15,11 @@ EXECUTABLES = {"ga": "BlottoGA", "equilibrium": "Blotto"}
 MOST_MEGABYTES = 512
 MOST_PROCESSES = 64
 KEPT_ERRORS = 2_000
-# A sanitizer then shows a crash as a crash, and leaves leaks to the part that is about them.
+# A sanitizer then shows a crash as a crash, and leaves leaks and the slow search for source lines
+# to the memory part.
 ENVIRONMENT = dict.fromkeys(
-    ("ASAN_OPTIONS", "LSAN_OPTIONS"), "abort_on_error=1:detect_leaks=0:allocator_may_return_null=1"
+    ("ASAN_OPTIONS", "LSAN_OPTIONS"),
+    "abort_on_error=1:detect_leaks=0:allocator_may_return_null=1:symbolize=0",
 )
 KEPT_OUTPUT = 64_000
 _ERROR_TAIL = 200

@@ -22,7 +22,7 @@ KEPT_REPORT = 100_000
 SLOWDOWN = 6
 # Valgrind cannot run beside any of these sanitizers, but the first two find leaks themselves.
 LEAK_SANITIZERS, OTHER_SANITIZERS = "__[al]san_init", "__[mt]san_init"
-LEAK_ENVIRONMENT = {"LSAN_OPTIONS": "detect_leaks=1:abort_on_error=0:exitcode=0"}
+LEAK_ENVIRONMENT = {"LSAN_OPTIONS": "detect_leaks=1:abort_on_error=0:exitcode=0:symbolize=1"}
 SANITIZER_HEADING = "sanitizer"
 """The first line of a report that is a sanitizer's stderr, and not valgrind's XML."""
 _SANITIZER_FAULT = re.compile(

@@ -85,6 +85,11 @@ def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
     assert set(marks(grades).values()) == {("100", "", False)}
 
 
+def test_a_program_that_its_own_sanitizer_stops_needs_review(tmp_path):
+    write_submission(tmp_path / "work" / "ada", ["use-after-free"], "cc -fsanitize=address")
+    assert "without -fsanitize" in grade(tmp_path, "work")[0]["ada"]["review"]
+
+
 def test_a_pause_and_a_slow_start_cost_nothing(without_memory, tmp_path):
     """Each takes longer than 24 timeouts, which was once the limit for a student."""
     started = tmp_path / "started"
