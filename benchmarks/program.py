@@ -17,7 +17,7 @@ _PROGRAMS = {
     "right": "",
     "five mistakes, a leak and a crash": "last-line-dropped,file-order,tail-not-crossed,"
     "comparator-truncated,stale-total,leak,crashes-on-negative",
-    "faults that we do not know": "unknown-third-row,unknown-values-ignored",
+    "faults that we do not know": "unknown-third-row,unknown-last-opponent",
     "hangs in -o": "hangs-in-order",
 }
 

@@ -15,12 +15,14 @@ class Student:
     def goes_before(self, new, old):
         if "text-order" in self.bugs:
             new, old = str(new), str(old)
+        if "first-count-only" in self.bugs:
+            new, old = new[:1], old[:1]
         return new > old if "descending-rows" in self.bugs else new < old
 
     def add(self, rows, counts, weight, in_child):
         if not (in_child and "not-merged" in self.bugs):
             for row in rows:
-                if row[0] == counts:
+                if row[0] == counts or ("first-count-only" in self.bugs and row[0][0] == counts[0]):
                     row[1] = weight + (0 if "weight-replaced" in self.bugs else row[1])
                     return
         place = 0
@@ -52,16 +54,17 @@ class Student:
 
     def play(self, mine, theirs):
         points = 0
-        for value, a, b in zip(self.values, mine, theirs, strict=True):
+        values = [1] * len(mine) if "values-ignored" in self.bugs else self.values
+        for value, a, b in zip(values, mine, theirs, strict=True):
             if a > b:
                 points += 2 * value
             elif a == b and "split-ignored" not in self.bugs:
                 points += value - value % 2 if "integer-halves" in self.bugs else value
         if "by-score" in self.bugs:
             return points
-        if points == sum(self.values):
+        if points == sum(values):
             return 0 if "draw-as-loss" in self.bugs else Fraction(1, 2)
-        return int(points > sum(self.values))
+        return int(points > sum(values))
 
     def wins(self, one, other):
         scale = 1 if "raw-weights" in self.bugs else one["total"] * other["total"] or 1
@@ -75,6 +78,8 @@ class Student:
         for side, parent in enumerate(parents):
             for number, (counts, weight) in enumerate(parent["rows"]):
                 swap = number >= len(parent["rows"]) // 2 if "halves" in self.bugs else number % 2
+                if "evens-together" in self.bugs:
+                    swap = number % 2 != side
                 if "copies-parents" in self.bugs or (
                     number >= shorter and "tail-not-crossed" in self.bugs
                 ):
@@ -89,7 +94,11 @@ class Student:
 
     def order(self, people):
         sign = -1 if "worst-first" in self.bugs else 1
-        scores = {id(p): sign * sum(self.wins(p, q) for q in people if q is not p) for p in people}
+        for n, p in enumerate(people):
+            others = people[n if "later-opponents-only" in self.bugs else 0 :]
+            left = p.get("fitness", 0) if "fitness-not-reset" in self.bugs else 0
+            p["fitness"] = left + sum(self.wins(p, q) for q in others if q is not p)
+        scores = {id(p): sign * p["fitness"] for p in people}
         if "comparator-truncated" not in self.bugs:
             return sorted(people, key=lambda p: -scores[id(p)])
         people = list(people)
@@ -111,6 +120,8 @@ class Student:
         return [] if "cross-ignored" in self.bugs else pairs
 
     def run(self, texts, words):
+        if "needs-final-newline" in self.bugs and not all(text.endswith("\n") for text in texts):
+            return ""
         people = [self.read(text) for text in texts]
         words = iter(words)
         for word in words:
@@ -120,7 +131,12 @@ class Student:
             if word == "-o" and "order-ignored" not in self.bugs:
                 people = self.order(people)
             elif word == "-d" and "drop-ignored" not in self.bugs:
-                people = people[count:] if "drops-front" in self.bugs else people[:-count]
+                if "drop-keeps-n" in self.bugs:
+                    count = len(people) - count
+                count -= "drop-off-by-one" in self.bugs
+                people = (
+                    people[count:] if "drops-front" in self.bugs else people[: len(people) - count]
+                )
             elif word == "-x":
                 for i, j in self.pairs(count):
                     people += self.cross([people[i], people[j]])

@@ -31,6 +31,11 @@ INSERTIONS: tuple[Changes, ...] = (
 )
 """The ways a child is filled: row by row, parent by parent, or even rows before odd ones."""
 
+PLACINGS: tuple[Changes, ...] = tuple(
+    way | {"newest_first": is_first} for is_first in (False, True) for way in INSERTIONS
+)
+"""Each of those, with a new row going after its equals or before them."""
+
 SUMMINGS: tuple[Changes, ...] = tuple({"summing": way} for way in Summing)
 
 
@@ -128,7 +133,7 @@ _CROSSOVER = (
         "copies both parents unchanged",
         "send each parent's odd-numbered rows to the other child, counting rows from 0",
         "In your crossover loop, check that rows 1, 3, 5 and so on change sides.",
-        [Variant(Part.CROSSOVER, changes_side=lambda row, length: False)],
+        [Variant(Part.CROSSOVER, changes_side=lambda source, length: False)],
         _CROSS,
         (_TWO_ROWS, "1 2 0\n", "1 2 0\n"),
     ),
@@ -159,9 +164,20 @@ _CROSSOVER = (
         "give the rows to the two children in turn",
         "In crossover, choose the child by whether the row's number is even.",
         [
-            Variant(Part.CROSSOVER, changes_side=lambda row, length: row >= length // 2),
-            Variant(Part.CROSSOVER, changes_side=lambda row, length: row >= (length + 1) // 2),
+            Variant(Part.CROSSOVER, changes_side=lambda source, length: source.row >= length // 2),
+            Variant(
+                Part.CROSSOVER, changes_side=lambda source, length: source.row >= (length + 1) // 2
+            ),
         ],
+        _CROSS,
+        ("1 0 2\n", "1 2 0\n", "1 2 0\n"),
+    ),
+    Mistake(
+        "evens-together",
+        "gives the even rows of both parents to the first child, and all odd rows to the second",
+        "give the first child the first parent's even rows and the second parent's odd rows",
+        "In crossover, check the loop over the second parent. Its row 0 goes to the second child.",
+        [Variant(Part.CROSSOVER, changes_side=lambda source, _: source.row % 2 != source.parent)],
         _CROSS,
         ("1 0 2\n", "1 2 0\n", "1 2 0\n"),
     ),
@@ -196,7 +212,7 @@ _CROSSOVER = (
         ],
         _CROSS,
         (_TWO_ROWS, "1 1 1\n", "1 2 0\n"),
-        INSERTIONS,
+        PLACINGS,
     ),
     Mistake(
         "stale-total",
@@ -295,6 +311,15 @@ _READING = (
         ("1 1",),
     ),
     Mistake(
+        "needs-final-newline",
+        "refuses a file that does not end with a newline",
+        "read such a file like any other",
+        "Where you check the end of a line, accept the end of the file as well as a newline.",
+        [Variant(Part.READING, refuses=lambda entry: not entry.final_newline)],
+        "1 a.in",
+        ("1 1",),
+    ),
+    Mistake(
         "last-line-doubled",
         "adds the last line of a file twice, which doubles its weight",
         "add each line once",
@@ -373,6 +398,19 @@ _READING = (
         [Variant(Part.READING, row_order=lambda allocation: tuple(map(str, allocation)))],
         "1 1 a.in",
         ("1 2 8\n1 10 0\n",),
+    ),
+    Mistake(
+        "first-count-only",
+        "compares two rows by their first unit count only",
+        "go on to the next count when the first counts are equal",
+        "Where you compare two allocations, return from the loop only when two counts differ.",
+        [
+            Variant(Part.READING, counts_sorted=1, counts_merged=1),
+            Variant(Part.READING, counts_sorted=1),
+        ],
+        "1 1 1 a.in",
+        ("1 0 1 0\n1 0 0 1\n",),
+        PLACINGS,
     ),
     Mistake(
         "descending-rows",
@@ -454,6 +492,36 @@ _ORDER_AND_DROP = (
         ("1 0 1 1\n", "2 0 2 0\n1 2 0 0\n"),
     ),
     Mistake(
+        "values-ignored",
+        "counts every battlefield as 1 point",
+        "count each battlefield's value, as given on the command line",
+        "Where you score a game, add the battlefield's value, and not 1.",
+        [Variant(Part.ORDER, ignores_values=True)],
+        "1 1 3 a.in b.in -o",
+        ("1 1 1 0\n", "1 0 0 2\n"),
+        SUMMINGS,
+    ),
+    Mistake(
+        "later-opponents-only",
+        "adds up an individual's wins only against the individuals that come after it",
+        "add up its wins against every other individual",
+        "In -o, start the loop over the opponents at 0, not at i + 1.",
+        [Variant(Part.ORDER, plays_earlier=False)],
+        "2 1 a.in b.in -o",
+        ("1 0 1\n", "1 1 0\n"),
+        SUMMINGS[:2],
+    ),
+    Mistake(
+        "fitness-not-reset",
+        "adds the wins of each -o to the fitness that is left from the -o before",
+        "work out every fitness from 0 at each -o",
+        "In -o, set each individual's fitness to 0 before you add up its wins.",
+        [Variant(Part.SEQUENCE, resets_fitness=False)],
+        "3 3 1 a.in b.in c.in d.in -o -d 1 -o",
+        ("1 2 1 1\n", "1 2 0 2\n", "1 4 0 0\n", "1 0 3 1\n"),
+        SUMMINGS,
+    ),
+    Mistake(
         "comparator-truncated",
         "turns fitness into an int when it sorts, so a lead of less than 1 counts as a tie",
         "compare the exact values",
@@ -485,6 +553,27 @@ _ORDER_AND_DROP = (
         [Variant(Part.DROP, survivors=lambda count: slice(count, None))],
         "1 1 a.in b.in -d 1",
         ("1 0 1\n", "1 1 0\n"),
+    ),
+    Mistake(
+        "drop-keeps-n",
+        "keeps the first N individuals for -d N",
+        "remove the last N, and keep all the others",
+        "In -d, the new size is the old size minus N.",
+        [Variant(Part.DROP, survivors=lambda count: slice(count))],
+        "1 a.in b.in c.in -d 1",
+        ("1 1\n",) * 3,
+    ),
+    Mistake(
+        "drop-off-by-one",
+        "removes one individual too few or too many for -d N",
+        "remove exactly N",
+        "In -d, check where your loop starts and stops. The new size is the old size minus N.",
+        [
+            Variant(Part.DROP, survivors=lambda count: slice(1 - count or None)),
+            Variant(Part.DROP, survivors=lambda count: slice(-1 - count)),
+        ],
+        "1 a.in b.in -d 1",
+        ("1 1\n",) * 2,
     ),
     Mistake(
         "drop-ignored",

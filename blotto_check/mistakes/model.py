@@ -45,6 +45,8 @@ class ModelStrategy(NamedTuple):
 
     rows: Rows
     total_weight: float
+    fitness: float = 0.0
+    """What the last -o left in it, if the program does not reset that."""
 
 
 def unchanged(rows: Iterable[Row]) -> Iterable[Row]:
@@ -64,6 +66,7 @@ class Scoring(NamedTuple):
     whole_target: bool
     """Whether half the total value, the score to beat, is rounded down."""
     by_points: bool
+    ignores_values: bool
 
 
 class Tail(Enum):
@@ -84,6 +87,7 @@ class Summing(Enum):
 
 @dataclass(frozen=True)
 class Model:
+    refuses: Callable[[Entry], bool] = lambda entry: False
     loses_last_line: Callable[[Entry], bool] = lambda entry: False
     repeats_last_line: Callable[[Entry], bool] = lambda entry: False
     most_rows: int | None = None
@@ -93,8 +97,14 @@ class Model:
     finish_file: RowFilter = unchanged
     row_order: Callable[[Allocation], Any] = lambda allocation: allocation
     descending: bool = False
+    counts_sorted: int | None = None
+    """How many of a row's counts decide its place. All do, unless this is set."""
+    counts_merged: int | None = None
+    """How many of them must be equal for two rows to merge."""
+    newest_first: bool = False
+    """Whether a new row goes before the rows that compare as equal to it."""
 
-    changes_side: Callable[[int, int], bool] = lambda row, length: row % 2 == 1
+    changes_side: Callable[[Source, int], bool] = lambda source, length: source.row % 2 == 1
     tail: Tail = Tail.CROSSED
     insertion: Callable[[Source], Any] = lambda source: source
     """The order in which a child receives its rows. It shows only if they go unsorted."""
@@ -111,6 +121,9 @@ class Model:
     share: Callable[[int], float] = lambda value: value / 2
     whole_target: bool = False
     by_points: bool = False
+    ignores_values: bool = False
+    plays_earlier: bool = True
+    resets_fitness: bool = True
     summing: Summing = Summing.OTHERS
     direction: int = 1
     rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(
@@ -125,10 +138,22 @@ class Model:
 
     @property
     def scoring(self) -> Scoring:
-        return Scoring(self.draw, self.share, self.whole_target, self.by_points)
+        return Scoring(
+            self.draw, self.share, self.whole_target, self.by_points, self.ignores_values
+        )
 
     def _sorted(self, rows: Iterable[Row]) -> Iterable[Row]:
-        return sorted(rows, key=lambda row: self.row_order(row[0]), reverse=self.descending)
+        return sorted(
+            reversed(list(rows)) if self.newest_first else rows,
+            key=lambda row: self.row_order(row[0][: self.counts_sorted]),
+            reverse=self.descending,
+        )
+
+    def _merged(self, rows: Iterable[Row], merge: RowFilter) -> Iterable[Row]:
+        if self.counts_merged is None or merge is unchanged:
+            return merge(rows)
+        first: dict[Allocation, Allocation] = {}
+        return merge([(first.setdefault(a[: self.counts_merged], a), weight) for a, weight in rows])
 
     def read(self, entry: Entry) -> Iterable[Row]:
         rows = entry.rows[:-1] if self.loses_last_line(entry) else entry.rows
@@ -137,7 +162,7 @@ class Model:
         return self.read_weights(rows[: self.most_rows])
 
     def load(self, entry: Entry) -> ModelStrategy:
-        arranged = self.sort_file(self.merge_file(self.read(entry)), self._sorted)
+        arranged = self.sort_file(self._merged(self.read(entry), self.merge_file), self._sorted)
         rows = tuple(self.finish_file(arranged))
         return ModelStrategy(rows, total_of(rows))
 
@@ -148,13 +173,13 @@ class Model:
         for side, parent in enumerate(parents):
             for source in sources(len(parent.rows), side):
                 if source.row < shorter or self.tail == Tail.CROSSED:
-                    received[side ^ self.changes_side(source.row, len(parent.rows))].append(source)
+                    received[side ^ self.changes_side(source, len(parent.rows))].append(source)
                 elif self.tail == Tail.STAYS:
                     received[side].append(source)
         born = []
         for own, parent in zip(received, parents, strict=True):
             dealt = [parents[side].rows[row] for row, side in sorted(own, key=self.insertion)]
-            arranged = self.sort_child(self.merge_child(dealt), self._sorted)
+            arranged = self.sort_child(self._merged(dealt, self.merge_child), self._sorted)
             rows = tuple(self.finish_child(arranged))
             born.append(ModelStrategy(rows, self.child_total(rows, parent)))
         return born[:: self.children_step]

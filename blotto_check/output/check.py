@@ -7,7 +7,7 @@ has pushed out of place. The wrong child may even be gone. So the output is trac
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from blotto_check.mistakes.hypothesis import Hypothesis
 from blotto_check.mistakes.model import CORRECT, Model
@@ -19,6 +19,7 @@ from blotto_check.output.diagnosis import (
     replayed,
 )
 from blotto_check.output.marks import mark_children, mark_rows
+from blotto_check.output.origins import Origins, label
 from blotto_check.output.replay import (
     Order,
     OutputToMatch,
@@ -29,23 +30,17 @@ from blotto_check.output.replay import (
     search_ties,
 )
 from blotto_check.program.runs import Outcome
-from blotto_check.report.model import Difference, OutputReport, Verdict, WrongBirth
-from blotto_core.course_ga.crossover import Birth, crossover, trace_crossover
+from blotto_check.report.model import Difference, OutputReport, Verdict, WrongBirth, birth_of
 from blotto_core.course_ga.engine import Engine, Run, pairs_in_order, run_operations
 from blotto_core.course_ga.history import History, Individual
 from blotto_core.course_ga.operations import Operation, OperationKind, plan_sizes
-from blotto_core.errors import BlottoError, counted
+from blotto_core.errors import BlottoError, counted, listed
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.formats.transcript import Transcript, parse_transcript
 from blotto_core.game import format_allocation
-from blotto_core.strategy import Rows, Strategy
+from blotto_core.strategy import Strategy
 
-_MOST_COMPARISONS = 200_000
-_MOST_POSSIBLE_PARENTS = 30
-
-
-def _birth_of(child: Individual) -> Birth:
-    return trace_crossover(*(parent.strategy for parent in child.parents))
+_MOST_IDENTIFIED = 4
 
 
 def _final_position(
@@ -76,7 +71,7 @@ def _replayed_birth(
             return None
         if operation.kind == OperationKind.ORDER:
             order = next(remaining)
-            members = tuple(members[position] for position in order)
+            members = replay.ordered(members, order)
             history = history.replayed(run.operations[:number], [order])
             continue
         members = replay.apply([operation], members)
@@ -88,7 +83,7 @@ def _replayed_birth(
         ours = history.steps[-1].members
         for at in range(len(before), len(ours), 2):
             theirs = tuple(map(replay.shown, members[at : at + 2]))
-            marked = mark_children(_birth_of(ours[at]), Transcript(theirs))
+            marked = mark_children(birth_of(ours[at]), Transcript(theirs))
             if any(each.faults for each in marked):
                 rest = len(ours), run.operations[number:], list(remaining), model
                 positions = tuple(
@@ -99,50 +94,72 @@ def _replayed_birth(
     return None
 
 
-def _possible(history: History) -> set[Rows]:
-    """Every individual of the run, and the children that other orders of ties might give."""
-    possible = {each.strategy.rows for step in history.steps for each in step.members}
-    for before, step in zip(history.steps, history.steps[1:], strict=False):
-        if step.kind == OperationKind.CROSS and len(possible) < _MOST_COMPARISONS:
-            for pair in combinations(before.strategies[:_MOST_POSSIBLE_PARENTS], 2):
-                possible.update(child.rows for child in crossover(*pair))
-    return possible
-
-
-def _distance(rows: Rows, other: Rows) -> int:
-    allocations = {allocation for allocation, _ in rows} ^ {allocation for allocation, _ in other}
-    return len(allocations) + len(set(rows) ^ set(other))
-
-
-def _nearest_birth(
-    prepared: PreparedRun, transcript: Transcript, orders: Sequence[Order]
-) -> WrongBirth | None:
-    """With no known mistake to replay: the earliest child that an unknown individual resembles."""
-    run = prepared.run
-    if prepared.cost * len(transcript.individuals) > _MOST_COMPARISONS:
-        return None
-    history = History.start(run).replayed(run.operations, orders)
-    everyone = {each.id: each for step in history.steps for each in step.members}
-    possible, target = _possible(history), OutputToMatch(transcript)
-    last = history.steps[-1].members
-    # A child born since the last -o is known by its position.
-    ordered = len(run.operations) - len(prepared.segments[-1])
-    in_place = len(last) == len(transcript.individuals)
-    meant: dict[int, int] = {}
-    for position, rows in enumerate(transcript.individuals):
-        if rows and not any(target.accepts(position, each) for each in possible):
-            nearest = min(everyone.values(), key=lambda each: _distance(rows, each.strategy.rows))
-            if in_place and last[position].born > ordered:
-                nearest = last[position]
-            meant.setdefault(nearest.id, position)
-    if not meant or not (child := everyone[min(meant)]).parents:
-        return None
-    first = child.id - child.sibling
-    positions = meant.get(first), meant.get(first + 1)
+def _identified_birth(
+    origins: Origins, child: Individual, meant: dict[Individual, int], transcript: Transcript
+) -> WrongBirth:
+    first, second = (origins.everyone[child.id - child.sibling + side] for side in (0, 1))
+    positions = meant.get(first), meant.get(second)
     theirs = tuple(() if at is None else transcript.individuals[at] for at in positions)
-    marked = mark_children(_birth_of(child), replace(transcript, individuals=theirs))
+    marked = mark_children(birth_of(child), replace(transcript, individuals=theirs))
     known = tuple(None if at is None else each for at, each in zip(positions, marked, strict=True))
-    return WrongBirth((everyone[first], everyone[first + 1]), known, positions)
+    return WrongBirth((first, second), known, positions)
+
+
+def _with_birth(report: OutputReport, birth: WrongBirth) -> OutputReport:
+    lasting = (
+        Difference(position, marked, child)
+        for position, marked, child in zip(
+            birth.positions, birth.marked, birth.children, strict=True
+        )
+        if position is not None and marked
+    )
+    return replace(report, birth=birth, difference=next(lasting, report.difference))
+
+
+def with_origins(run: Run, report: OutputReport) -> OutputReport:
+    """With no known mistake to replay: compare a wrong individual with the one it stands for."""
+    history, transcript = (
+        History.start(run).replayed(run.operations, report.orders),
+        report.transcript,
+    )
+    if history.skipped:
+        return report
+    origins = Origins(history, transcript)
+    if not origins.wrong:
+        return replace(report, certain=(*report.certain, *_lost_children_warning(run)))
+    if meant := origins.meant():
+        ours = min(meant, key=lambda each: each.id)
+        if ours.parents:
+            birth = _identified_birth(origins, ours, meant, transcript)
+            others = [
+                f"Individual {at} is wrong too. Going by its rows, it is {label(each)}."
+                for each, at in meant.items()
+                if at not in birth.positions
+            ]
+            certain = (*report.certain, *others[:_MOST_IDENTIFIED])
+            return _with_birth(replace(report, certain=certain), birth)
+        marked = mark_rows(ours.strategy, transcript, meant[ours])
+        return replace(report, difference=Difference(meant[ours], marked, ours))
+    if origins.is_in_place:
+        return report
+    position = origins.wrong[0]
+    fact = f"Individual {position} is not one of the inputs, and no right crossover gives it."
+    if names := origins.sources(position):
+        fact += f" It has rows that are in {listed(names)}."
+    fact += " Check the same command with fewer operations, to see where it goes wrong."
+    return replace(report, certain=(*report.certain, fact), difference=None)
+
+
+def _lost_children_warning(run: Run) -> Iterator[str]:
+    kinds = iter(operation.kind for operation in run.operations)
+    if all(
+        kind in kinds for kind in (OperationKind.CROSS, OperationKind.ORDER, OperationKind.DROP)
+    ):
+        yield (
+            "Each individual that you printed is right in itself. The fault may still be in -x, "
+            "because a wrong child changes the order before -d removes it. Check the same command "
+            "up to its first -x."
+        )
 
 
 TIE_BUDGET = 1_500_000
@@ -175,31 +192,43 @@ def _row_faults(prepared: PreparedRun, transcript: Transcript) -> Iterator[tuple
             yield "empty", f"{name} has no rows."
 
 
+def _newline_advice(run: Run, transcript: Transcript) -> list[str]:
+    """For a program that prints nothing. Many faults do that, so this names no mistake."""
+    names = [entry.name for entry in run.entries if not entry.final_newline]
+    if any(transcript.individuals) or not names:
+        return []
+    return [f"The input {names[0]} has no newline at its end. Check that your program allows that."]
+
+
 def _search(prepared: PreparedRun, target: OutputToMatch, budget: int) -> TieSearchResult:
     return search_ties(Replay(prepared, CORRECT, WorkBudget(budget + 4 * prepared.cost)), target)
 
 
 def _misplacement(history: History, position: int, transcript: Transcript) -> str | None:
-    """Says so if what is printed at a position is right, but belongs elsewhere."""
+    """Says who is printed at a position, if it is right in itself but does not belong there."""
     if position >= len(transcript.individuals):
         return None
-    step, target = history.steps[-1], OutputToMatch(transcript)
-    later = range(position + 1, len(step.members))
-    other = next(
-        (n for n in later if target.accepts(position, step.members[n].strategy.rows)), None
-    )
-    if other is None:
-        lasting = set(step.members)
-        gone = (each for past in history.steps for each in past.members if each not in lasting)
-        kept = next((each for each in gone if target.accepts(position, each.strategy.rows)), None)
-        return f"You printed {kept.name} here, which -d should have removed." if kept else None
-    remark = f"What you printed here belongs further down, as individual {other}."
-    if step.kind == OperationKind.ORDER:
-        remark += (
-            f" Its fitness is {step.fitness[other]:.6g}, and the expected individual has "
-            f"{step.fitness[position]:.6g}."
+    origins, target = Origins(history, transcript), OutputToMatch(transcript)
+    step = history.steps[-1]
+    places = [n for n, each in enumerate(step.strategies) if target.accepts(position, each.rows)]
+    if (other := next((n for n in places if n > position), None)) is not None:
+        remark = (
+            f"What you printed here is {label(step.members[other])}. It belongs further down, as "
+            f"individual {other}."
         )
-    return remark
+        if step.kind == OperationKind.ORDER:
+            remark += (
+                f" Its fitness is {step.fitness[other]:.6g}, and the expected individual has "
+                f"{step.fitness[position]:.6g}."
+            )
+        return remark
+    if not (name := origins.name_of(position)):
+        return None
+    if places:
+        return f"What you printed here is {name}, which you have already printed."
+    if any(target.accepts(position, each.strategy.rows) for each in origins.everyone.values()):
+        return f"What you printed here is {name}, which -d should have removed."
+    return f"What you printed here is {name}. This run should not cross those two."
 
 
 def _first_difference(
@@ -245,7 +274,7 @@ def compare_output(
         Verdict.MISMATCH,
         transcript,
         truncated=truncated,
-        certain=tuple(faults.values()),
+        certain=(*faults.values(), *_newline_advice(run, transcript)),
         difference=_first_difference(run, ours, transcript, result),
         orders=result.orders,
     )
@@ -275,17 +304,6 @@ def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
                 return
 
 
-def _wrong_birth(
-    prepared: PreparedRun, report: OutputReport, hypotheses: Sequence[Hypothesis]
-) -> WrongBirth | None:
-    if OperationKind.CROSS not in prepared.kinds:
-        return None
-    if not hypotheses:
-        return _nearest_birth(prepared, report.transcript, report.orders)
-    births = (_replayed_birth(prepared, report.transcript, hypothesis) for hypothesis in hypotheses)
-    return next(filter(None, births), None)
-
-
 def with_diagnosis(
     prepared: PreparedRun, report: OutputReport, hypotheses: Sequence[Hypothesis], complete: bool
 ) -> OutputReport:
@@ -295,16 +313,12 @@ def with_diagnosis(
     diagnosis = Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
     # A mistake that loses rows can look like a cut.
     report = replace(report, diagnosis=diagnosis, truncated=False)
-    if not (birth := _wrong_birth(prepared, report, hypotheses)):
-        return report
-    lasting = (
-        Difference(position, marked, child)
-        for position, marked, child in zip(
-            birth.positions, birth.marked, birth.children, strict=True
-        )
-        if position is not None and marked
-    )
-    return replace(report, birth=birth, difference=next(lasting, report.difference))
+    if not hypotheses:
+        return with_origins(prepared.run, report)
+    crossing = hypotheses if OperationKind.CROSS in prepared.kinds else ()
+    births = (_replayed_birth(prepared, report.transcript, hypothesis) for hypothesis in crossing)
+    birth = next(filter(None, births), None)
+    return _with_birth(report, birth) if birth else report
 
 
 def check_output(run: Run, transcript: Transcript, diagnose: bool = True) -> OutputReport:
@@ -332,11 +346,10 @@ def compare_outcome(prepared: PreparedRun, outcome: Outcome) -> OutputReport:
             Transcript(()),
             failure or f"printed text that we cannot read ({error})",
         )
-    if failure:
+    if failure := failure or (None if outcome.output.strip() else "printed nothing"):
         # The assignment lets a program refuse what we accept with a note.
         verdict = Verdict.UNDECIDED if outcome.refused and run.notes else Verdict.MISMATCH
-        return OutputReport(verdict, transcript, failure=failure)
-    if not outcome.output.strip():
-        return OutputReport(Verdict.MISMATCH, transcript, failure="printed nothing")
+        advice = tuple(_newline_advice(run, transcript))
+        return OutputReport(verdict, transcript, certain=advice, failure=failure)
     # It ran to its end, so whatever is missing was not cut off.
     return replace(compare_output(prepared, transcript), truncated=False)

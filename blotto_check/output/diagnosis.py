@@ -22,6 +22,7 @@ from blotto_check.output.replay import (
 )
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.population_text import format_population
+from blotto_core.strategy import Rows
 
 Explanation = tuple[Mistake, ...]
 Evidence = tuple[PreparedRun, OutputToMatch]
@@ -138,14 +139,20 @@ def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
     return Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
 
 
-def printed_by(prepared: PreparedRun, model: Model) -> str | None:
-    """What a model prints if ties keep their order, unless it cannot finish the run."""
+def population_of(prepared: PreparedRun, model: Model) -> list[Rows] | None:
+    """What a model ends with if ties keep their order, unless it cannot finish the run."""
     if prepared.final_size(model) is None:
         return None
     try:
-        return format_population(Replay(prepared, model, WorkBudget(_TOTAL_BUDGET)).output())
+        return list(Replay(prepared, model, WorkBudget(_TOTAL_BUDGET)).output())
     except BudgetSpent:
         return None
+
+
+def printed_by(prepared: PreparedRun, model: Model) -> str | None:
+    """That population as text."""
+    population = population_of(prepared, model)
+    return None if population is None else format_population(population)
 
 
 def mistaken_outputs(prepared: PreparedRun) -> dict[Mistake, str | None]:

@@ -69,8 +69,13 @@ class PreparedRun:
     def kinds(self) -> frozenset[OperationKind]:
         return frozenset(operation.kind for operation in self.run.operations)
 
+    def is_refused_by(self, model: Model) -> bool:
+        return any(map(model.refuses, self.run.entries))
+
     def final_size(self, model: Model) -> int | None:
-        """How many individuals a model prints, unless an operation stops fitting its population."""
+        """How many individuals a model prints, unless it refuses a file or an operation."""
+        if self.is_refused_by(model):
+            return None
         sizes = model.sizes(len(self.run.entries), self.run.operations)
         return sizes[-1] if len(sizes) > len(self.run.operations) else None
 
@@ -85,11 +90,12 @@ class PreparedRun:
         """Every allocation against every other. Unlike the pool's, it may be lopsided."""
         if scoring not in self._tables:
             game = self.run.game
+            values = (1,) * game.battlefields if scoring.ignores_values else game.values
             own = np.zeros((len(self.pool.array),) * 2)
-            for value, counts in zip(game.values, self.pool.array.T, strict=True):
+            for value, counts in zip(values, self.pool.array.T, strict=True):
                 own += value * (counts[:, None] > counts)
                 own += scoring.share(value) * (counts[:, None] == counts)
-            target = game.total_value // 2 if scoring.whole_target else game.total_value / 2
+            target = sum(values) // 2 if scoring.whole_target else sum(values) / 2
             results = (own > target) + scoring.draw * (own == target)
             self._tables[scoring] = own if scoring.by_points else results
         return self._tables[scoring]
@@ -123,9 +129,20 @@ class Replay:
 
     def apply(self, operations: Sequence[Operation], members: Members) -> Members:
         for operation in operations:
-            members = self._engine.apply(operation, members)
+            if operation.kind == OperationKind.ORDER:
+                members = self.ordered(members, self._stable_order(members))
+            else:
+                members = self._engine.apply(operation, members)
             self.budget.spend(len(members) // 8 + 1)
         return members
+
+    def ordered(self, members: Members, order: Sequence[int]) -> Members:
+        """The members after an -o that puts them in this order."""
+        if not self.model.resets_fitness:
+            strategies = [self.strategies[member] for member in members]
+            scores = zip(strategies, self._mistaken_fitness(strategies).tolist(), strict=True)
+            members = tuple(self._number(each._replace(fitness=score)) for each, score in scores)
+        return tuple(members[position] for position in order)
 
     def shown(self, member: int) -> Rows:
         return self.model.show(self.strategies[member])
@@ -140,16 +157,21 @@ class Replay:
         if self.model is CORRECT:
             self.budget.spend(len(self.prepared.pool.array) ** 2 // 1000)
             return tie_groups(self.prepared.pool.fitness(strategies))
-        with np.errstate(all="ignore"):
-            fitness = self._mistaken_fitness(strategies)
-        if not np.isfinite(fitness).all():
-            fitness = np.nan_to_num(fitness, posinf=1e300, neginf=-1e300)
-        return self.model.rank(fitness, self.model.direction)
+        return self.model.rank(self._mistaken_fitness(strategies), self.model.direction)
 
     def _stable_order(self, members: Sequence[int]) -> list[int]:
         return [position for group in self.ties(members) for position in group]
 
     def _mistaken_fitness(self, strategies: Sequence[ModelStrategy]) -> Floats:
+        with np.errstate(all="ignore"):
+            fitness = self._wins(strategies)
+            if not self.model.resets_fitness:
+                fitness = fitness + [each.fitness for each in strategies]
+        if not np.isfinite(fitness).all():
+            fitness = np.nan_to_num(fitness, posinf=1e300, neginf=-1e300)
+        return fitness
+
+    def _wins(self, strategies: Sequence[ModelStrategy]) -> Floats:
         table = self.prepared.table(self.model.scoring)
         self.budget.spend(len(strategies) * table.size // 20_000)
         owners, indices, chances = self.prepared.pool.shares(
@@ -157,15 +179,16 @@ class Replay:
         )
         masses = np.zeros((len(strategies), len(table)))
         np.add.at(masses, (owners, indices), chances)
-        if self.model.summing == Summing.EACH_PAIR_ONCE:
+        if self.model.summing == Summing.EACH_PAIR_ONCE and self.model.plays_earlier:
             # The earlier of two is scored, and the later gets what is left.
             whole = self.prepared.run.game.total_value if self.model.by_points else 1
             earlier = masses.cumsum(axis=0) - masses
             later = masses.sum(axis=0) - earlier - masses
             results = (masses @ table) * later - (earlier @ table) * masses
             return np.asarray(results.sum(axis=1) + whole * np.arange(len(strategies)))
-        own = masses if self.model.summing == Summing.OTHERS else 0
-        return np.asarray(((masses @ table) * (masses.sum(axis=0) - own)).sum(axis=1))
+        met = masses.sum(axis=0) if self.model.plays_earlier else masses[::-1].cumsum(axis=0)[::-1]
+        own = 0 if self.model.summing == Summing.SELF_TOO else masses
+        return np.asarray(((masses @ table) * (met - own)).sum(axis=1))
 
 
 class PlannedChild(NamedTuple):
@@ -304,7 +327,7 @@ class _TieSearch:
         return self._plans[segment]
 
     def advance(self, segment: int, members: Members, order: Order) -> Members:
-        return self.replay.apply(self.segments[segment], tuple(members[p] for p in order))
+        return self.replay.apply(self.segments[segment], self.replay.ordered(members, order))
 
     def run(self) -> None:
         start = self.replay.apply(self.segments[0], self.replay.start())

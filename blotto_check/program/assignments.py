@@ -40,6 +40,12 @@ def assignment_named(name: str) -> Assignment:
     return assignment
 
 
+def cause_of(test_run: TestRun) -> str:
+    """The id of the cause of a wrong result that no known mistake explains."""
+    outcome = test_run.outcome
+    return "hang" if outcome.stopped else "crash" if outcome.crash else "unknown"
+
+
 def starter_code_message(test_runs: Sequence[TestRun]) -> str | None:
     """A sentence, if what the program prints for these valid inputs never depends on them."""
     outputs = {test_run.outcome.output.strip() for test_run in test_runs}

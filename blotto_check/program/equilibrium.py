@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from blotto_check.mistakes.equilibrium import EQUILIBRIUM_MISTAKES, OTHER
-from blotto_check.program.assignments import OUT_OF_TIME, Assignment, starter_code_message
+from blotto_check.program.assignments import OUT_OF_TIME, Assignment, cause_of, starter_code_message
 from blotto_check.program.runs import Rerun, TestInput, TestRun
 from blotto_check.report.model import (
     Example,
@@ -87,6 +87,11 @@ def _verifications(games: list[Game], objective: Objective) -> Iterator[TestInpu
         yield _verify(part, "a true equilibrium", game, objective, _solved(game, objective))
     even = Strategy.pure(share_out(games[0].units, games[0].values))
     yield _verify(part, "a single allocation", games[0], objective, even)
+    # All on the poorest battlefield, at either end. Nearly any test rejects these.
+    for step in (1, -1):
+        game = replace(games[-1], values=games[-1].values[::step])
+        worst = Strategy.pure((game.units, 0, 0, 0)[::step])
+        yield _verify(part, "a very bad strategy", game, objective, worst)
     for game, gain in ((games[0], 2e-3), (games[1], 2e-5)):
         yield _verify(part, "a near miss", game, objective, _nudged(game, objective, gain))
     for game in games[2:]:
@@ -99,12 +104,11 @@ def _optional_inputs(game: Game) -> Iterator[TestInput]:
     yield _find("lottery", game, lottery)
     yield _verify("lottery", "a true equilibrium", game, lottery, _solved(game, lottery))
     yield _verify("lottery", "an equilibrium for win", game, lottery, _solved(game, win))
-    for about, gain, tolerance in (("loose", 1e-3, "0.01"), ("tight", 3e-7, "0.00000001")):
-        near = _nudged(game, win, gain)
-        yield _verify(
-            "tolerance", f"a {about} tolerance", game, win, near, "--tolerance", tolerance
-        )
-    yield _find("tolerance", game, win, "--tolerance", "0.001")
+    for objective in Objective:
+        for size, gain, tolerance in (("loose", 1e-3, "0.01"), ("tight", 3e-7, "0.00000001")):
+            about, near = f"a {size} tolerance", _nudged(game, objective, gain)
+            yield _verify("tolerance", about, game, objective, near, "--tolerance", tolerance)
+        yield _find("tolerance", game, objective, "--tolerance", "0.001")
 
 
 @lru_cache(maxsize=4)
@@ -145,6 +149,11 @@ class Answer:
 
     def under(self, objective: Objective) -> "Answer":
         return replace(self, objective=objective)
+
+    def printing(self, output: str) -> "Answer":
+        """The answer if the program had printed this instead."""
+        outcome = replace(self.test_run.outcome, output=output)
+        return _answer_of(replace(self.test_run, outcome=outcome))
 
     @property
     def fault(self) -> str | None:
@@ -212,7 +221,8 @@ def _result(name: str, answers: Sequence[Answer], all_ran: bool) -> PartResult:
         if mistake := next((each for each in known if each.fits(answers)), None):
             named = NamedMistake(mistake.id, mistake.explanation, mistake.where, example)
             return PartResult(name, PartStatus.FAIL, detail, (named,))
-        return PartResult(name, PartStatus.FAIL, detail, example=example)
+        causes = tuple(sorted({cause_of(each.test_run) for each in wrong}))
+        return PartResult(name, PartStatus.FAIL, detail, example=example, causes=causes)
     if misprinted := next((each for each in answers if each.is_misprinted), None):
         example = Example(misprinted.test_run, _ONE_WORD, "PASSED\n")
         return PartResult(
@@ -220,15 +230,20 @@ def _result(name: str, answers: Sequence[Answer], all_ran: bool) -> PartResult:
             PartStatus.FAIL,
             "The answers are right, but are not printed as required.",
             example=example,
+            causes=("format",),
         )
     if not answers or not all_ran:
-        return PartResult(name, PartStatus.BLOCKED, OUT_OF_TIME)
+        return PartResult(name, PartStatus.BLOCKED, OUT_OF_TIME, causes=("hang",))
     return PartResult(name, PartStatus.PASS, f"Right on {counted(len(answers), 'input')}.")
 
 
-def _optional_result(result: PartResult, answers: Sequence[Answer]) -> PartResult:
+def _is_written(answers: Sequence[Answer]) -> bool:
     """An optional part counts as written if it ever gives a strategy or a PASSED."""
-    if not any(each.truth and each.claims_equilibrium for each in answers):
+    return any(each.truth and each.claims_equilibrium for each in answers)
+
+
+def _optional_result(result: PartResult, answers: Sequence[Answer]) -> PartResult:
+    if not _is_written(answers):
         result = PartResult(
             result.name,
             PartStatus.SKIPPED,
@@ -242,6 +257,8 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
         name: [_answer_of(t) for t in test_runs if t.input.part == name and t.outcome.ran]
         for name in (*REQUIRED, *OPTIONAL)
     }
+    if not _is_written(by_part["lottery"]):
+        by_part["tolerance"] = [each for each in by_part["tolerance"] if each.objective in OTHER]
     required = [answer for name in REQUIRED for answer in by_part[name]]
     if not required:
         raise BlottoError("the program was not run on any valid input. Run the check again")
@@ -252,6 +269,8 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
         result = _result(name, answers, all_ran)
         if starter_code and result.mistakes:
             result = replace(result, mistakes=(), example=result.mistakes[0].example)
+        if starter_code and result.status == PartStatus.FAIL:
+            result = replace(result, causes=("starter-code",))
         parts.append(_optional_result(result, answers) if name in OPTIONAL else result)
 
     wrong = {name: sum(bool(each.fault) for each in by_part[name]) for name in REQUIRED}

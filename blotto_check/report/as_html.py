@@ -59,6 +59,8 @@ def _part_row(part: PartResult, points: Mapping[str, str] | None) -> str:
     mistakes = "".join(
         f" {_text(each.first_sentence)} <code>{_text(each.id)}</code>" for each in part.mistakes
     )
+    mistakes += "".join(f" <code>{_text(cause)}</code>" for cause in part.causes)
+    mistakes += " <b>Needs review.</b>" if part.review else ""
     kind = "fault" if part.status == PartStatus.FAIL else ""
     status = f'<td class="{kind}">{_SIGNS[part.status]} {part.status}</td>'
     return f"<td>{_text(part.title)}</td>{status}{earned}<td>{_text(part.detail)}{mistakes}</td>"

@@ -3,10 +3,9 @@
 from typing import Any
 
 from blotto_check.mistakes.model import Part
-from blotto_check.output.check import compare_outcome
 from blotto_check.output.diagnosis import Diagnosis
 from blotto_check.program.ga.parts import VALID_PARTS
-from blotto_check.program.ga.search import prepared_run
+from blotto_check.program.ga.search import example_report
 from blotto_check.report.model import Difference, OutputReport, ProgramReport, Report, WrongBirth
 from blotto_check.report.outline import lineage, summary
 from blotto_core.formats.population_text import format_row
@@ -56,7 +55,7 @@ def _program(report: ProgramReport) -> dict[str, Any]:
     ]
     first = OutputReport(report.verdict, Transcript(()))
     if runs and runs[0].input.part in VALID_PARTS:
-        first = compare_outcome(prepared_run(runs[0].input), runs[0].outcome)
+        first = example_report(runs[0])
     crashes = (each.outcome.failure for each in runs if each.outcome.died)
     return _output(first) | {
         "verdict": report.verdict,
@@ -73,6 +72,8 @@ def _program(report: ProgramReport) -> dict[str, Any]:
                 "mistakes": [mistake.id for mistake in part.mistakes],
                 "detail": " ".join([part.detail, *part.facts]),
                 "optional": part.optional,
+                "causes": part.causes,
+                "review": part.review,
             }
             for part in report.parts
         ],

@@ -48,7 +48,11 @@ def _lines(block: Block) -> Iterator[str]:
         case PartsTable(parts):
             cells = []
             for part in parts:
-                ids = [f"({mistake.id})" for mistake in part.mistakes]
+                ids = [
+                    f"({each})"
+                    for each in (*(mistake.id for mistake in part.mistakes), *part.causes)
+                ]
+                ids += ["(needs review)"] if part.review else []
                 cells.append([part.title, part.status, " ".join([part.detail, *ids])])
             yield from [*_columns(cells, indent=""), ""]
 

@@ -40,6 +40,11 @@ class Difference:
     """Set if what they print here is right in itself, and only out of place."""
 
 
+def birth_of(child: Individual) -> Birth:
+    """The crossover that gave one of our children."""
+    return trace_crossover(*(parent.strategy for parent in child.parents))
+
+
 @dataclass(frozen=True)
 class WrongBirth:
     """The first crossover whose children differ from ours."""
@@ -51,11 +56,11 @@ class WrongBirth:
     positions: tuple[int | None, ...]
     """Where each wrong child stands in their output, if it lasted."""
     replayed_with: tuple[Mistake, ...] = ()
-    """The mistakes whose replay gave their children. Without any, these are the nearest birth's."""
+    """The mistakes whose replay gave their children. Without any, their rows identified them."""
 
     @property
     def birth(self) -> Birth:
-        return trace_crossover(*(parent.strategy for parent in self.children[0].parents))
+        return birth_of(self.children[0])
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from blotto_check.mistakes import Mistake
+from blotto_check.mistakes.model import Part
 from blotto_check.output.diagnosis import Diagnosis
 from blotto_check.output.marks import Mark, Marked
+from blotto_check.program.ga.search import example_report
 from blotto_check.report.model import (
     Difference,
     Example,
@@ -126,7 +128,7 @@ def _output_summary(report: OutputReport) -> str:
         )
     if report.difference:
         return f"Mismatch: the first difference is in individual {report.difference.position}."
-    return "Mismatch: your output has more individuals than it should."
+    return "Mismatch: your output has individuals that it should not have."
 
 
 def _program_summary(report: ProgramReport) -> str:
@@ -308,7 +310,7 @@ def _birth_caption(birth: WrongBirth) -> str:
         if position is not None
     ]
     if not birth.replayed_with:
-        return " ".join([*places, "No right crossover gives those rows. This one is the closest."])
+        return " ".join([*places, "We can tell, because the rows come from these two parents."])
     does = ", and it ".join(mistake.does for mistake in birth.replayed_with)
     gone = "A later -d removed the wrong children, so they are not in your output."
     return " ".join([f"This shows what your program does: it {does}.", *(places or [gone])])
@@ -354,15 +356,27 @@ def part_sections(part: PartResult, executable: str) -> Iterator[Section]:
     for mistake in part.mistakes:
         example = _example_blocks(mistake.example, executable)
         yield Section(f"A mistake in {part.name}", [*_mistake_blocks(mistake), *example])
-    if part.facts or part.example:
+    if part.facts or part.example or part.review:
         shown = _example_blocks(part.example, executable, part.facts) if part.example else ()
-        yield Section(f"What we saw in {part.name}", [*part.facts, *shown])
+        review = [Labelled("A person must check this part", part.review)] if part.review else []
+        yield Section(f"What we saw in {part.name}", [*review, *part.facts, *shown])
+
+
+def _drawn_example(report: ProgramReport) -> Iterator[Section | Illustration]:
+    """The wrong birth in the smallest input that shows an unknown fault of crossover."""
+    example = report.examples.get(Part.CROSSOVER)
+    if example and (birth := example_report(example.test_run).birth):
+        yield Illustration(birth, compared_children(birth.marked))
+        yield Section("", [_birth_caption(birth)])
 
 
 def outline(report: Report) -> list[Section | Illustration]:
     """All that follows the summary. For a program, the table of its parts comes first."""
     if isinstance(report, OutputReport):
         return list(_output_outline(report))
-    details = [each for part in report.parts for each in part_sections(part, report.executable)]
+    details: list[Section | Illustration] = []
+    for part in report.parts:
+        details += part_sections(part, report.executable)
+        details += _drawn_example(report) if part.name == Part.CROSSOVER else ()
     remarks = [Section("Remarks, which cost no points", report.remarks)] if report.remarks else []
     return [Section("", [PartsTable(report.parts), tally(report)]), *details, *remarks]

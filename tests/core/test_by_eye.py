@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from blotto_check.output.check import check_output
+from blotto_check.output.check import check_output, with_origins
 from blotto_check.output.children import check_children, parse_children
 from blotto_check.output.marks import Mark
 from blotto_check.report.outline import summary
@@ -95,6 +95,7 @@ def test_a_wrong_order_blames_no_birth_and_no_row():
     report = check(run, student_output(run, "worst-first"))
     assert report.birth is None
     assert "-d should have removed" in report.difference.remark
+    assert "The fault may still be in -x" in with_origins(run, report).certain[-1]
 
 
 def test_weights_cut_to_integers_are_wrong_weights():

@@ -40,7 +40,7 @@ def random_run(rng):
             options.append(Operation(OperationKind.CROSS, rng.randint(2, min(size - 1, 4))))
             options.append(Operation(OperationKind.DROP, rng.randint(1, size - 2)))
         operations.append(rng.choice(options))
-        size = operations[-1].size_after(size)
+        size = operations[-1].size_after(size, game.course.ga)
     return Run(game, entries, tuple(operations))
 
 
@@ -56,6 +56,13 @@ def verdict(run, text, **options):
 
 def named(report):
     return [{mistake.id for mistake in group} for group in report.diagnosis.explanations]
+
+
+def is_pointed_out(mistake, report):
+    if mistake.id == "needs-final-newline":
+        # One empty output is too little to name it by.
+        return "has no newline at its end" in report.certain[-1]
+    return {mistake.id} in named(report)
 
 
 def naive_output(run, shuffle=None):
@@ -82,7 +89,7 @@ def test_each_mistake_is_named_on_an_input_with_nothing_to_spare(mistake):
 
     run = mistake.example
     assert is_strictly_valid(run)
-    assert {mistake.id} in named(check(run, student_output(run, mistake.id)))
+    assert is_pointed_out(mistake, check(run, student_output(run, mistake.id)))
     assert shrink(run, exposed) == run
 
 
@@ -95,9 +102,8 @@ def test_each_mistake_is_named_on_random_runs(mistake):
             run, entries=tuple(replace(e, final_newline=rng.random() < 0.7) for e in run.entries)
         )
         text = student_output(run, mistake.id)
-        if text and verdict(run, text) == "mismatch":
-            report = check(run, text)
-            assert {mistake.id} in named(report)
+        if (text or mistake.id == "needs-final-newline") and verdict(run, text) == "mismatch":
+            assert is_pointed_out(mistake, check(run, text))
             if (found := found + 1) == 5:
                 break
     assert found

@@ -26,8 +26,8 @@ def check_program(monkeypatch):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             try:
                 blotto.main(list(test_input.arguments))
-            except SystemExit:
-                status = 1
+            except SystemExit as ending:
+                status = ending.code if isinstance(ending.code, int) else 1
         return TestRun(test_input, Outcome(Ending.EXITED, status, printed.getvalue()))
 
     def with_faults(*faults):
@@ -67,7 +67,9 @@ def test_a_right_program_passes_every_part(check_program):
         ("few-digits", ["find-win", "find-score"], ["imprecise"]),
         ("loose", ["verify-win", "verify-score"], ["loose-tolerance"]),
         ("not-passed", ["verify-win", "verify-score"], ["always-passes"]),
-        ("own-rows-only", ["verify-win", "verify-score"], []),
+        ("own-rows-only", ["verify-win", "verify-score"], ["support-only"]),
+        ("first-rival-only", ["verify-win", "verify-score"], ["first-allocation-only"]),
+        ("noise", ["find-win", "find-score"], ["solver-noise"]),
     ],
 )
 def test_faults_fail_their_parts(check_program, fault, failing, mistakes):
@@ -83,6 +85,13 @@ def test_extras_cannot_fail_the_verdict(check_program):
     assert "Match" not in summary(wrong)
 
 
+def test_tolerance_is_tried_with_every_objective_that_the_program_has(check_program):
+    tolerance = check_program("tolerance-for-win-only").parts[-1]
+    assert (tolerance.detail, tolerance.causes) == ("Wrong on 6 of 9 inputs.", ("crash",))
+    tolerance = check_program("no-lottery").parts[-1]
+    assert (tolerance.status, tolerance.detail) == ("pass", "Right on 6 inputs.")
+
+
 def test_the_strategies_to_verify_are_what_they_claim():
     seen = set()
     for test_input in (each for each in ASSIGNMENT.inputs(3) if each.part.startswith("verify")):
@@ -94,4 +103,4 @@ def test_the_strategies_to_verify_are_what_they_claim():
             seen.add((test_input.part, test_input.about))
             gain = naive.exploitability(values, strategy, test_input.part.removeprefix("verify-"))
             assert gain < 1e-8 if test_input.about == "a true equilibrium" else gain > 1e-5
-    assert len(seen) == 8
+    assert len(seen) == 10

@@ -1,5 +1,8 @@
 """A compiled program, examined part by part."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
 from blotto_check.mistakes import BY_ID, MISTAKES
@@ -7,6 +10,9 @@ from blotto_check.program.ga import ASSIGNMENT
 from blotto_check.program.ga.inputs import input_of
 from blotto_check.program.ga.search import prepared_run
 from blotto_check.program.tester import ProgramTester, running
+from blotto_check.report.as_html import report_html
+from blotto_check.report.as_json import report_json
+from blotto_check.report.as_text import report_text
 from blotto_check.report.outline import compared_outputs, summary, tally
 from tests.programs import GA_SOURCE, check_program, shell_program
 from tests.support import CASES, RUN_CASES, case_arguments, case_output, student_output
@@ -100,6 +106,90 @@ def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
     assert f"no known mistake behind {found.wrong} of these" in tally(found)
     assert part(found, failing).example.test_run.input.part == failing
+    assert part(found, failing).causes == ("hang" if "hangs" in fault else "unknown",)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "evens-together",
+        "needs-final-newline",
+        "not-merged:2",
+        "values-ignored",
+        "later-opponents-only",
+        "fitness-not-reset",
+        "drop-keeps-n",
+        "drop-off-by-one",
+        "drop-off-by-one:2",
+    ],
+)
+def test_a_mistake_explains_every_output(ga, fault):
+    found = check_program(ga(fault))
+    assert (found.mistakes, found.unexplained) == ([fault.partition(":")[0]], 0)
+    assert len(found.having("fail")) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "mistakes"),
+    [
+        ("first-count-only", ["first-count-only"]),
+        ("first-count-only:2", ["first-count-only"]),
+        ("unknown-first-and-last", []),
+    ],
+)
+def test_a_wrong_comparison_of_rows_is_charged_once(ga, fault, mistakes):
+    found = check_program(ga(fault))
+    assert (found.mistakes, found.having("fail")) == (mistakes, ["reading"])
+    assert part(found, "crossover").status == "pass"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("unknown", "known"),
+    [
+        ("unknown-third-row", ["children-swapped"]),
+        ("unknown-moved-weight", ["tail-dropped"]),
+        ("unknown-last-opponent", ["worst-first"]),
+        ("unknown-weight-cap", ["file-order", "tail-not-crossed"]),
+        # Every row's number is one less, so the children look swapped.
+        ("unknown-first-line-lost", []),
+    ],
+)
+def test_an_unknown_fault_neither_hides_nor_invents_a_known_one(ga, unknown, known):
+    found = check_program(ga(unknown, *known))
+    assert found.mistakes == known
+    assert "unknown" in part(found, found.having("fail")[0]).causes
+
+
+@pytest.mark.slow
+def test_an_unknown_crossover_is_drawn_on_its_smallest_input_and_described_truly(ga):
+    found = check_program(ga("unknown-moved-weight"))
+    crossover = part(found, "crossover")
+    assert prepared_run(crossover.example.test_run.input).run.row_count == 4
+    drawn = []
+    assert "<svg/>" in "".join(report_html(found, lambda birth: drawn.append(birth) or "<svg/>"))
+    assert [[parent.name for parent in each.children[0].parents] for each in drawn] == [["a", "b"]]
+    assert "wrong weight" in report_text(found)
+
+    # It is wrong on the population of 122 too, but not only there.
+    crossover = part(check_program(ga("unknown-child-weight")), "crossover")
+    assert re.fullmatch(r"Wrong on (\d+) of \1 inputs.", crossover.detail)
+    assert "122" not in " ".join(crossover.facts)
+
+
+def test_causes_and_reviews_are_in_every_form_of_the_report(ga):
+    found = check_program(ga("four-decimals"))
+    printing = replace(part(found, "printing"), review="It is <odd>.")
+    found = replace(found, parts=(printing,))
+    assert "(format) (needs review)" in report_text(found)
+    assert "A person must check this part: It is <odd>." in report_text(found)
+    html = "".join(report_html(found))
+    assert "<code>format</code> <b>Needs review.</b>" in html
+    assert "It is &lt;odd&gt;." in html
+    (shown,) = report_json(found)["parts"]
+    assert (shown["causes"], shown["review"]) == (("format",), "It is <odd>.")
 
 
 def test_two_that_fit_are_told_apart_by_a_further_run(ga):
@@ -124,11 +214,13 @@ def test_fussy_reading_is_only_a_remark(ga):
 
 
 @pytest.mark.parametrize(
-    ("fault", "verdict"), [("no-spaces", "format"), ("returns-one", "mismatch")]
+    ("fault", "verdict", "cause"),
+    [("no-spaces", "format", "format"), ("returns-one", "mismatch", "exit-status")],
 )
-def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdict):
+def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdict, cause):
     found = check_program(ga(fault))
     assert (found.verdict, faults(found)) == (verdict, {"printing": "fail"})
+    assert part(found, "printing").causes == (cause,)
 
 
 @pytest.mark.slow
@@ -155,6 +247,7 @@ def test_valgrinds_findings_have_their_source_lines(ga):
 def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
     found = check_program(ga("crashes-in-crossover", valgrind=True))
     assert faults(found) == {"crossover": "fail", "sequence": "blocked", "memory": "blocked"}
+    assert part(found, "crossover").causes == ("crash",)
     assert line_of("the crash") in part(found, "memory").facts[0]
 
 

@@ -60,12 +60,16 @@ def find(values, units, objective):
     for index, weight in solved.items():
         if (chance := weight / sum(solved.values())) > 1e-11:
             print(*rows[index], f"{chance:.{digits}g}", sep=",")
+    if "noise" in FAULTS and (unused := set(range(len(rows))) - set(solved)):
+        print(*rows[min(unused)], "-2e-14", sep=",")
 
 
 def verify(values, objective, tolerance):
     lines = [line.split(",") for line in sys.stdin]
     strategy = {tuple(map(int, line[:-1])): float(line[-1]) for line in lines}
     rivals = allocations(len(values), sum(next(iter(strategy))))
+    if "first-rival-only" in FAULTS:
+        rivals = rivals[:1]
     gain = max(
         sum(chance * payoff(values, rival, own, objective) for own, chance in strategy.items())
         for rival in (strategy if "own-rows-only" in FAULTS else rivals)
@@ -86,6 +90,10 @@ def main(words):
             options[name] = words.pop(words.index(name) + 1)
             words.remove(name)
     task, objective, values = words[0], words[1][2:], list(map(int, words[2:]))
+    if "tolerance-for-win-only" in FAULTS and "--tolerance" in options and objective != "win":
+        sys.exit(139)
+    if "no-lottery" in FAULTS and objective == "lottery":
+        sys.exit("unknown option")
     if "always-score" in FAULTS and objective == "win":
         objective = "score"
     if "tolerance-ignored" in FAULTS:

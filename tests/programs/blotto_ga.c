@@ -59,7 +59,9 @@ static int compare_rows(const int *a, const int *b)
 {
     int sign = has("descending-rows") ? -1 : 1;
     if (has("unknown-byte-order")) return memcmp(a, b, battlefields * sizeof *a);
-    for (int i = 0; i < battlefields; i++) {
+    int compared = has("first-count-only") ? 1 : battlefields;
+    if (has("unknown-first-and-last") && a[0] == b[0]) return a[compared - 1] - b[compared - 1];
+    for (int i = 0; i < compared; i++) {
         if (a[i] == b[i]) continue;
         if (!has("text-order")) return a[i] < b[i] ? -sign : sign;
         char left[16], right[16];
@@ -74,12 +76,14 @@ static void add(Strategy *s, Row row, int in_child)
 {
     for (int i = 0; i < s->size && !(in_child && has("not-merged")); i++) {
         if (compare_rows(s->rows[i].units, row.units)) continue;
+        if (has("first-count-only") == 2 && memcmp(s->rows[i].units, row.units, sizeof row.units))
+            continue;
         if (has("weight-replaced") == 1) s->rows[i].weight = row.weight;
         if (!has("weight-replaced")) s->rows[i].weight += row.weight;
         return;
     }
-    int place = 0;
-    while (place < s->size && compare_rows(s->rows[place].units, row.units) <= 0) place++;
+    int place = 0, passes_equals = has("not-merged") != 2;
+    while (place < s->size && compare_rows(s->rows[place].units, row.units) < passes_equals) place++;
     int unsorted = has(in_child ? "not-resorted" : "file-order");
     if (unsorted == 1 || (unsorted == 2 && place > 0)) place = s->size;
     s->rows = realloc(s->rows, (s->size + 1) * sizeof(Row)); /* the rows */
@@ -134,6 +138,8 @@ static void read_file(const char *name)
     int count = 0, ended = 0;
     while (fgets(line, sizeof line, in)) {
         ended = strchr(line, '\n') != NULL;
+        if (!ended && has("needs-final-newline")) refuse("unfinished line");
+        if (has("unknown-first-line-lost") && !count++) continue;
         if (!ended && has("last-line-dropped")) break;
         if (count++ && has("first-row-only")) continue;
         add(&s, row = parse_row(line), 0);
@@ -150,14 +156,13 @@ static double play(const int *a, const int *b)
     double mine = 0;
     int all = 0;
     for (int i = 0; i < battlefields; i++) {
-        all += values[i];
-        if (a[i] > b[i]) mine += has("unknown-values-ignored") ? 1 : values[i];
+        int value = has("values-ignored") || has("unknown-values-ignored") ? 1 : values[i];
+        all += value;
+        if (a[i] > b[i]) mine += value;
         if (a[i] != b[i] || has("split-ignored") == 1) continue;
-        if (has("split-ignored") == 2) mine += values[i];
-        else if (has("unknown-values-ignored")) mine += 0.5;
-        else mine += has("integer-halves") ? values[i] / 2 : values[i] / 2.0;
+        if (has("split-ignored") == 2) mine += value;
+        else mine += has("integer-halves") ? value / 2 : value / 2.0;
     }
-    if (has("unknown-values-ignored")) all = battlefields;
     if (has("by-score")) return mine;
     double half = has("integer-halves") == 2 ? all / 2 : all / 2.0;
     if (mine == half) return has("draw-as-loss") ? 0 : 0.5;
@@ -170,6 +175,7 @@ static double wins(const Strategy *a, const Strategy *b)
     for (int i = 0; i < a->size; i++)
         for (int j = 0; j < b->size; j++)
             sum += a->rows[i].weight * b->rows[j].weight * play(a->rows[i].units, b->rows[j].units);
+    if (!a->size || !b->size) return 0;
     return has("raw-weights") ? sum : sum / (a->total * b->total);
 }
 
@@ -199,8 +205,8 @@ static void order(void)
         for (int i = population - 1; i > 0; i--) swap(i, rand() % (i + 1));
     int opponents = population - !!has("unknown-last-opponent");
     for (int i = 0; i < population; i++) {
-        people[i].fitness = 0;
-        for (int j = 0; j < opponents; j++)
+        if (!has("fitness-not-reset")) people[i].fitness = 0;
+        for (int j = has("later-opponents-only") ? i : 0; j < opponents; j++)
             if (i != j || has("plays-itself")) people[i].fitness += wins(&people[i], &people[j]);
     }
     qsort(people, population, sizeof(Strategy), by_fitness);
@@ -211,7 +217,9 @@ static void drop(long count)
     if (count < 0 && has("crashes-on-negative")) crash();
     if (count < 1 || count >= population) refuse("bad count for -d");
     if (has("drop-ignored")) return;
-    if (has("unknown-drop-short")) count--;
+    if (has("drop-keeps-n")) count = population - count;
+    if (has("drop-off-by-one") == 1 || has("unknown-drop-short")) count--;
+    if (has("drop-off-by-one") == 2) count++;
     int first = has("drops-front") ? 0 : population - count;
     for (int i = first; i < first + count && !has("leak"); i++) free(people[i].rows);
     population -= count;
@@ -228,10 +236,12 @@ static void cross(int first, int second)
             Row row = parents[side].rows[i];
             int moves = i % 2;
             if (has("halves")) moves = i >= (parents[side].size + has("halves") - 1) / 2;
+            if (has("evens-together")) moves = i % 2 != side;
             if (has("copies-parents") || (i >= shorter && has("tail-not-crossed"))) moves = 0;
             if (i >= shorter && has("tail-dropped")) continue;
             if (has("unknown-third-row") && i == 2) moves = 1;
             if (has("unknown-moved-weight") && moves) row.weight += 1;
+            if (has("unknown-child-weight")) row.weight *= 2;
             add(&children[side ^ moves], row, 1);
         }
     }
@@ -266,7 +276,7 @@ static void print(void)
         for (Row *row = people[n].rows; row < people[n].rows + people[n].size; row++) {
             for (int i = 0; i < battlefields; i++)
                 printf("%s%d", i ? has("no-spaces") ? "," : ", " : "[", row->units[i]);
-            printf("] %.3f\n", row->weight);
+            printf("] %.*f\n", has("four-decimals") ? 4 : 3, row->weight);
         }
     }
 }

@@ -5,9 +5,14 @@ from dataclasses import replace
 
 from blotto_check.mistakes import BY_ID, Mistake
 from blotto_check.mistakes.hypothesis import Hypothesis
-from blotto_check.mistakes.model import Part
+from blotto_check.mistakes.model import Part, total_of
 from blotto_check.output.replay import OutputToMatch
-from blotto_check.program.assignments import OUT_OF_TIME, STARTER_CODE, starter_code_message
+from blotto_check.program.assignments import (
+    OUT_OF_TIME,
+    STARTER_CODE,
+    cause_of,
+    starter_code_message,
+)
 from blotto_check.program.ga.robustness import (
     bad_input_result,
     memory_result,
@@ -78,6 +83,20 @@ class _PartResults:
             and not any("." in text for _, text in each.test_run.input.files)
         ]
         """Files of the kind that the other parts are given, which come out wrong on their own."""
+        self.misplaces_rows = any(
+            each.run.game.units < 10 and self._is_only_rearranged(each)
+            for each in self._unexplained_in(Part.READING)
+        )
+        """Whether adding a row goes wrong, with counts as small as the other parts are given."""
+
+    def _is_only_rearranged(self, observed: ObservedRun) -> bool:
+        """Whether each individual got the right rows, and only sorted or merged them wrongly."""
+        printed, ours = observed.transcript.individuals, observed.predicted(self.hypothesis) or []
+        return len(printed) == len(ours) and all(
+            dict(theirs).keys() <= dict(rows).keys()
+            and observed.transcript.same_weight(total_of(rows), total_of(theirs))
+            for theirs, rows in zip(printed, ours, strict=True)
+        )
 
     def _unexplained_in(self, *parts: Part) -> list[ObservedRun]:
         return [each for each in self.unexplained if each.part in parts]
@@ -96,8 +115,12 @@ class _PartResults:
         if each.part == Part.PRINTING:
             return bool(self._unexplained_in(Part.READING))
         if each.part == Part.SEQUENCE:
-            affected = each.predicted(self.hypothesis) != each.expected
-            return affected or bool(self.misread or self._unexplained_in(*_OPERATIONS))
+            affected = each.predicted(self.hypothesis) != each.predicted(Hypothesis())
+            earlier = self.misread or self.misplaces_rows or self._unexplained_in(*_OPERATIONS)
+            return affected or bool(earlier)
+        # A child's rows are added by the same code as a file's.
+        if each.part == Part.CROSSOVER and self.misplaces_rows and self._is_only_rearranged(each):
+            return True
         if not each.has_rows:
             return any(not other.has_rows for other in self.misread)
         return bool(self.misread) and not self._inputs_survive(each)
@@ -114,7 +137,9 @@ class _PartResults:
         )
 
     def _named(self, mistake: Mistake) -> NamedMistake:
-        example = _example_of(self.search.smallest_showing(mistake))
+        example = _example_of(shown := self.search.smallest_showing(mistake))
+        if not shown.explained_by(self.hypothesis):
+            example = replace(example, note="Another fault, which we do not know, shows here too.")
         return NamedMistake(mistake.id, mistake.explanation, mistake.where, example)
 
     def _either(self, mistake: Mistake) -> str:
@@ -162,11 +187,21 @@ class _PartResults:
                 f"We found no known mistake behind {counted(len(unexplained), 'wrong output')}. "
                 "Compare your output with ours below."
             )
-            cases = dict.fromkeys(filter(None, (each.test_run.input.about for each in unexplained)))
-            if 0 < len(cases) <= 4:
+            cases = dict.fromkeys(each.test_run.input.about for each in unexplained)
+            # An input with no description is an ordinary one, so nothing special is needed.
+            if all(cases) and len(cases) <= 4:
                 facts.append(f"Your program goes wrong with {listed(list(cases))}.")
         detail = f"Wrong on {share} inputs."
-        return PartResult(part.value, PartStatus.FAIL, detail, named, tuple(facts), example)
+        causes = {cause_of(each.test_run) for each in unexplained} | {"unknown" for _ in doubtful}
+        return PartResult(
+            part.value,
+            PartStatus.FAIL,
+            detail,
+            named,
+            tuple(facts),
+            example,
+            causes=(*sorted(causes),),
+        )
 
 
 VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDER, Part.SEQUENCE)
@@ -193,7 +228,10 @@ def _first_fault(
             "Your program never prints a population. It should print INDIVIDUAL 0, and then "
             "rows such as [4, 2, 2, 2] 4.000."
         )
-        return PartResult(Part.PRINTING.value, PartStatus.FAIL, detail, example=_example_of(first))
+        causes = ("starter-code" if starter_code else "no-output",)
+        return PartResult(
+            Part.PRINTING.value, PartStatus.FAIL, detail, example=_example_of(first), causes=causes
+        )
     memory = memory_result(watched, dies_elsewhere=True)
     # Valgrind survives a bad free, so the output appears that the crash would have swallowed.
     if memory.status == PartStatus.FAIL and any(ObservedRun(each).has_rows for each in watched):
@@ -203,8 +241,9 @@ def _first_fault(
         )
         return replace(memory, detail=detail)
     detail = "Your program crashes or hangs on the simplest input, and prints nothing."
+    example, causes = _example_of(first), (cause_of(first.test_run),)
     return PartResult(
-        Part.READING.value, PartStatus.FAIL, detail, (), memory.facts, _example_of(first)
+        Part.READING.value, PartStatus.FAIL, detail, (), memory.facts, example, causes=causes
     )
 
 
@@ -242,7 +281,12 @@ def _with_format(printing: PartResult, observed_runs: Sequence[ObservedRun]) -> 
         else "Your program does not print, or does not end, as required."
     )
     facts = (*printing.facts, *facts)
-    return replace(printing, status=PartStatus.FAIL, detail=detail, facts=facts, example=example)
+    causes = [*printing.causes, *(["format"] if found.keys() - {"ending"} else [])]
+    if "ending" in found:
+        ended = found["ending"][1].test_run
+        causes.append(cause_of(ended) if ended.outcome.died else "exit-status")
+    failed = replace(printing, status=PartStatus.FAIL, detail=detail, facts=facts, example=example)
+    return replace(failed, causes=tuple(dict.fromkeys(causes)))
 
 
 def _verdict(observed_runs: Sequence[ObservedRun], all_ran: bool) -> Verdict:
@@ -292,7 +336,7 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
     for part in VALID_PARTS:
         result = results.result(part, parts)
         if result.status == PartStatus.PASS and not all_ran(part):
-            result = PartResult(part.value, PartStatus.BLOCKED, OUT_OF_TIME)
+            result = PartResult(part.value, PartStatus.BLOCKED, OUT_OF_TIME, causes=("hang",))
         parts.append(_with_format(result, observed_runs) if part == Part.PRINTING else result)
     parts.append(bad_input_result(of(Part.BAD_INPUT), valid))
     parts.append(memory_result(of(Part.MEMORY), any(test_run.outcome.crash for test_run in valid)))

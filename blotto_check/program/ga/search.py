@@ -16,11 +16,13 @@ from typing import TypeVar
 from blotto_check.mistakes import MISTAKES, Mistake
 from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
 from blotto_check.mistakes.model import CORRECT, Model, Part
-from blotto_check.output.check import TIE_BUDGET
-from blotto_check.output.diagnosis import budget_for, printed_by, replayed
+from blotto_check.output.check import TIE_BUDGET, compare_outcome, with_origins
+from blotto_check.output.diagnosis import budget_for, population_of, printed_by, replayed
 from blotto_check.output.replay import OutputToMatch, PreparedRun, WorkBudget
 from blotto_check.program.ga.inputs import RANDOM_RUNS, input_of
+from blotto_check.program.ga.signs import RANKING_VIEWS, ROW_VIEWS, allocations_of, sign_of_mistake
 from blotto_check.program.runs import Ending, Outcome, Rerun, TestInput, TestRun
+from blotto_check.report.model import OutputReport
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import OperationKind, plan_sizes
 from blotto_core.errors import BlottoError
@@ -29,6 +31,7 @@ from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import Transcript, parse_transcript
 from blotto_core.game import Game
 from blotto_core.limits import Limit
+from blotto_core.strategy import Rows
 
 # Inputs come back in a results file, so they are held to the size of ours.
 _CHARACTERS = Limit(2_000, "characters in the files of an input of a kit")
@@ -57,6 +60,14 @@ def prepared_run(test_input: TestInput) -> PreparedRun:
     return PreparedRun(Run(game, entries, command.operations))
 
 
+def example_report(test_run: TestRun) -> OutputReport:
+    """The report on the output of one valid input, without a search for known mistakes."""
+    prepared = prepared_run(test_run.input)
+    report = compare_outcome(prepared, test_run.outcome)
+    can_trace = report.can_be_diagnosed and not report.failure
+    return with_origins(prepared.run, report) if can_trace else report
+
+
 def _transcript_of(output: str, run: Run) -> Transcript:
     try:
         return parse_transcript(output, "output", run.game.battlefields)
@@ -73,6 +84,7 @@ class ObservedRun:
         self.prepared = prepared_run(test_run.input)
         self.run = self.prepared.run
         self._fits: dict[Decisions, Fit] = {}
+        self._predictions: dict[Decisions, list[Rows] | None] = {}
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -90,16 +102,42 @@ class ObservedRun:
     def expected(self) -> str:
         return printed_by(self.prepared, CORRECT) or ""
 
-    def predicted(self, hypothesis: Hypothesis) -> str | None:
-        return printed_by(self.prepared, model_of(hypothesis.decisions(self.prepared.kinds)))
+    def predicted(self, hypothesis: Hypothesis) -> list[Rows] | None:
+        decisions = hypothesis.decisions(self.prepared.kinds)
+        if decisions not in self._predictions:
+            self._predictions[decisions] = population_of(self.prepared, model_of(decisions))
+        return self._predictions[decisions]
+
+    def sign(self, hypothesis: Hypothesis, without: Hypothesis) -> int | None:
+        """Above 0 if the output leans to the first hypothesis. None if it cannot tell."""
+        printed, ours, other = (
+            self.transcript.individuals,
+            *map(self.predicted, (hypothesis, without)),
+        )
+        if not (self.has_rows and ours and other):
+            return None
+        held, model = allocations_of(printed), hypothesis.model
+        inputs = allocations_of([model.show(model.load(entry)) for entry in self.run.entries])
+        # A misread parent has other row numbers, which can look like any mistake of crossover.
+        if self.part == Part.CROSSOVER and held[: len(inputs)] != inputs:
+            return None
+        if self.part in (Part.DROP, Part.ORDER) and not set(held) <= set(inputs):
+            return None
+        views = RANKING_VIEWS if self.part == Part.ORDER else ROW_VIEWS
+        return sign_of_mistake(printed, ours, other, views)
 
     def _makes_input_invalid(self, model: Model) -> bool:
         """Whether these mistakes turn the input into one that a program may refuse."""
         read = [list(model.read(entry)) for entry in self.run.entries]
         emptied = not all(rows and all(weight for _, weight in rows) for rows in read)
-        return emptied or self.prepared.final_size(model) is None
+        operations = self.run.operations
+        # The assignment wants N below the size in -x too.
+        sizes = zip(operations, model.sizes(len(read), operations), strict=False)
+        return emptied or any(operation.count >= size for operation, size in sizes)
 
     def _fit(self, model: Model) -> Fit:
+        if self.prepared.is_refused_by(model):
+            return Fit.NO if self.has_rows or self.test_run.outcome.died else Fit.YES
         if not (self.ending_counts and self.test_run.outcome.failure):
             ample = model is CORRECT
             budget = WorkBudget(TIE_BUDGET) if ample else budget_for(self.prepared)
@@ -132,6 +170,7 @@ _STAGES = (
 _RESTARTS = 3
 _SAMPLED_OUTPUTS = 3
 _SUPPORT_PER_DOUBT = 10
+_LEAST_ORDERS = 10
 
 
 def _complexity(hypothesis: Hypothesis) -> tuple[int, int]:
@@ -253,11 +292,45 @@ def _best_hypothesis(observed_runs: Sequence[ObservedRun]) -> Hypothesis:
     return hypothesis
 
 
-def _alternatives(hypothesis: Hypothesis, observed_runs: Sequence[ObservedRun]) -> list[Hypothesis]:
+def _strength(hypothesis: Hypothesis, without: Hypothesis, stage: Sequence[ObservedRun]) -> int:
+    """How clearly a stage's outputs show what one more mistake predicts. 0 unless throughout."""
+    # An order agrees with a wrong guess by chance far more often than rows do.
+    least, per_doubt = (
+        (_LEAST_ORDERS, 5) if stage[0].part == Part.ORDER else (3, _SUPPORT_PER_DOUBT)
+    )
+    signs, doubts = [], 0
+    for each in stage:
+        if (sign := each.sign(hypothesis, without)) is not None:
+            signs.append(sign)
+            if (doubts := doubts + (sign <= 0)) * per_doubt > len(stage):
+                return 0
+    return sum(signs) if len(signs) - doubts >= max(least, per_doubt * doubts) else 0
+
+
+def _with_overshadowed(hypothesis: Hypothesis, observed_runs: Sequence[ObservedRun]) -> Hypothesis:
+    """With the known mistakes that show in outputs that an unknown fault spoils too."""
+    for parts in _STAGES[:-1]:
+        stage = [each for each in observed_runs if each.part in parts]
+        while any(each.fit(hypothesis) is Fit.NO for each in stage):
+            others = [mistake for mistake in MISTAKES if mistake not in hypothesis.mistakes]
+            strengths = {
+                step: _strength(step, hypothesis, stage)
+                for step in hypothesis.extensions(others, stage[0].prepared.kinds)
+                if step.variants[-1][1].part in parts and step.variants[:-1] == hypothesis.variants
+            }
+            if max(strengths.values(), default=0) <= 0:
+                break
+            hypothesis = max(strengths, key=strengths.__getitem__)
+    return hypothesis
+
+
+def _alternatives(
+    hypothesis: Hypothesis, doubted: Iterable[Mistake], observed_runs: Sequence[ObservedRun]
+) -> list[Hypothesis]:
     """Hypotheses with another mistake in the place of one, that account for just as much."""
     others = [mistake for mistake in MISTAKES if mistake not in hypothesis.mistakes]
     found: dict[tuple[Mistake, ...], Hypothesis] = {}
-    for mistake in hypothesis.mistakes:
+    for mistake in doubted:
         hardest_first = [*_outputs_needing(hypothesis, mistake, observed_runs), *observed_runs]
         for alternative in hypothesis.without(mistake).extensions(others, frozenset(OperationKind)):
             if all(
@@ -340,8 +413,9 @@ class MistakeSearch:
         self._ending_counts = all(each.ending_counts for each in observed_runs)
         rng = random.Random(0)
         for _ in range(_MOST_TIE_BREAKS):
-            self.hypothesis = _best_hypothesis(self.observed_runs)
-            self.alternatives = _alternatives(self.hypothesis, self.observed_runs)
+            exact = _best_hypothesis(self.observed_runs)
+            self.hypothesis = _with_overshadowed(exact, self.observed_runs)
+            self.alternatives = _alternatives(self.hypothesis, exact.mistakes, self.observed_runs)
             telling = (
                 _deciding_run(self.hypothesis, alternative, rng)
                 for alternative in self.alternatives
@@ -393,10 +467,18 @@ class MistakeSearch:
                 not each.explained_by(hypothesis.without(other)) for other in hypothesis.mistakes
             )
 
-        start = min(
-            _outputs_needing(hypothesis, mistake, self.observed_runs),
-            key=lambda o: (needed(o), o.size),
-        )
+        if not (showing := _outputs_needing(hypothesis, mistake, self.observed_runs)):
+            # An unknown fault spoils every output that shows it.
+            part, without = dict(hypothesis.variants)[mistake].part, hypothesis.without(mistake)
+            return min(
+                (each for each in self.observed_runs if each.is_wrong),
+                key=lambda each: (
+                    (each.sign(hypothesis, without) or 0) <= 0,
+                    each.part != part,
+                    each.size,
+                ),
+            )
+        start = min(showing, key=lambda each: (needed(each), each.size))
         return self._shrunk(
             start,
             lambda each: (
