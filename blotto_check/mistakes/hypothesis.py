@@ -31,18 +31,19 @@ _IN_ORDER = (
     "whole_target",
     "by_points",
     "ignores_values",
-    "plays_earlier",
+    "opponents_side",
     "resets_fitness",
     "summing",
     "direction",
     "rank",
 )
+_IN_DROP = ("drops", "drops_front", "keeps_count", "drops_extra")
 # The operations without which a decision is never made. The rest are made in every run.
 _NEEDS = {
     **dict.fromkeys(_IN_CROSS, frozenset({OperationKind.CROSS})),
     **dict.fromkeys(_IN_ORDER, frozenset({OperationKind.ORDER})),
     "child_total": frozenset({OperationKind.CROSS, OperationKind.ORDER}),
-    "survivors": frozenset({OperationKind.DROP}),
+    **dict.fromkeys(_IN_DROP, frozenset({OperationKind.DROP})),
 }
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from blotto_core.course_ga.crossover import Source, sources
-from blotto_core.course_ga.engine import Run, all_but_last, pairs_in_order
+from blotto_core.course_ga.engine import Run, pairs_in_order
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.formats.command import parse_command
 from blotto_core.game import Allocation
@@ -122,7 +122,8 @@ class Model:
     whole_target: bool = False
     by_points: bool = False
     ignores_values: bool = False
-    plays_earlier: bool = True
+    opponents_side: int = 0
+    """1 if an individual plays only those after it, and -1 if only those before it."""
     resets_fitness: bool = True
     summing: Summing = Summing.OTHERS
     direction: int = 1
@@ -131,7 +132,12 @@ class Model:
     )
     """Positions from first to last, in groups that may come in any order."""
 
-    survivors: Callable[[int], slice] = all_but_last
+    drops: bool = True
+    drops_front: bool = False
+    keeps_count: bool = False
+    """Whether -d takes its count for the number to keep."""
+    drops_extra: int = 0
+
     show_scale: RowFilter = unchanged
     show_weights: RowFilter = unchanged
     show_step: int = 1
@@ -187,6 +193,15 @@ class Model:
     def pairs(self, count: int) -> Iterable[Pair]:
         pairs = self.pair_up(count)
         return sorted(pairs, key=self.pair_order) if self.pair_order else pairs
+
+    def survivors(self, count: int) -> slice:
+        if not self.drops:
+            return slice(None)
+        # Where the population is cut, counting from the front if it is positive.
+        cut = count - self.drops_extra if self.keeps_count else -count - self.drops_extra
+        if not cut:
+            return slice(0 if self.keeps_count else None)
+        return slice(-cut, None) if self.drops_front else slice(cut)
 
     def show(self, strategy: ModelStrategy) -> Rows:
         return tuple(self.show_weights(self.show_scale(strategy.rows)))[:: self.show_step]

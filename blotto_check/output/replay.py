@@ -179,14 +179,15 @@ class Replay:
         )
         masses = np.zeros((len(strategies), len(table)))
         np.add.at(masses, (owners, indices), chances)
-        if self.model.summing == Summing.EACH_PAIR_ONCE and self.model.plays_earlier:
+        side = self.model.opponents_side
+        if self.model.summing == Summing.EACH_PAIR_ONCE and not side:
             # The earlier of two is scored, and the later gets what is left.
             whole = self.prepared.run.game.total_value if self.model.by_points else 1
             earlier = masses.cumsum(axis=0) - masses
             later = masses.sum(axis=0) - earlier - masses
             results = (masses @ table) * later - (earlier @ table) * masses
             return np.asarray(results.sum(axis=1) + whole * np.arange(len(strategies)))
-        met = masses.sum(axis=0) if self.model.plays_earlier else masses[::-1].cumsum(axis=0)[::-1]
+        met = masses[::-side].cumsum(axis=0)[::-side] if side else masses.sum(axis=0)
         own = 0 if self.model.summing == Summing.SELF_TOO else masses
         return np.asarray(((masses @ table) * (met - own)).sum(axis=1))
 

@@ -152,7 +152,10 @@ def test_a_wrong_comparison_of_rows_is_charged_once(ga, fault, mistakes):
         ("unknown-third-row", ["children-swapped"]),
         ("unknown-moved-weight", ["tail-dropped"]),
         ("unknown-last-opponent", ["worst-first"]),
-        ("unknown-weight-cap", ["file-order", "tail-not-crossed"]),
+        ("unknown-weight-cap", ["file-order", "tail-not-crossed", "draw-as-loss"]),
+        ("unknown-ninth-unscored", ["values-ignored"]),
+        # It leans like later-opponents-only.
+        ("unknown-position-bonus", []),
         # Every row's number is one less, so the children look swapped.
         ("unknown-first-line-lost", []),
     ],

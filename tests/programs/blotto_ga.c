@@ -209,6 +209,10 @@ static void order(void)
         for (int j = has("later-opponents-only") ? i : 0; j < opponents; j++)
             if (i != j || has("plays-itself")) people[i].fitness += wins(&people[i], &people[j]);
     }
+    for (int i = 0; i < population; i++) {
+        if (has("unknown-position-bonus")) people[i].fitness += 0.6 * i;
+        if (has("unknown-ninth-unscored") && i == 8) people[i].fitness = 0;
+    }
     qsort(people, population, sizeof(Strategy), by_fitness);
 }
 

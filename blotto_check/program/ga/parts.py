@@ -6,7 +6,6 @@ from dataclasses import replace
 from blotto_check.mistakes import BY_ID, Mistake
 from blotto_check.mistakes.hypothesis import Hypothesis
 from blotto_check.mistakes.model import Part, total_of
-from blotto_check.output.replay import OutputToMatch
 from blotto_check.program.assignments import (
     OUT_OF_TIME,
     STARTER_CODE,
@@ -17,7 +16,7 @@ from blotto_check.program.ga.robustness import (
     bad_input_result,
     memory_result,
 )
-from blotto_check.program.ga.search import Fit, MistakeSearch, ObservedRun
+from blotto_check.program.ga.search import OPERATION_PARTS, Fit, MistakeSearch, ObservedRun
 from blotto_check.program.runs import REMARK, Rerun, TestRun
 from blotto_check.report.model import (
     Example,
@@ -30,7 +29,6 @@ from blotto_check.report.model import (
 from blotto_core.errors import BlottoError, counted, listed
 from blotto_core.roster import Entry
 
-_OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
 # A part is hidden if even this, the most visible mistake in it, would not have shown.
 _MOST_VISIBLE = {
     Part.DROP: "drops-front",
@@ -101,13 +99,6 @@ class _PartResults:
     def _unexplained_in(self, *parts: Part) -> list[ObservedRun]:
         return [each for each in self.unexplained if each.part in parts]
 
-    def _inputs_survive(self, observed: ObservedRun) -> bool:
-        """One operation leaves its inputs as they were, so its output shows how they were read."""
-        model, target = self.hypothesis.model, OutputToMatch(observed.transcript)
-        inputs = [model.show(model.load(entry)) for entry in observed.run.entries]
-        found = [[target.accepts(n, rows) for rows in inputs] for n in range(target.end)]
-        return bool(found) and (all(map(any, found)) or all(map(any, zip(*found, strict=True))))
-
     def _may_be_an_earlier_fault(self, each: ObservedRun) -> bool:
         """Whether an earlier part's fault could be why this output is unexplained."""
         if each.part == Part.READING:
@@ -116,14 +107,14 @@ class _PartResults:
             return bool(self._unexplained_in(Part.READING))
         if each.part == Part.SEQUENCE:
             affected = each.predicted(self.hypothesis) != each.predicted(Hypothesis())
-            earlier = self.misread or self.misplaces_rows or self._unexplained_in(*_OPERATIONS)
+            earlier = self.misread or self.misplaces_rows or self._unexplained_in(*OPERATION_PARTS)
             return affected or bool(earlier)
         # A child's rows are added by the same code as a file's.
         if each.part == Part.CROSSOVER and self.misplaces_rows and self._is_only_rearranged(each):
             return True
         if not each.has_rows:
             return any(not other.has_rows for other in self.misread)
-        return bool(self.misread) and not self._inputs_survive(each)
+        return bool(self.misread) and not each.inputs_survive(self.hypothesis)
 
     def _is_hidden(self, part: Part, own: Sequence[ObservedRun]) -> bool:
         if part == Part.SEQUENCE:

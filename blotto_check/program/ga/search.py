@@ -108,6 +108,13 @@ class ObservedRun:
             self._predictions[decisions] = population_of(self.prepared, model_of(decisions))
         return self._predictions[decisions]
 
+    def inputs_survive(self, hypothesis: Hypothesis) -> bool:
+        """One operation leaves its inputs as they were, so its output shows how they were read."""
+        model, target = hypothesis.model, OutputToMatch(self.transcript)
+        inputs = [model.show(model.load(entry)) for entry in self.run.entries]
+        found = [[target.accepts(n, rows) for rows in inputs] for n in range(target.end)]
+        return bool(found) and (all(map(any, found)) or all(map(any, zip(*found, strict=True))))
+
     def sign(self, hypothesis: Hypothesis, without: Hypothesis) -> int | None:
         """Above 0 if the output leans to the first hypothesis. None if it cannot tell."""
         printed, ours, other = (
@@ -167,10 +174,11 @@ _STAGES = (
     (Part.ORDER,),
     (Part.SEQUENCE,),
 )
+OPERATION_PARTS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
 _RESTARTS = 3
 _SAMPLED_OUTPUTS = 3
 _SUPPORT_PER_DOUBT = 10
-_LEAST_ORDERS = 10
+_EXACT_SHARE = 0.7
 
 
 def _complexity(hypothesis: Hypothesis) -> tuple[int, int]:
@@ -272,7 +280,12 @@ def _is_supported(
     for stage in stages:
         if support := len(_outputs_needing(hypothesis, mistake, stage)):
             missed = [each for each in stage if each.fit(hypothesis) is Fit.NO and each.has_rows]
-            doubts = sum(each.predicted(hypothesis) != each.predicted(without) for each in missed)
+            doubts = sum(
+                each.predicted(hypothesis) != each.predicted(without)
+                for each in missed
+                # An unknown fault of reading says nothing about an operation.
+                if each.part not in OPERATION_PARTS or each.inputs_survive(hypothesis)
+            )
             return not missed or support >= max(2, _SUPPORT_PER_DOUBT * doubts)
     return False
 
@@ -294,16 +307,22 @@ def _best_hypothesis(observed_runs: Sequence[ObservedRun]) -> Hypothesis:
 
 def _strength(hypothesis: Hypothesis, without: Hypothesis, stage: Sequence[ObservedRun]) -> int:
     """How clearly a stage's outputs show what one more mistake predicts. 0 unless throughout."""
+    mistake, variant = hypothesis.variants[-1]
+    is_order = variant.part == Part.ORDER
     # An order agrees with a wrong guess by chance far more often than rows do.
-    least, per_doubt = (
-        (_LEAST_ORDERS, 5) if stage[0].part == Part.ORDER else (3, _SUPPORT_PER_DOUBT)
-    )
+    least, per_doubt = (6, 5) if is_order else (3, _SUPPORT_PER_DOUBT)
     signs, doubts = [], 0
     for each in stage:
         if (sign := each.sign(hypothesis, without)) is not None:
             signs.append(sign)
             if (doubts := doubts + (sign <= 0)) * per_doubt > len(stage):
                 return 0
+    # Any fault of fitness leans like some other. Only a reversed order is unlike them all.
+    needs_exact = (
+        _EXACT_SHARE * len(signs) if is_order and "direction" not in variant.changes else 0
+    )
+    if len(_outputs_needing(hypothesis, mistake, stage)) < needs_exact:
+        return 0
     return sum(signs) if len(signs) - doubts >= max(least, per_doubt * doubts) else 0
 
 
