@@ -42,8 +42,7 @@ def assignment_named(name: str) -> Assignment:
 
 def cause_of(test_run: TestRun) -> str:
     """The id of the cause of a wrong result that no known mistake explains."""
-    outcome = test_run.outcome
-    return "hang" if outcome.stopped else "crash" if outcome.crash else "unknown"
+    return test_run.outcome.cause or "unknown"
 
 
 def starter_code_message(test_runs: Sequence[TestRun]) -> str | None:

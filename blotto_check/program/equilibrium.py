@@ -233,7 +233,7 @@ def _result(name: str, answers: Sequence[Answer], all_ran: bool) -> PartResult:
             causes=("format",),
         )
     if not answers or not all_ran:
-        return PartResult(name, PartStatus.BLOCKED, OUT_OF_TIME, causes=("hang",))
+        return PartResult(name, PartStatus.BLOCKED, OUT_OF_TIME)
     return PartResult(name, PartStatus.PASS, f"Right on {counted(len(answers), 'input')}.")
 
 

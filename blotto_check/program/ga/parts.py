@@ -16,7 +16,7 @@ from blotto_check.program.ga.robustness import (
     bad_input_result,
     memory_result,
 )
-from blotto_check.program.ga.search import OPERATION_PARTS, Fit, MistakeSearch, ObservedRun
+from blotto_check.program.ga.search import Fit, MistakeSearch, ObservedRun
 from blotto_check.program.runs import REMARK, Rerun, TestRun
 from blotto_check.report.model import (
     Example,
@@ -29,6 +29,7 @@ from blotto_check.report.model import (
 from blotto_core.errors import BlottoError, counted, listed
 from blotto_core.roster import Entry
 
+_OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
 # A part is hidden if even this, the most visible mistake in it, would not have shown.
 _MOST_VISIBLE = {
     Part.DROP: "drops-front",
@@ -107,7 +108,7 @@ class _PartResults:
             return bool(self._unexplained_in(Part.READING))
         if each.part == Part.SEQUENCE:
             affected = each.predicted(self.hypothesis) != each.predicted(Hypothesis())
-            earlier = self.misread or self.misplaces_rows or self._unexplained_in(*OPERATION_PARTS)
+            earlier = self.misread or self.misplaces_rows or self._unexplained_in(*_OPERATIONS)
             return affected or bool(earlier)
         # A child's rows are added by the same code as a file's.
         if each.part == Part.CROSSOVER and self.misplaces_rows and self._is_only_rearranged(each):
@@ -219,7 +220,7 @@ def _first_fault(
             "Your program never prints a population. It should print INDIVIDUAL 0, and then "
             "rows such as [4, 2, 2, 2] 4.000."
         )
-        causes = ("starter-code" if starter_code else "no-output",)
+        causes = ("starter-code" if starter_code else "format",)
         return PartResult(
             Part.PRINTING.value, PartStatus.FAIL, detail, example=_example_of(first), causes=causes
         )
@@ -327,7 +328,7 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
     for part in VALID_PARTS:
         result = results.result(part, parts)
         if result.status == PartStatus.PASS and not all_ran(part):
-            result = PartResult(part.value, PartStatus.BLOCKED, OUT_OF_TIME, causes=("hang",))
+            result = PartResult(part.value, PartStatus.BLOCKED, OUT_OF_TIME)
         parts.append(_with_format(result, observed_runs) if part == Part.PRINTING else result)
     parts.append(bad_input_result(of(Part.BAD_INPUT), valid))
     parts.append(memory_result(of(Part.MEMORY), any(test_run.outcome.crash for test_run in valid)))

@@ -174,7 +174,6 @@ _STAGES = (
     (Part.ORDER,),
     (Part.SEQUENCE,),
 )
-OPERATION_PARTS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
 _RESTARTS = 3
 _SAMPLED_OUTPUTS = 3
 _SUPPORT_PER_DOUBT = 10
@@ -280,12 +279,7 @@ def _is_supported(
     for stage in stages:
         if support := len(_outputs_needing(hypothesis, mistake, stage)):
             missed = [each for each in stage if each.fit(hypothesis) is Fit.NO and each.has_rows]
-            doubts = sum(
-                each.predicted(hypothesis) != each.predicted(without)
-                for each in missed
-                # An unknown fault of reading says nothing about an operation.
-                if each.part not in OPERATION_PARTS or each.inputs_survive(hypothesis)
-            )
+            doubts = sum(each.predicted(hypothesis) != each.predicted(without) for each in missed)
             return not missed or support >= max(2, _SUPPORT_PER_DOUBT * doubts)
     return False
 
