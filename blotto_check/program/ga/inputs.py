@@ -241,7 +241,7 @@ def inputs(seed: int) -> list[TestInput]:
         TestInput(REMARK, about, ("3", "2", name), ((name, text),))
         for about, name, text in _REMARKS
     ]
-    everything = dict.fromkeys([*valid, *BAD_INPUTS, *_under_valgrind(rng)])
+    everything = dict.fromkeys([*valid, *_under_valgrind(rng), *BAD_INPUTS])
     return [
         *sorted(everything, key=lambda test_input: list(Part).index(Part(test_input.part))),
         *remarks,

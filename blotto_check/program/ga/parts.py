@@ -14,6 +14,8 @@ from blotto_check.program.assignments import (
 )
 from blotto_check.program.ga.robustness import (
     bad_input_result,
+    is_invalid,
+    memory_remarks,
     memory_result,
 )
 from blotto_check.program.ga.search import Fit, MistakeSearch, ObservedRun
@@ -225,6 +227,7 @@ def _first_fault(
             Part.PRINTING.value, PartStatus.FAIL, detail, example=_example_of(first), causes=causes
         )
     memory = memory_result(watched, dies_elsewhere=True)
+    watched = [each for each in watched if not is_invalid(each.input)]
     # Valgrind survives a bad free, so the output appears that the crash would have swallowed.
     if memory.status == PartStatus.FAIL and any(ObservedRun(each).has_rows for each in watched):
         detail = (
@@ -344,5 +347,5 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
         unexplained=len(results.unexplained),
         explanations=tuple(tuple(mistake.id for mistake in each.mistakes) for each in hypotheses),
         starter_code=f"Your program ignores -o, -d and -x. {STARTER_CODE}" if unwritten else None,
-        remarks=tuple(_remarks(of(REMARK), results)),
+        remarks=(*_remarks(of(REMARK), results), *memory_remarks(of(Part.MEMORY))),
     )

@@ -279,7 +279,12 @@ def _is_supported(
     for stage in stages:
         if support := len(_outputs_needing(hypothesis, mistake, stage)):
             missed = [each for each in stage if each.fit(hypothesis) is Fit.NO and each.has_rows]
-            doubts = sum(each.predicted(hypothesis) != each.predicted(without) for each in missed)
+            doubts = sum(
+                each.predicted(hypothesis) != each.predicted(without)
+                for each in missed
+                # A misread file changes an order, whatever -o does.
+                if each.part != Part.ORDER or each.inputs_survive(hypothesis)
+            )
             return not missed or support >= max(2, _SUPPORT_PER_DOUBT * doubts)
     return False
 
