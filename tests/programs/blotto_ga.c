@@ -280,7 +280,7 @@ static void print(void)
         for (Row *row = people[n].rows; row < people[n].rows + people[n].size; row++) {
             for (int i = 0; i < battlefields; i++)
                 printf("%s%d", i ? has("no-spaces") ? "," : ", " : "[", row->units[i]);
-            printf("] %.*f\n", has("four-decimals") ? 4 : 3, row->weight);
+            printf(has("four-decimals") ? "] %.4f\n" : "] %.3f\n", row->weight);
         }
     }
 }
