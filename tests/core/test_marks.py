@@ -62,6 +62,20 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     assert summary.index("leak static") < summary.index("<code>leak</code>")
 
 
+def test_invalid_input_is_watched_too(tmp_path):
+    need("valgrind")
+    for habit in ("TRUSTS_SHORT_LINES", "LEAKS_ON_REFUSAL"):
+        write_submission(tmp_path / "work" / habit, [], with_habit(habit))
+    grades, _ = grade(tmp_path, "work")
+    assert marks(grades) == {
+        "TRUSTS_SHORT_LINES": ("90", "memory-error", False),
+        "LEAKS_ON_REFUSAL": ("100", "", False),
+    }
+    pages = {page.stem: page.read_text() for page in (tmp_path / "out" / "feedback").iterdir()}
+    assert "depends on uninitialised value" in pages["TRUSTS_SHORT_LINES"]
+    assert "refuses an invalid file, it leaks" in pages["LEAKS_ON_REFUSAL"]
+
+
 def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
     work, course = tmp_path / "work", tmp_path / "course"
     launcher = write_submission(work / "launcher", [])
@@ -120,14 +134,12 @@ def test_faults_outside_the_catalogue_have_causes(without_memory, tmp_path):
     write_submission(work / "crash", ["crashes-in-crossover"])
     write_submission(work / "hang", ["hangs-in-order"])
     write_submission(work / "unknown", ["unknown-moved-weight"])
-    source = write_submission(work / "decimals", []) / "ga.c"
-    source.write_text(source.read_text().replace("%.3f", "%.4f"))
+    write_submission(work / "format", ["four-decimals"])
     grades, _ = grade(tmp_path, "--timeout", "0.3", *without_memory)
-    decimals = grades.pop("decimals")
-    assert (decimals["printing"], bool(decimals["mistakes"])) == ("0", True)
-    assert marks(grades) == {name: ("75", name, False) for name in ("crash", "hang", "unknown")}
+    causes = ["crash", "format", "hang", "unknown"]
+    assert marks(grades) == {name: ("75", name, False) for name in causes}
     charted = re.findall("<code>(.*?)</code>", (tmp_path / "out" / "summary.html").read_text())
-    assert set(charted) == {"crash", "hang", "unknown", decimals["mistakes"]}
+    assert charted == causes
 
 
 @pytest.mark.parametrize(("status", "cause"), [("fail", "unknown"), ("blocked", "unfinished")])

@@ -156,7 +156,7 @@ def memory_remarks(test_runs: Sequence[TestRun]) -> list[str]:
 _RUN = "3 2 a.in b.in c.in"
 
 
-def _bad_input(about: str, command: str, bad: str = "") -> TestInput:
+def _bad_input(about: str, command: str, bad: str = "", part: Part = Part.BAD_INPUT) -> TestInput:
     texts = {
         "a.in": "1 1 3\n2 3 1\n",
         "b.in": "3 0 4\n1 2 2\n",
@@ -165,7 +165,7 @@ def _bad_input(about: str, command: str, bad: str = "") -> TestInput:
     }
     words = tuple(command.split())
     files = tuple((name, text) for name, text in texts.items() if name in words)
-    return TestInput(Part.BAD_INPUT.value, about, words, files)
+    return TestInput(part.value, about, words, files)
 
 
 BAD_INPUTS = (
@@ -196,4 +196,7 @@ BAD_INPUTS = (
             ("a huge count", "2000000000"),
         )
     ),
+    # A count that is missing leaves memory unset, which only valgrind can see.
+    _bad_input(f"{_INVALID} whose first row is short", "3 2 bad.in", "2 4\n1 1 3\n", Part.MEMORY),
+    _bad_input(f"{_INVALID} whose last row is short", "3 2 bad.in", "1 1 3\n2 4\n", Part.MEMORY),
 )
