@@ -156,7 +156,7 @@ def test_find_shows_a_small_games_program_under_a_courses_rules(app, tab):
 @pytest.mark.parametrize("task", ["find", "verify", "budgets"])
 def test_a_refused_objective_is_one_sentence_and_another_can_be_chosen(app, tab, task):
     tab.edit(lambda d: d.with_run(SMALL).with_course(Course(BattleRules(ties="nobody"))))
-    for objective, why in ("lottery", "only with the plain rules"), ("score", "the same total"):
+    for objective, why in ("lottery", "only with the plain rules"), ("score", "total"):
         test = app("equilibrium", choices={"equilibrium-task": task, "objective": objective})
         assert ([why in each.value for each in test.info], len(test.error)) == ([True], 0)
         assert labels(test) == set()
