@@ -34,7 +34,7 @@ with given:
         130,
     )
     st.button("Compare", type="primary")  # Leaving the box is what sends it.
-birth = trace_crossover(*parents.strategies)
+birth = trace_crossover(*parents.strategies, rules=parents.game.course.ga)
 
 # One stage for no rows, one for each row, and one for the finished picture.
 last_stage = len(birth.order) + 1
@@ -86,8 +86,7 @@ with picture:
         with st.container(horizontal=True, vertical_alignment="center"):
             back_and_next(move, "Row by row" if stage == last_stage else "Next row")
             st.button("Show all", on_click=guarded_callback(tab.choose), args=("reveal", None))
-            st.caption("Each row shows its number, its allocation, its weight and its probability.")
     else:
         st.info(f"We can draw at most {MOST_ROWS} rows, so the children are shown as text.")
-        st.code(format_population(birth.children), language=None, height=300)
+        st.code(format_population(birth.children, birth.rules.decimals), language=None, height=300)
     show_birth(birth, parents.names, stage, marked)

@@ -27,7 +27,7 @@ if not setup.objective_chosen and setup.settings.objective != "win":
 
 if view == "compare-presets":
     with top:
-        headline("Evolve", "What each part of a genetic algorithm adds.")
+        headline("Evolve", "Which genetic algorithm breeds the best strategies?")
     comparison(tab, setup)
 else:
     with top:

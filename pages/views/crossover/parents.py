@@ -4,6 +4,7 @@ from blotto_core.course_ga.history import Individual
 from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
+from blotto_core.rules import Course, GaRules
 from blotto_ui.samples import samples
 from blotto_ui.state.tab import Tab
 from blotto_ui.streamlit_compat import Container
@@ -40,7 +41,7 @@ def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
     return births
 
 
-def _typed(boxes: Container) -> Roster:
+def _typed(boxes: Container, rules: GaRules) -> Roster:
     files = samples()["merging"].files
     texts = []
     for column, (name, which, example) in zip(boxes.columns(2), _TYPED, strict=True):
@@ -50,7 +51,7 @@ def _typed(boxes: Container) -> Roster:
     first = parse_entry(texts[0] + "\n", "first parent")
     shape = first.strategy.battlefields, first.strategy.units
     second = parse_entry(texts[1] + "\n", "second parent", *shape)
-    return Roster(Game([1] * shape[0], shape[1]), (first, second))
+    return Roster(Game([1] * shape[0], shape[1], course=Course(ga=rules)), (first, second))
 
 
 def choose_parents(tab: Tab, boxes: Container) -> Roster:
@@ -60,7 +61,7 @@ def choose_parents(tab: Tab, boxes: Container) -> Roster:
     sources |= {"two-strategies": "Two strategies"} if tab.members else {}
     source = choice("Parents", sources | {"type-two": "Type two"}, "parents")
     if source == "type-two":
-        return _typed(boxes)
+        return _typed(boxes, tab.game.course.ga)
     if source == "a-birth":
         labels = {number: label for number, (_, label) in births.items()}
         child, _ = births[select("Birth", labels, "birth", label_visibility="collapsed")]

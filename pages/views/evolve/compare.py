@@ -14,11 +14,11 @@ from blotto_ui.tasks.evolving import SEEDS, ComparePresets
 from blotto_ui.widgets.controls import choice, controlled_by_view
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
-from pages.views.evolve.setup import chosen_field, chosen_start
+from pages.views.evolve.setup import FIELDS, chosen_field, chosen_start
 
 _MEASURES = {
     "allocations-tried": "Allocations tried",
-    "against-the-field": "Against the field",
+    "against-the-field": "Against fixed opponents",
     "exploitability": "Exploitability",
 }
 _USUAL = ["classic", "crossover alone", "unbeatable"]
@@ -33,17 +33,30 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
         if PRESETS[name].fitness != "exploitability" or (exact and exact.objective == objective)
     ]
     measures = {
-        "allocations-tried": ("allocations_tried", "distinct allocations tried so far"),
-        "against-the-field": ("against_field", f"best result against the field ({objective})"),
+        "against-the-field": (
+            "against_field",
+            f"best result against {FIELDS[setup.field]}",
+            f"How the best strategy so far does against {FIELDS[setup.field]}. Higher is better",
+        ),
+        "allocations-tried": (
+            "allocations_tried",
+            "different allocations tried so far",
+            "Higher means a wider search",
+        ),
     }
     if exact:
-        measures["exploitability"] = "exploitability", f"least exploitability ({exact.objective})"
+        lowest = (
+            "exploitability",
+            f"lowest exploitability ({exact.objective})",
+            "How much an opponent could gain against the best strategy so far. Lower is better",
+        )
+        measures = {"exploitability": lowest} | measures
     with st.container(horizontal=True, vertical_alignment="center"):
         presets = [name for name in tab.chosen("presets", _USUAL) if name in usable]
         binding = controlled_by_view("presets", presets, usable)
         st.multiselect("Presets", usable, presets, label_visibility="collapsed", **binding)
         labels = {key: _MEASURES[key] for key in measures}
-        measure, label = measures[choice("Measure", labels, "measure")]
+        measure, label, better = measures[choice("Measure", labels, "measure")]
 
     def draw(trials: Sequence[PresetRun]) -> None:
         curves = {
@@ -51,8 +64,7 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
             for name in presets
         }
         sentence = (
-            f"The {label}: the median of {SEEDS} seeds, in a band from lowest to "
-            f"highest. The objective is {objective}."
+            f"{better}. Each line is the middle one of {SEEDS} runs, and its band covers them all."
         )
         picture(comparison_figure(curves, label), "comparison", 440, sentence)
 

@@ -9,11 +9,13 @@ import streamlit as st
 from blotto_core.course_ga.engine import Run
 from blotto_core.evolve.loop import Generation
 from blotto_core.evolve.recording import Recording
+from blotto_core.evolve.settings import Settings
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import EvolveSetup
 from blotto_ui.figures.charts import evolution as figures
+from blotto_ui.figures.charts.frame import Chart
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.streamlit_compat import Container
@@ -27,40 +29,60 @@ from blotto_ui.widgets.progress import result_of, show_failure, watch
 from blotto_ui.widgets.stage import Panel, off_stage, on_stage, panels_on_show
 from blotto_ui.widgets.uploads import load_run
 from pages.views.evolve.birth import one_birth
-from pages.views.evolve.setup import chosen_field, chosen_start
+from pages.views.evolve.setup import FIELDS, chosen_field, chosen_start
 
-_CHART_HEIGHT = 410
-_MEANINGS = {
-    figures.fitness_figure: (
-        "Higher scores are more likely to be parents. The band covers the whole population."
-    ),
-    figures.exploitability_figure: (
-        "What an opponent could gain with the best allocation. Lower is safer."
-    ),
-    figures.diversity_figure: "How many different allocations and strategies are alive.",
-    figures.units_figure: "Where the population puts its units, on average.",
-}
+_CHART_HEIGHT = 400
 
 
-def _two_charts(first: int, recording: Recording) -> None:
-    for cell, draw in zip(st.columns(2, gap="medium"), list(_MEANINGS)[first:], strict=False):
-        with cell:
-            if draw is figures.exploitability_figure and not recording.measured:
-                st.info("This game is too large for an exact exploitability in every generation.")
-            else:
-                sentence = f"Generation {recording.latest.number:,}. {_MEANINGS[draw]}"
-                picture(
-                    draw(recording), draw.__name__, _CHART_HEIGHT, sentence, caption=_MEANINGS[draw]
-                )
+def _chart(recording: Recording, chart: Chart, key: str, meaning: str) -> None:
+    sentence = f"Generation {recording.latest.number:,}. {meaning}"
+    picture(chart, key, _CHART_HEIGHT, sentence, caption=meaning)
 
 
-_PANELS = {
-    "progress": Panel("Progress", partial(_two_charts, 0)),
-    "variety": Panel("Variety", partial(_two_charts, 2)),
-}
+def _scores(recording: Recording, field: str) -> None:
+    against = {"field": field, "ladder": "the ladder"}.get(recording.settings.fitness, "the others")
+    meaning = (
+        f"How the strategies do against {against}. Higher is better. The band covers them all."
+    )
+    _chart(recording, figures.fitness_figure(recording), "progress", meaning)
 
 
-def _charts(tab: Tab, panels: list[Panel], recording: Recording) -> None:
+def _exploitability(recording: Recording, field: str) -> None:
+    first, last = (each.exploitability for each in (recording.records[0], recording.records[-1]))
+    if not (first and last):
+        st.info("This game is too large for an exact exploitability in every generation.")
+        return
+    meaning = (
+        f"An opponent who knew the leader could gain {first[0]:.2g} at the start, and "
+        f"{last[0]:.2g} now. Lower is better; an equilibrium has 0."
+    )
+    _chart(recording, figures.exploitability_figure(recording), "exploitability", meaning)
+
+
+def _variety(recording: Recording, field: str) -> None:
+    meaning = "How many different allocations and strategies are alive."
+    _chart(recording, figures.diversity_figure(recording), "variety", meaning)
+
+
+def _units(recording: Recording, field: str) -> None:
+    meaning = "Where the population puts its units, on average."
+    _chart(recording, figures.units_figure(recording), "units", meaning)
+
+
+def _panels(settings: Settings) -> dict[str, Panel]:
+    """The chart that shows the point of these settings comes first."""
+    panels = {
+        "scores": Panel("Scores", _scores),
+        "exploitability": Panel("Exploitability", _exploitability),
+        "variety": Panel("Variety", _variety),
+        "units": Panel("Units", _units),
+    }
+    if settings.fitness == "exploitability":
+        del panels["scores"]
+    return {"variety": panels["variety"]} | panels if settings.fitness == "round-robin" else panels
+
+
+def _charts(tab: Tab, field: str, panels: list[Panel], recording: Recording) -> None:
     recording = replace(recording, game=tab.game)
     latest, settings = recording.latest, recording.settings
     rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
@@ -69,11 +91,11 @@ def _charts(tab: Tab, panels: list[Panel], recording: Recording) -> None:
         if recording.is_full
         else ""
     )
-    best = f"{latest.measure} {latest.best_result:.4g}"
-    setting = f"objective {settings.objective}, {recording.game}"
-    title(f"Generation {latest.number:,}. Best so far: {best} ({setting}).{rung}{full}")
+    best = f"{latest.measure.replace('the field', field)} {latest.best_result:.3g}"
+    counting = "" if settings.objective == "win" else f" (objective {settings.objective})"
+    title(f"Generation {latest.number:,}. Best so far: {best}{counting}.{rung}{full}")
     for panel in panels:
-        panel.draw(recording)
+        panel.draw(recording, field)
 
 
 _OPENING_GENERATIONS = 50
@@ -231,7 +253,11 @@ def one_run(tab: Tab, setup: EvolveSetup, birth_headline: Container | None) -> N
         return
     with (controls := on_stage()):
         _buttons(evolution, progress)
-        draw = partial(_charts, tab, panels_on_show("Charts", _PANELS, "evolve-charts"))
+        with off_stage():
+            chooser = st.popover("Chart")
+    with chooser:
+        panels = panels_on_show("Chart", _panels(setup.settings), "evolve-charts")
+    draw = partial(_charts, tab, FIELDS[setup.field], panels)
     if progress.status.is_live:
         watch(evolution.progress, draw)
         return

@@ -24,8 +24,15 @@ from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.solving import nearness, solved_equilibrium
 
 _SHARED_BY_PRESETS = ("start", "field", "objective", "seed")
+_MAIN_PRESETS = ["unbeatable", "beat the field", "crossover alone"]
+_LABELS = {
+    "roulette": "by rank (roulette)",
+    "field": "wins against the field",
+    "round-robin": "wins against each other",
+    "ladder": "wins against a ladder",
+}
 _STARTS = {"random": "From random strategies", "population": "From the current population"}
-_FIELDS = {
+FIELDS = {
     "archetypes": "the archetypes",
     "population": "the current population",
     "class": "the tournament's class",
@@ -33,19 +40,22 @@ _FIELDS = {
 }
 
 
-def _setup_in(document: Document) -> EvolveSetup:
-    setup = document.evolve or EvolveSetup(Settings(), objective_chosen=False)
-    if setup.objective_chosen:
-        return setup
+def _setup_in(tab: Tab, document: Document) -> EvolveSetup:
     # In a large game, selecting for exploitability is possible only on points.
     can_win = Exploitability(document.run.game, Objective.WIN).is_quick
+    improving = PRESETS["unbeatable" if can_win else "beat the field"]
+    # Until the visitor chooses: a run that visibly improves, or a birth small enough to read.
+    usual = PRESETS["classic"] if tab.chosen("evolve-view", "") == "one-birth" else improving
+    setup = document.evolve or EvolveSetup(usual, objective_chosen=False)
+    if setup.objective_chosen:
+        return setup
     objective = "win" if can_win or setup.settings.fitness != "exploitability" else "score"
     return replace(setup, settings=replace(setup.settings, objective=objective))
 
 
 def current_setup(tab: Tab) -> EvolveSetup:
     """The visitor's settings for Evolve, or the usual ones."""
-    return _setup_in(tab.document)
+    return _setup_in(tab, tab.document)
 
 
 def preset_of(settings: Settings) -> str | None:
@@ -74,15 +84,17 @@ class _Controls:
     def __init__(self, tab: Tab, comparing: bool) -> None:
         self.tab, self.setup, self.comparing = tab, current_setup(tab), comparing
 
-    def controlled(self, name: str) -> dict[str, Any]:
+    def controlled(self, name: str, key: str = "") -> dict[str, Any]:
         holder = self.setup if name in ("start", "field") else self.setup.settings
         shown: Any = preset_of(self.setup.settings) if name == "preset" else getattr(holder, name)
 
         def change(value: Any) -> None:
-            self.tab.edit(lambda old: replace(old, evolve=_changed(_setup_in(old), name, value)))
+            self.tab.edit(
+                lambda old: replace(old, evolve=_changed(_setup_in(self.tab, old), name, value))
+            )
 
         binding = controlled(
-            f"evolve-{name}", list(shown) if name == "mutations" else shown, change
+            f"evolve-{key or name}", list(shown) if name == "mutations" else shown, change
         )
         return binding | {"disabled": self.comparing and name not in _SHARED_BY_PRESETS}
 
@@ -91,6 +103,7 @@ class _Controls:
             label,
             options,
             options.index(getattr(self.setup.settings, name)),
+            lambda option: _LABELS.get(option, option),
             **self.controlled(name),
         )
 
@@ -103,12 +116,13 @@ class _Controls:
 def _parts(controls: _Controls) -> None:
     settings, (left, middle, right) = controls.setup.settings, st.columns(3)
     with left:
-        controls.pick("Fitness", "fitness", list(FITNESSES))
+        controls.pick("Rank by", "fitness", list(FITNESSES))
         st.selectbox(
             "Field",
-            list(_FIELDS),
-            list(_FIELDS).index(controls.setup.field),
-            _FIELDS.__getitem__,
+            list(FIELDS),
+            list(FIELDS).index(controls.setup.field),
+            FIELDS.__getitem__,
+            help="The fixed opponents that strategies are measured against.",
             **controls.controlled("field"),
         )
         controls.pick("Objective", "objective", [each.value for each in Objective])
@@ -135,34 +149,31 @@ def _parts(controls: _Controls) -> None:
 
 
 def setup_controls(tab: Tab, comparing: bool) -> None:
+    """Three presets in sight, and the others folded away with the settings."""
     controls = _Controls(tab, comparing)
+    preset = preset_of(controls.setup.settings)
     if not comparing:
-        preset = preset_of(controls.setup.settings)
-        index = list(PRESETS).index(preset) if preset else None
-        st.selectbox(
-            "Preset",
-            list(PRESETS),
-            index,
-            placeholder="your own",
+        st.segmented_control(
+            "Main presets",
+            _MAIN_PRESETS,
+            default=preset if preset in _MAIN_PRESETS else None,
+            required=preset in _MAIN_PRESETS,
             label_visibility="collapsed",
-            width=190,
-            **controls.controlled("preset"),
+            **controls.controlled("preset", "main-preset"),
         )
-    start = list(_STARTS).index(controls.setup.start)
-    st.selectbox(
-        "Start",
-        list(_STARTS),
-        start,
-        _STARTS.__getitem__,
-        label_visibility="collapsed",
-        width=240,
-        **controls.controlled("start"),
-    )
     with st.popover("Settings"), st.container(width=900):
-        if comparing:
-            st.caption(
-                "Each preset has its own settings, so only the ones that are not grey apply."
-            )
+        with st.container(horizontal=True):
+            if comparing:
+                st.caption(
+                    "Each preset has its own settings, so only those that are not grey apply."
+                )
+            else:
+                index = list(PRESETS).index(preset) if preset else None
+                binding = controls.controlled("preset")
+                st.selectbox("Preset", list(PRESETS), index, placeholder="your own", **binding)
+            start = list(_STARTS).index(controls.setup.start)
+            binding = controls.controlled("start")
+            st.selectbox("Start", list(_STARTS), start, _STARTS.__getitem__, **binding)
         _parts(controls)
 
 
