@@ -35,9 +35,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _wanted_room(store: Store, options: argparse.Namespace) -> Game | Room:
     """A room to resume, or the game for a new one."""
     if options.code is not None:
-        if options.values is not None or options.units is not None or options.new:
+        if (
+            options.values is not None
+            or options.units is not None
+            or options.new
+            or options.course_file
+        ):
             raise BlottoError(
-                "--code resumes a room with its own game; leave out --values, --units and --new"
+                "--code resumes a room with its own game; "
+                "leave out --values, --units, --course and --new"
             )
         if room := find_room(store, normalize_code(options.code)):
             return room
@@ -46,11 +52,13 @@ def _wanted_room(store: Store, options: argparse.Namespace) -> Game | Room:
             "give the same --data as when the room was opened"
         )
     earlier = [] if options.new else launched_rooms(store)
+    if options.course_file:
+        earlier = [room for room in earlier if room.game.course == options.course]
     if options.values is None and options.units is None and earlier:
         return earlier[0]
     if options.values is None or options.units is None:
         raise BlottoError("a new room needs a game; add, for example, --values 4,3,2,1 --units 10")
-    game = Game(parse_values(options.values), options.units)
+    game = Game(parse_values(options.values), options.units, course=options.course)
     return next((room for room in earlier if room.game.unnamed == game), game)
 
 

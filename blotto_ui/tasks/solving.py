@@ -72,8 +72,9 @@ class FindEquilibrium(Task[Solving], stored_id="FindEquilibrium"):
         return ContinueEquilibrium(self.game, self.objective, so_far.next_seconds, so_far)
 
     def _going_on(self, latest: Solving) -> Iterator[Solving]:
+        start = latest.solution(self.game.game.even_result(self.objective))
         seconds, searches = self.search_seconds, latest.searches
-        for best in solution_steps(self.game, self.objective, search_seconds=seconds):  # START
+        for best in solution_steps(self.game, self.objective, search_seconds=seconds, start=start):
             opponent = None if best.opponent is best.strategy else best.opponent
             found = Equilibrium(best.strategy, best.exploitability)
             gaps = (*latest.gaps, best.exploitability)

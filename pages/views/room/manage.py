@@ -21,7 +21,7 @@ from blotto_ui.widgets.controls import controlled, key_for, retire_key, select
 from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.solving import kind_of, solved_equilibrium
+from blotto_ui.widgets.solving import solved_equilibrium
 from pages.views.room.join import address_controls
 
 CHOSEN_ROOM = "room"
@@ -42,9 +42,9 @@ def open_button(tab: Tab, label: str, **look: Any) -> None:
 def _equilibrium(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:
     if not (found := solved_equilibrium(game, Objective.WIN)):
         return None
-    near = f"a near-equilibrium, with exploitability {describe_nearness(found)}"
+    near = f"the {found.kind}, with exploitability {describe_nearness(found)}"
     about = "the equilibrium for win" if found.exact else near
-    return f"{kind_of(found)} (win)", found.strategy, about
+    return f"{found.kind} (win)", found.strategy, about
 
 
 def _best_evolved(tab: Tab, game: Game) -> tuple[str, Strategy, str] | None:

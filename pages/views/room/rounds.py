@@ -8,9 +8,14 @@ import streamlit as st
 from blotto_core.errors import counted, listed
 from blotto_ui.figures.drawings.leaders import podium_picture
 from blotto_ui.room.host import Host
-from blotto_ui.room.players import count_entries_and_players, damaged_entries, round_result
+from blotto_ui.room.players import (
+    count_entries_and_players,
+    damaged_entries,
+    players_in,
+    round_result,
+)
 from blotto_ui.room.rooms import Room, find_room
-from blotto_ui.room.rules import RoundStage
+from blotto_ui.room.rules import PlayerKind, RoundStage
 from blotto_ui.room.server import server_addresses
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
@@ -155,7 +160,10 @@ def _warn_of_damage(tab: Tab, room: Room, number: int) -> None:
 def host_view(tab: Tab, host: Host) -> None:
     """The whole page for the host of a room."""
     room = host.room
-    current_session().stage.may_name = True
+    players = players_in(tab.visitor.store, room.code)
+    current_session().stage.people = [
+        each.name for each in players if each.kind != PlayerKind.MARKED
+    ]
     if _is_new(tab, "room-at", f"{room.code} {room.round} {room.stage}"):
         _show_round(tab, None)
     rounds = {number: f"Round {number}" for number in range(1, room.round + 1)}
