@@ -53,7 +53,9 @@ def _started(options: argparse.Namespace) -> Checkpoint:
             "Leave out --field, or choose --fitness field or --fitness ladder"
         )
     field = _field(options)
-    game = Game(parse_values(options.values), field.units if field else options.units)
+    game = Game(
+        parse_values(options.values), field.units if field else options.units, course=options.course
+    )
     preset = PRESETS[PRESET_FOR_FITNESS[fitness]]
     settings = replace(preset, objective=options.objective or "win", seed=options.seed or 0)
     with progress_line("ranking the first generation"):
@@ -80,6 +82,10 @@ def _resumed(options: argparse.Namespace) -> Checkpoint:
                 f"--{name} is {asked}, but {options.resume} was made with {kept}. "
                 f"Leave out --{name} to continue that run"
             )
+    if options.course_file and options.course != state.game.course:
+        raise BlottoError(
+            f"{options.resume} was made under other rules. Leave out --course to continue that run"
+        )
     options.values = ",".join(map(str, state.game.values))
     if options.field and _field(options) != state.field:
         raise BlottoError(

@@ -1,11 +1,12 @@
 """blotto-lab respond: the best response to the strategies in some files."""
 
 import argparse
+from dataclasses import replace
 
 from blotto_cli.console import DONE, progress_line
 from blotto_cli.options import add_game_options, load_files
 from blotto_core.errors import BlottoError
-from blotto_core.game import Game, Objective, TwoSidedGame, format_allocation
+from blotto_core.game import Objective, TwoSidedGame, format_allocation
 from blotto_core.solve.response import best_response, describe_exploitability, format_payoff
 
 
@@ -29,7 +30,7 @@ def main(options: argparse.Namespace) -> int:
             )
         options.units = options.opponent_units
     roster = load_files(options.files, options)
-    own = roster.game if own_units is None else Game(roster.game.values, own_units)
+    own = roster.game if own_units is None else replace(roster.game, units=own_units)
     game = TwoSidedGame(own, roster.game.units)
     with progress_line("looking for the best response"):
         response = best_response(game, roster.population, options.objective, seed=options.seed)
@@ -37,10 +38,10 @@ def main(options: argparse.Namespace) -> int:
     earns = "expected wins" if options.objective == Objective.WIN else "expected points"
     print(f"{kind}: {format_allocation(response.allocation)}")
     print(f"{earns}: {format_payoff(response.payoff)}")
-    if own.units == roster.game.units:
+    if own.units == roster.game.units and own.has_equilibrium(options.objective):
         print(f"exploitability: {describe_exploitability(response)}")
     elif response.exact:
-        # With unequal budgets the even result is not the game's value, so nothing is "exploited".
+        # Here the even result is not the game's value, so nothing is "exploited".
         print(f"no allocation gets more (exact: {response.method})")
     else:
         print("another allocation may get more (this is only the best that a search found)")

@@ -71,7 +71,7 @@ def _as_text(solution: Solution, objective: str) -> str:
 
 
 def main(options: argparse.Namespace) -> int:
-    game = Game(parse_values(options.values), options.units)
+    game = Game(parse_values(options.values), options.units, course=options.course)
     solution = _best_found(TwoSidedGame(game, options.opponent_units), options)
     print(_as_json(solution) if options.json else _as_text(solution, options.objective))
     return DONE

@@ -144,6 +144,19 @@ class Game:
         if objective == Objective.LOTTERY and not self.is_plain:
             raise BlottoError("lottery works only with the plain rules; choose win or score")
 
+    def has_equilibrium(self, objective: Objective) -> bool:
+        """Whether one side's gain is the other's loss, as equilibria and exploitability need."""
+        return objective == Objective.WIN or self.has_constant_total
+
+    def check_solvable(self, objective: Objective) -> None:
+        """Refuse an objective that has no equilibrium or exploitability under these rules."""
+        self.check_objective(objective)
+        if not self.has_equilibrium(objective):
+            raise BlottoError(
+                "under these rules the two sides' points need not add up to the total, so score "
+                "has no equilibrium and no exploitability; choose win"
+            )
+
     @property
     def labels(self) -> tuple[str, ...]:
         """Each battlefield's name, or its number."""

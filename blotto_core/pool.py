@@ -108,7 +108,22 @@ class Pool:
         alive, local = np.unique(indices, return_inverse=True)
         gains = self._advantages(alive, np.bincount(local, chances).astype(float))
         even = (len(strategies) - 1) * self.game.even_result(self.objective)
-        return np.asarray(even + np.bincount(owners, chances * gains[local]), dtype=float)
+        totals = even + np.bincount(owners, chances * gains[local])
+        if not self.game.has_equilibrium(self.objective):
+            totals -= self._against_themselves(Shares(owners, indices, chances))
+        return np.asarray(totals, dtype=float)
+
+    def _against_themselves(self, shares: Shares) -> Floats:
+        """Each strategy's advantage against itself, which is 0 only in a zero-sum game."""
+        totals = np.zeros(shares.owners[-1] + 1)
+        for first in range(0, len(totals), _KEPT_BLOCK):
+            part = slice(*np.searchsorted(shares.owners, [first, first + _KEPT_BLOCK]))
+            owners, chances = shares.owners[part], shares.chances[part]
+            rows = self.array[shares.indices[part]]
+            for span, block in margin_blocks(self.game, rows, rows, self.objective):
+                gains = (block * (owners[:, None] == owners[span])) @ chances[span]
+                totals += np.bincount(owners, chances * gains, len(totals))
+        return totals / 2
 
     def advantage_blocks(self, strategies: Sequence[Strategy]) -> Iterator[Floats]:
         """Every strategy against every other, some columns at a time, in bounded memory."""

@@ -1,24 +1,32 @@
 """Files in, tables and figures out. The names in `__all__` are public; see docs/api.md."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike, fspath
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from blotto_core import limits
 from blotto_core.course_ga.history import History, distinct_names
 from blotto_core.course_ga.operations import parse_operations
-from blotto_core.errors import BlottoError, quoted
+from blotto_core.errors import BlottoError, check_type, quoted
+from blotto_core.evolve.hooks import Operators
+from blotto_core.evolve.recording import compare_runs
+from blotto_core.evolve.settings import Settings
 from blotto_core.formats.exports import HEADINGS, leaderboard_rows
 from blotto_core.formats.text import read_file
-from blotto_core.game import checked_values
+from blotto_core.game import Game, OwnRule, checked_values
 from blotto_core.importing.load_files import load_roster
 from blotto_core.importing.repeats import Keep
 from blotto_core.population import Population
 from blotto_core.roster import Entry, Roster
+from blotto_core.solve.arguments import checked_integer, checked_opponent
 from blotto_core.strategy import Strategy
 from blotto_core.tournament.standings import round_robin
+from blotto_ui.figures.charts.evolution import comparison_figure
 from blotto_ui.figures.charts.frame import Chart, with_layout
 from blotto_ui.figures.charts.heatmap import step_heatmap
 from blotto_ui.figures.charts.timeline import fitness_lines
@@ -27,6 +35,8 @@ from blotto_ui.figures.drawings.crossover import whole_birth_picture
 
 __all__ = [
     "Roster",
+    "compare",
+    "compare_figure",
     "crossover_figure",
     "fitness_figure",
     "heatmap",
@@ -50,17 +60,19 @@ def load(
     columns: str | None = None,
     sheet: str | None = None,
     repeats: str = "all",
+    rule: OwnRule | Mapping[str, Any] | None = None,
 ) -> Roster:
     """The named strategies in files of any supported format, read as `blotto-lab rank` reads them.
 
-    The keywords are that command's options. Entries that cannot play are listed on stderr.
+    The keywords are that command's options, and `rule` is as in `Game`. Entries
+     that cannot play are listed on stderr.
     """
     game_values, keep = checked_values(values), Keep(_one_of("repeats", repeats, list(Keep)))
     files = ((read_file(fspath(path)), fspath(path)) for path in paths)
     roster, remarks = load_roster(files, game_values, units, columns, sheet, keep)
     for remark in remarks:
         print(remark, file=sys.stderr)
-    return roster
+    return replace(roster, game=replace(roster.game, rule=rule))  # type: ignore[arg-type]
 
 
 def _named(players: Roster | Population) -> Roster:
@@ -126,6 +138,65 @@ def fitness_figure(players: Roster | Population, operations: str) -> go.Figure:
     """Win rates through every step of a run such as "-o -d 1 -x 3", with births and drops."""
     steps = range(len((replayed := _replayed(players, operations)).steps))
     return _on_paper(fitness_lines(replayed, steps[-1], steps=steps))
+
+
+_MEASURES = "exploitability", "against_field", "allocations_tried"
+_MOST_SEEDS, _MOST_LINES = 1_000, 7
+
+
+def _algorithm(given: Settings | Mapping[str, Any]) -> tuple[Settings, Operators]:
+    check_type(given, Settings | Mapping, "Settings, or a dict of settings and your own functions")
+    hooks = dict(given) if isinstance(given, Mapping) else {"settings": given}
+    check_type(settings := hooks.pop("settings", Settings()), Settings, "Settings")
+    for key in hooks:
+        _one_of("a key", key, ("settings", *vars(Operators())))
+    return settings, Operators(**hooks)
+
+
+def compare(
+    game: Game,
+    algorithms: Mapping[str, Settings | Mapping[str, Any]],
+    *,
+    seeds: int = 20,
+    generations: int = 100,
+    field: Strategy | Population | None = None,
+) -> pd.DataFrame:
+    """Run each named algorithm with seeds 0, 1, 2 ... on all cores. A row is one generation.
+
+    An algorithm is a `Settings`, or a dict of `settings` and the hooks that `evolve` takes.
+    """
+    check_type(game, Game, "a Game")
+    check_type(algorithms, Mapping, "a dict from names to algorithms")
+    named = {name: _algorithm(each) for name, each in algorithms.items()}
+    if len({settings.objective for settings, _ in named.values()}) != 1:
+        raise BlottoError("expected one or more algorithms, all with the same objective")
+    count = checked_integer("seeds", seeds, 1, _MOST_SEEDS)
+    last = checked_integer("generations", generations, 0, limits.RECORDED_GENERATIONS.most)
+    opponent = None if field is None else checked_opponent("field", field)
+    tables = (
+        pd.DataFrame(
+            {"name": run.preset, "seed": number // len(named), "generation": range(last + 1)}
+            | {measure: getattr(run, measure) for measure in _MEASURES}
+        )
+        for number, run in enumerate(
+            compare_runs(game, named, range(count), last, (), opponent, -1)
+        )
+    )
+    return pd.concat(tables, ignore_index=True)
+
+
+def compare_figure(table: pd.DataFrame, measure: str = "exploitability") -> go.Figure:
+    """For each name in a table from `compare`, the median over seeds, in a band that holds all."""
+    check_type(table, pd.DataFrame, "the table that compare returns")
+    if table[_one_of("measure", measure, _MEASURES)].isna().any():
+        raise BlottoError("this game has no exact exploitability; choose the measure against_field")
+    curves = {
+        str(name): list(rows.pivot(index="seed", columns="generation", values=measure).to_numpy())
+        for name, rows in table.groupby("name", sort=False)
+    }
+    if len(curves) > _MOST_LINES:
+        raise BlottoError(f"a figure shows up to {_MOST_LINES} names; pass the rows of fewer")
+    return _on_paper(comparison_figure(curves, measure.replace("_", " ")))
 
 
 class _Drawing(str):

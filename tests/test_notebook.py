@@ -1,14 +1,17 @@
 import csv
 import re
+from dataclasses import replace
+from itertools import islice
 
 import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from blotto_core import BlottoError, Population, Strategy
+from blotto_core import BlottoError, Game, Population, Strategy, crossover
+from blotto_core.evolve import CROSSOVERS, MUTATIONS, PRESETS, evolve
 from blotto_ui import notebook
-from tests import naive
+from tests import naive, naive_rules
 from tests.support import CASES, GAME, ROOT, A, B, case_run, naive_steps
 
 PAIR = Population(GAME, [A, B])
@@ -98,3 +101,35 @@ def test_the_example_runs_and_breeds_an_entry_that_beats_the_classs_winner():
 
     bred = tuple(map(int, cells(shown[-1]["text/html"])[1][:10]))
     assert wins(bred) > max(map(wins, entries))
+
+
+def test_compare_runs_named_algorithms_over_seeds_as_evolve_does():
+    game, settings = Game([4, 3, 2, 1], 10), PRESETS["unbeatable"]
+    algorithms = {
+        "ours": settings,
+        "by hook": {"settings": settings, "crossover": CROSSOVERS["uniform"]},
+        "mine": {
+            "settings": settings,
+            "crossover": crossover,
+            "mutation": lambda s, rng: MUTATIONS["add"](s, rng),
+        },
+    }
+    table = notebook.compare(game, algorithms, seeds=3, generations=4).set_index(["name", "seed"])
+    assert (len(table), table.loc["ours"].equals(table.loc["by hook"])) == (3 * 3 * 5, True)
+    hooks = algorithms["mine"] | {"settings": replace(settings, seed=2)}
+    bests = [each.best for each in islice(evolve(game, **hooks), 5)]
+    exact = [naive.exploitability(game.values, naive.strategy(bests[n].rows)) for n in (0, 4)]
+    assert table.loc["mine"].loc[2].exploitability.tolist()[::4] == pytest.approx(exact)
+    line = next(t for t in notebook.compare_figure(table.reset_index()).data if t.name == "mine")
+    assert list(line.y) == table.loc["mine"].groupby("generation").exploitability.median().tolist()
+    with pytest.raises(BlottoError, match="expected one of settings, fitness"):
+        notebook.compare(game, {"typo": {"crosover": crossover}})
+
+
+def test_load_takes_a_rule():
+    files = (CASES / "handout_1" / name for name in ("a.in", "b.in"))
+    pair = notebook.load(*files, values=[4, 3, 2, 1], rule={"first_to": 4})
+    exact = naive_rules.expected(
+        [4, 3, 2, 1], *(naive.strategy(s.rows) for s in pair.strategies), {"first_to": 4}
+    )
+    assert notebook.matrix(pair).a.b == pytest.approx(1 - exact)

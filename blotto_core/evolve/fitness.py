@@ -44,12 +44,14 @@ class Exploitability:
 
     def __init__(self, game: Game, objective: Objective) -> None:
         self.game, self.objective = game, objective
+        self._has_knapsack = objective != Objective.WIN and game.is_plain
         self.is_tabled = game.allocation_count <= _LARGEST_TABLE
 
     @property
     def is_quick(self) -> bool:
-        if self.objective == Objective.WIN:
-            return listing_work(self.game, MOST_ROWS) <= QUICKLY_LISTED_WORK
+        if not self._has_knapsack:
+            is_small = listing_work(self.game, MOST_ROWS) <= QUICKLY_LISTED_WORK
+            return is_small and self.game.has_equilibrium(self.objective)
         return knapsack_work(self.game, self.objective, MOST_ROWS) <= _QUICK_KNAPSACK_WORK
 
     @cached_property
@@ -67,7 +69,7 @@ class Exploitability:
 
     def gains(self, strategies: Sequence[Strategy]) -> Floats:
         """For each strategy, what every allocation gains against it, or just the best one."""
-        can_batch = self.objective != Objective.WIN and self.game.units <= _BATCHED_UNITS
+        can_batch = self._has_knapsack and self.game.units <= _BATCHED_UNITS
         if can_batch and not self.is_tabled:
             return knapsack_gains(self.game, self._marginals(strategies), self.objective)[:, None]
         if not self.is_tabled:
@@ -102,11 +104,15 @@ class FitnessEvaluator:
         self.field = field or archetype_field(game)
         game.check(self.field[0][0])
         self.exploitability = Exploitability(game, self.objective)
+        game.check_objective(self.objective)
         if self.kind == EXPLOITABILITY and not self.exploitability.is_quick:
+            game.check_solvable(self.objective)
+            may_score = self.objective != Objective.SCORE and game.is_plain
             raise BlottoError(
                 "the exploitability fitness needs an exact best response to every strategy, and "
                 f"this game is too large for that with the {self.objective} objective. "
-                f"Try {'the score objective, ' if self.objective != Objective.SCORE else ''}"
+                "Try "
+                f"{'the score objective, ' if may_score else ''}"
                 "fewer units or another fitness"
             )
         by_field = self.kind == "field" or not self.exploitability.is_quick

@@ -22,7 +22,6 @@ from blotto_core.evolve.operators import (
     MUTATIONS,
     SELECTIONS,
     newcomer,
-    recombine,
     shake,
     within_bounds,
 )
@@ -156,13 +155,13 @@ class Evolution:
     def _crossed(self, first: Strategy, second: Strategy, rng: Random) -> list[Strategy]:
         if self.own.crossover:
             return checked_children(self.game, self.own.crossover(first, second, rng))
-        return recombine(first, second, CROSSOVERS[self.settings.crossover], rng)
+        return CROSSOVERS[self.settings.crossover](first, second, rng)
 
     def _mutation(self, child: Strategy, rng: Random) -> tuple[str, Strategy]:
         if self.own.mutation:
             return "your own", checked_child(self.game, self.own.mutation(child, rng), "mutation")
         name = rng.choice(self.settings.mutations)
-        return name, MUTATIONS[name](self.game, child, rng)
+        return name, MUTATIONS[name](child, rng)
 
     def _mutated(self, dealt: Strategy, rng: Random) -> Child:
         settings, child, mutations = self.settings, dealt, []

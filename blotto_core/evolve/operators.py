@@ -3,8 +3,10 @@
 A selection takes the population's size and returns a rank, 0 the best.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from random import Random
+from types import MappingProxyType
 
 from blotto_core.course_ga.crossover import crossover
 from blotto_core.game import Allocation, Game, random_allocation, share_out
@@ -98,14 +100,7 @@ def uniform(length: int, rng: Random) -> list[bool]:
     return [rng.random() < 0.5 for _ in range(length)]
 
 
-CROSSOVERS: dict[str, Mask] = {
-    "alternating": alternating,
-    "one-point": one_point,
-    "uniform": uniform,
-}
-
-
-def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> list[Strategy]:
+def _recombine(mask: Mask, first: Strategy, second: Strategy, rng: Random) -> list[Strategy]:
     """Two children. Single rows exchange unit counts, and other strategies exchange rows."""
     parents = first, second
     if len(first) == len(second) == 1:
@@ -130,6 +125,16 @@ def recombine(first: Strategy, second: Strategy, mask: Mask, rng: Random) -> lis
     return children
 
 
+CROSSOVERS: Mapping[str, Callable[[Strategy, Strategy, Random], list[Strategy]]] = MappingProxyType(
+    {
+        "alternating": partial(_recombine, alternating),
+        "one-point": partial(_recombine, one_point),
+        "uniform": partial(_recombine, uniform),
+    }
+)
+"""By name. Each fits the `crossover` hook of `evolve`."""
+
+
 def _moved(allocation: Allocation, rng: Random) -> Allocation:
     holders = [battlefield for battlefield, count in enumerate(allocation) if count]
     if not holders or len(allocation) == 1:
@@ -145,14 +150,14 @@ def _moved(allocation: Allocation, rng: Random) -> Allocation:
     return tuple(counts)
 
 
-def move(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+def move(strategy: Strategy, rng: Random) -> Strategy:
     """Move units from one battlefield to another, in one row."""
     position = rng.randrange(len(strategy))
     allocation, weight = strategy[position]
     return _with_row_replaced(strategy, position, [(_moved(allocation, rng), weight)])
 
 
-def nudge(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+def nudge(strategy: Strategy, rng: Random) -> Strategy:
     """Raise or lower one weight, within bounds."""
     position = rng.randrange(len(strategy))
     allocation, weight = strategy[position]
@@ -160,15 +165,15 @@ def nudge(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     return _with_row_replaced(strategy, position, [(allocation, _bounded(weight * factor))])
 
 
-def add(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+def add(strategy: Strategy, rng: Random) -> Strategy:
     """Add a light row: a random allocation, or a neighbour of one that is there."""
-    near = rng.random() < 0.5
+    near, game = rng.random() < 0.5, Game([1] * strategy.battlefields, strategy.units)
     allocation = _moved(rng.choice(strategy.rows)[0], rng) if near else random_allocation(game, rng)
     weight = _bounded(rng.random() * _NEW_ROW_SHARE * strategy.total_weight / len(strategy))
     return from_legal_rows([*strategy.rows, (allocation, weight)])
 
 
-def drop(game: Game, strategy: Strategy, rng: Random) -> Strategy:
+def drop(strategy: Strategy, rng: Random) -> Strategy:
     """Drop the lighter of two rows drawn at random, unless it is the only row."""
     if len(strategy) == 1:
         return strategy
@@ -176,12 +181,10 @@ def drop(game: Game, strategy: Strategy, rng: Random) -> Strategy:
     return _with_row_replaced(strategy, position, [])
 
 
-MUTATIONS: dict[str, Callable[[Game, Strategy, Random], Strategy]] = {
-    "move": move,
-    "nudge": nudge,
-    "add": add,
-    "drop": drop,
-}
+MUTATIONS: Mapping[str, Callable[[Strategy, Random], Strategy]] = MappingProxyType(
+    {"move": move, "nudge": nudge, "add": add, "drop": drop}
+)
+"""By name. Each fits the `mutation` hook of `evolve`."""
 
 
 def _shake_directions(length: int, rng: Random) -> list[int]:

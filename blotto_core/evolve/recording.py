@@ -1,6 +1,6 @@
 """An evolution as figures a generation, for charts. Any generation can be had again by replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -9,8 +9,9 @@ import numpy as np
 from blotto_core import limits
 from blotto_core.distribution import mean_units
 from blotto_core.evolve.fitness import Exploitability, payoffs_against
+from blotto_core.evolve.hooks import Operators
 from blotto_core.evolve.loop import Evolution, Generation
-from blotto_core.evolve.settings import PRESETS, Settings
+from blotto_core.evolve.settings import Settings
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.pool import distinct_allocations
 from blotto_core.scoring import Floats
@@ -110,10 +111,21 @@ def record_onward(recording: Recording) -> Iterator[Recording]:
         yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
 
 
+def history_rows(recording: Recording) -> Iterator[tuple[object, ...]]:
+    """Headings, and then a row of figures for each generation."""
+    yield (
+        *("generation", "worst", "median", "best", "best_so_far", "leader_exploitability"),
+        *("population_exploitability", "distinct_allocations", "distinct_strategies"),
+    )
+    for number, each in enumerate(recording.records):
+        gaps = each.exploitability or ("", "")
+        yield number, *each.fitness, each.best_result, *gaps, each.allocations, each.strategies
+
+
 @stored("preset allocations_tried exploitability against_field")
 @dataclass(frozen=True)
 class PresetRun:
-    """One preset and seed: running records over each generation's leader and best so far."""
+    """One named algorithm and seed: the best that it had reached by each generation."""
 
     preset: str
     allocations_tried: Floats
@@ -121,32 +133,41 @@ class PresetRun:
     against_field: Floats
 
 
-def compare_presets(
+def _traced_run(
+    name: str, evolution: Evolution, start: Sequence[Strategy], generations: int
+) -> PresetRun:
+    game, objective = evolution.game, evolution.evaluator.objective
+    tried: set[Allocation] = set()
+    counts: list[int] = []
+    leaders: list[Strategy] = []
+    for generation in islice(evolution.onward(evolution.first(start)), generations + 1):
+        tried.update(distinct_allocations(generation.members))
+        counts.append(len(tried))
+        leaders += generation.members[0], generation.best
+    measure = exact_exploitability(game, objective)
+    gaps = np.minimum.accumulate(measure(leaders))[1::2] if measure else None
+    payoffs = payoffs_against(game, leaders, evolution.evaluator.field, objective)
+    return PresetRun(name, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2])
+
+
+def compare_runs(
     game: Game,
-    base: Settings,
-    presets: Sequence[str],
-    seeds: int,
+    algorithms: Mapping[str, tuple[Settings, Operators]],
+    seeds: Iterable[int],
     generations: int,
     start: Sequence[Strategy],
     field: Strategy | None,
+    cores: int = 1,
 ) -> Iterator[PresetRun]:
-    """One run for each seed and preset, with the objective and first seed of `base`."""
-    objective = Objective(base.objective)
-    measure = exact_exploitability(game, objective)
-    for seed in range(seeds):
-        for preset in presets:
-            evolution = Evolution(
-                game, replace(PRESETS[preset], objective=objective, seed=base.seed + seed), field
-            )
-            tried: set[Allocation] = set()
-            counts: list[int] = []
-            leaders: list[Strategy] = []
-            for generation in islice(evolution.onward(evolution.first(start)), generations + 1):
-                tried.update(distinct_allocations(generation.members))
-                counts.append(len(tried))
-                leaders += generation.members[0], generation.best
-            gaps = np.minimum.accumulate(measure(leaders))[1::2] if measure else None
-            payoffs = payoffs_against(game, leaders, evolution.evaluator.field, objective)
-            yield PresetRun(
-                preset, np.array(counts, float), gaps, np.maximum.accumulate(payoffs)[1::2]
-            )
+    """For each seed, a run of each named algorithm, in that order. -1 `cores` stands for all."""
+    # Slow to import. Unlike multiprocessing, it can send a notebook's own functions to a process.
+    from joblib import Parallel, delayed
+
+    runs = [
+        delayed(_traced_run)(
+            name, Evolution(game, replace(settings, seed=seed), field, own), start, generations
+        )
+        for seed in seeds
+        for name, (settings, own) in algorithms.items()
+    ]
+    yield from Parallel(cores, return_as="generator")(runs)

@@ -1,6 +1,7 @@
 """An evolution's checkpoint: all that the next generation depends on, as JSON."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
@@ -9,12 +10,13 @@ from blotto_core.errors import BlottoError, error_location
 from blotto_core.evolve.fitness import Ladder
 from blotto_core.evolve.loop import Generation
 from blotto_core.evolve.settings import Settings
+from blotto_core.formats.course_file import course_from_tables, course_tables
 from blotto_core.formats.versioned import Envelope, decode_versioned, format_name
 from blotto_core.game import Game
 from blotto_core.population import Population
 from blotto_core.strategy import Rows, Strategy
 
-VERSION = 1
+VERSION = 2
 _KIND = "checkpoint"
 
 
@@ -46,6 +48,7 @@ class _Stored(Envelope, forbid_unknown_fields=True):
     opponent: Rows
     peak: float
     stalled: int
+    course: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 def format_checkpoint(checkpoint: Checkpoint) -> bytes:
@@ -68,6 +71,7 @@ def format_checkpoint(checkpoint: Checkpoint) -> bytes:
         opponent=now._ladder.opponent.rows,
         peak=now._peak,
         stalled=now._stalled,
+        course=course_tables(checkpoint.game.course),
     )
     data = msgspec.json.encode(stored)
     with error_location("the checkpoint would be too large to resume from"):
@@ -78,7 +82,7 @@ def format_checkpoint(checkpoint: Checkpoint) -> bytes:
 def parse_checkpoint(data: bytes, source: str) -> Checkpoint:
     stored = decode_versioned(data, source, _KIND, VERSION, _Stored)
     with error_location(source):
-        game = Game(stored.values, stored.units)
+        game = Game(stored.values, stored.units, course=course_from_tables(stored.course))
         members = tuple(Population(game, map(Strategy, stored.members)))
         if not members or len(members) != len(stored.fitness) or stored.number < 0:
             raise BlottoError("this checkpoint is damaged: some of its population is missing")

@@ -21,6 +21,7 @@ from blotto_core.solve.estimate import (
     responses,
 )
 from blotto_core.solve.knapsack import check_reach
+from blotto_core.solve.listed_equilibrium import listed_estimates
 from blotto_core.solve.response import response_to
 from blotto_core.solve.verification import (
     checked_tolerance,
@@ -29,7 +30,6 @@ from blotto_core.solve.verification import (
     rounding_error,
     verify,
 )
-from blotto_core.solve.win_equilibrium import win_estimates
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, from_legal_rows
 
@@ -93,9 +93,11 @@ class Equilibrium:
 def _estimates(
     sides: Sides, objective: Objective, tolerance: float, seed: int, start: Start
 ) -> Estimates:
-    yield from _pure_estimates(sides, objective)
-    if objective == Objective.WIN:
-        yield from win_estimates(sides, tolerance, seed, start)
+    sides[0].check_solvable(objective)
+    if sides[0].is_plain:
+        yield from _pure_estimates(sides, objective)
+    if objective == Objective.WIN or not sides[0].is_plain:
+        yield from listed_estimates(sides, objective, tolerance, seed, start)
         return
     for side in sides:
         check_reach(side, objective, 1)
@@ -191,4 +193,4 @@ def find_equilibrium(
 def is_quick(game: Game, objective: Objective) -> bool:
     """Whether finding an equilibrium takes a fraction of a second."""
     small = game.units <= 30 and game.battlefields <= 12
-    return game.allocation_count <= 500 or (objective != Objective.WIN and small)
+    return game.allocation_count <= 500 or (objective != Objective.WIN and small and game.is_plain)

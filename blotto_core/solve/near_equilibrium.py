@@ -16,6 +16,10 @@ from numpy.typing import NDArray
 from blotto_core.game import Game, Objective, Sides
 from blotto_core.scoring import Floats, Ints, advantages, as_array
 from blotto_core.solve.estimate import Estimate, Estimates, Start, Work, as_strategy, numpy_rng
+from blotto_core.solve.local_search import (
+    neighbours,
+    random_allocations,
+)
 from blotto_core.solve.margin_tables import MarginTables
 from blotto_core.solve.matrix_game import softmax
 from blotto_core.strategy import Strategy
@@ -27,8 +31,7 @@ _RESPONSES_PER_ROW = 2.5
 # The responses adapt faster than the rows, which keeps the rows spread out.
 _STEPS, _STEP_SIZES, _DRAWS = 200, (0.7, 3.0), 2.5
 _GENERATIONS, _PARENTS_PER_ROW, _CHILDREN_PER_ROW = 4, 0.3, 1.5
-_EVENNESS, _MAJORITY_EVENNESS = 2, 20
-_SECOND_MOVE, _WHOLE_BATTLEFIELD = 0.3, 0.15
+_MAJORITY_EVENNESS = 20
 _CLIMBS, _CLIMBERS_PER_ROW, _CLIMBERS_KEPT, _TRIES_PER_ROW, _SMALL_MOVES = 10, 0.07, 0.85, 0.7, 0.85
 # For each fresh search, the units that its starts leave on an uncontested battlefield.
 _TOKENS = 0, 1, 0
@@ -39,12 +42,6 @@ _FINALISTS = 64
 _NEGLIGIBLE = 1e-8
 
 _Gains = NDArray[np.float32]
-
-
-def random_allocations(game: Game, count: int, rng: np.random.Generator) -> Ints:
-    """Random allocations that follow the battlefields' values on average."""
-    pull = _EVENNESS * game.battlefields * np.array(game.values) / game.total_value
-    return rng.multinomial(game.units, rng.dirichlet(pull, count)).astype(np.int32)
 
 
 def _majority_allocations(game: Game, count: int, token: int, rng: np.random.Generator) -> Ints:
@@ -60,22 +57,6 @@ def _majority_allocations(game: Game, count: int, token: int, rng: np.random.Gen
     left = game.units - tokens.sum(axis=1, keepdims=True)
     ends = left * (shares / shares[:, -1:]) + 0.999 * rng.random((count, 1))
     return np.asarray(tokens + np.diff(ends.astype(int), prepend=0), np.int32)
-
-
-def _neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
-    """Each allocation after a move or two of some units from one battlefield to another."""
-    moved, (count, battlefields) = allocations.copy(), allocations.shape
-    each, largest = np.arange(count), 2 + allocations[0].sum() / battlefields
-    for chance in (1, _SECOND_MOVE):
-        source = (rng.random(moved.shape) * (moved > 0)).argmax(axis=1)
-        target = (source + rng.integers(1, max(battlefields, 2), count)) % battlefields
-        held = moved[each, source]
-        amount = np.minimum(held, (largest ** rng.random(count)).astype(np.int32))
-        amount = np.where(rng.random(count) < _WHOLE_BATTLEFIELD, held, amount)
-        amount *= rng.random(count) < chance
-        moved[each, source] -= amount
-        moved[each, target] += amount
-    return moved
 
 
 def _close_neighbours(allocations: Ints, rng: np.random.Generator) -> Ints:
@@ -134,7 +115,7 @@ def _fresh_search(
         count = _CLIMBERS_KEPT * len(climbers)
         parents = tried[np.resize(climbers, int(_TRIES_PER_ROW * size))]
         small, large = np.split(rng.permutation(parents), [int(_SMALL_MOVES * len(parents))])
-        found = _unseen(np.vstack([_close_neighbours(small, rng), _neighbours(large, rng)]), tried)
+        found = _unseen(np.vstack([_close_neighbours(small, rng), neighbours(large, rng)]), tried)
         tried, gains = np.vstack([tried, found]), np.append(gains, opponent.gains(game, found))
         kinds = np.append(kinds, _hashes(found > token_force))
     return tried, gains
@@ -224,7 +205,7 @@ class _SideSearch:
             ranks = self.rng.random(int(_CHILDREN_PER_ROW * self.size)) ** 2
             ranks *= min(_PARENTS_PER_ROW * self.size, len(self.responses))
             parents = self.responses[np.argsort(-self.gains)[ranks.astype(int)]]
-            found = _unseen(_neighbours(parents, self.rng), self.responses)
+            found = _unseen(neighbours(parents, self.rng), self.responses)
             self._add(found, self.mixture.gains(self.other, found))
 
     def _most_gained(self, strategy: Strategy, responses: Ints, gains: _Gains) -> float:

@@ -1,5 +1,6 @@
 """The best response to a strategy, by the cheapest method that can prove it."""
 
+import math
 from dataclasses import dataclass, replace
 
 from blotto_core.game import Allocation, Game, Objective, TwoSidedGame, sides_of
@@ -15,7 +16,7 @@ from blotto_core.solve.arguments import (
 )
 from blotto_core.solve.knapsack import knapsack_response
 from blotto_core.solve.listing import all_allocations, can_list
-from blotto_core.solve.local_search import search_response
+from blotto_core.solve.local_search import search_response, search_under_any_rules
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
 
@@ -33,7 +34,10 @@ class Response:
     allocation: Allocation
     payoff: float
     exploitability: float
-    """The gain above the even result. Only a lower bound unless `exact`."""
+    """The gain above the even result. Only a lower bound unless `exact`.
+
+    It is NaN for score in a game whose points have no constant total.
+    """
     ceiling: float
     """No allocation gains more than this."""
     exact: bool
@@ -52,26 +56,24 @@ def _as_response(
     gain = float(advantages(game, as_array([allocation]), opponent, objective)[0])
     # A strategy's own rows average 0 against it, so only a weaker side gains less than 0.
     least = gain if game.units < opponent.units else max(gain, 0.0) + 0.0
+    least = least if game.has_equilibrium(objective) else math.nan
     return Response(allocation, game.even_result(objective) + gain, least, least, True, method)
 
 
-def _listed(game: Game, opponent: Strategy) -> Response:
+def _listed(game: Game, opponent: Strategy, objective: Objective) -> Response:
     rows = all_allocations(game)
-    best = as_allocation(rows[advantages(game, rows, opponent, Objective.WIN).argmax()])
-    return _as_response(game, best, opponent, Objective.WIN, "every allocation tried")
+    best = as_allocation(rows[advantages(game, rows, opponent, objective).argmax()])
+    return _as_response(game, best, opponent, objective, "every allocation tried")
 
 
-def _win_response(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
-    work = listing_work(game, len(opponent))
-    if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else QUICKLY_LISTED_WORK):
-        return _listed(game, opponent)
+def _searched_win(game: Game, opponent: Strategy, seconds: float, seed: int) -> Response:
     best = _as_response(
         game, search_response(game, opponent, seed), opponent, Objective.WIN, "search"
     )
     ceiling = 1.0
     if best.payoff >= 1 - _ROUNDING:
         return replace(best, method="it beats every row")
-    if seconds and len(opponent) <= milp.MOST_ROWS:
+    if seconds and game.is_plain and len(opponent) <= milp.MOST_ROWS:
         allocation, ceiling = milp.milp_response(game, opponent, seconds)
         if allocation:
             found = _as_response(game, allocation, opponent, Objective.WIN, "search")
@@ -91,10 +93,19 @@ def response_to(
     seed: int = 0,
 ) -> Response:
     """`best_response` with the game's units, however many the opponent has, and no checks."""
+    if objective != Objective.WIN and game.is_plain:
+        best = knapsack_response(game, opponent, objective)
+        return _as_response(game, best, opponent, objective, "dynamic program")
+    work = listing_work(game, len(opponent))
+    if can_list(game) and work <= (_MOST_LISTED_WORK if seconds else QUICKLY_LISTED_WORK):
+        return _listed(game, opponent, objective)
     if objective == Objective.WIN:
-        return _win_response(game, opponent, seconds, seed)
-    best = knapsack_response(game, opponent, objective)
-    return _as_response(game, best, opponent, objective, "dynamic program")
+        return _searched_win(game, opponent, seconds, seed)
+    best = search_under_any_rules(game, opponent, objective, seed)
+    ceiling = game.even_result(objective) if game.has_constant_total else math.nan
+    return replace(
+        _as_response(game, best, opponent, objective, "search"), exact=False, ceiling=ceiling
+    )
 
 
 def best_response(
@@ -120,7 +131,7 @@ def best_response(
 def quick_response(game: Game, opponent: Strategy, seed: int) -> Allocation:
     """For win, within a round of play: the best in a small game, else that of a short search."""
     if listing_work(game, len(opponent)) <= QUICKLY_LISTED_WORK // 20:
-        return _listed(game, opponent).allocation
+        return _listed(game, opponent, Objective.WIN).allocation
     return search_response(game, opponent, seed, starts=4)
 
 
@@ -136,6 +147,8 @@ def format_payoff(payoff: float) -> str:
 
 def describe_exploitability(response: Response) -> str:
     """The exploitability as text, which says whether it is exact or a lower bound."""
+    if math.isnan(response.exploitability):
+        return "none, as the two sides' points need not add up to the total"
     if response.exact:
         return f"{format_gain(response.exploitability)} (exact: {response.method})"
     return (

@@ -86,7 +86,8 @@ def _estimates(
     except BlottoError:
         if best:
             return
-        if objective != Objective.WIN:
+        # The search scores with tables that only the plain rules allow.
+        if objective != Objective.WIN or not sides[0].is_plain:
             raise
     seconds = seconds or search_seconds
     deadline = began + seconds - min(_SPARE_SHARE * seconds, _MOST_SPARE_SECONDS)
@@ -159,6 +160,7 @@ class BudgetValue(NamedTuple):
 
 def values_by_budget(game: Game, objective: Objective) -> Iterator[BudgetValue]:
     """From no units to twice the game's. A budget that is out of reach is left out."""
+    game.check_solvable(objective)
     most = min(max(2 * game.units, 2), limits.UNITS.most)
     steps = most if most <= _MOST_BUDGETS else _SAMPLED_BUDGETS
     # Equal sides get the even result, by symmetry.

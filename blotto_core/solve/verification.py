@@ -112,6 +112,7 @@ def _best_exactly(
 
 def verify(game: Game, strategy: Strategy, objective: Objective, tolerance: float) -> Verification:
     """Whether no allocation gains more than the tolerance against the strategy."""
+    game.check_solvable(objective)
     response = best_response(game, strategy, objective, seconds=0)
     error = rounding_error(game, objective)
     if not response.exact and response.exploitability <= tolerance + error:

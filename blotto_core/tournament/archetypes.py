@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -115,7 +115,7 @@ def archetype_field(game: Game) -> Strategy:
 def scarce_to_plentiful(game: Game, seed: int = 0) -> dict[int, Standings]:
     """The archetypes' round robin at each of a range of budgets, this game's among them."""
     budgets = {max(1, round(share * game.battlefields)) for share in _UNITS_PER_BATTLEFIELD}
-    games = (Game(game.values, units) for units in sorted(budgets | {game.units}))
+    games = (replace(game, units=units) for units in sorted(budgets | {game.units}))
     return {
         each.units: round_robin(each, [plan.strategy for plan in archetypes(each, seed=seed)])
         for each in games

@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from blotto_core.evolve.hooks import Operators
 from blotto_core.evolve.loop import Evolution, Generation
 from blotto_core.evolve.recording import (
     PresetRun,
     Recording,
     begin_recording,
-    compare_presets,
+    compare_runs,
     record_onward,
 )
-from blotto_core.evolve.settings import Settings
+from blotto_core.evolve.settings import PRESETS, Settings
 from blotto_core.game import Game
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy
@@ -110,9 +111,13 @@ class ComparePresets(Task[tuple[PresetRun, ...]], stored_id="ComparePresets"):
         return f"A comparison of {', '.join(self.presets)} for {self.objective}, {self.game}"
 
     def results(self) -> Iterator[tuple[PresetRun, ...]]:
-        base = Settings(objective=self.objective, seed=self.seed)
-        trials: tuple[PresetRun, ...] = ()
-        for trial in compare_presets(
-            self.game, base, self.presets, SEEDS, _COMPARED_GENERATIONS, self.start, self.field
+        presets = {
+            name: (replace(PRESETS[name], objective=self.objective), Operators())
+            for name in self.presets
+        }
+        seeds = range(self.seed, self.seed + SEEDS)
+        runs: tuple[PresetRun, ...] = ()
+        for run in compare_runs(
+            self.game, presets, seeds, _COMPARED_GENERATIONS, self.start, self.field
         ):
-            yield (trials := (*trials, trial))
+            yield (runs := (*runs, run))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from blotto_core.course_ga.engine import Run
 from blotto_core.dynamics.leading_shares import LeadingShares, leading_shares
@@ -74,7 +75,8 @@ class FindEquilibrium(Task[Solving], stored_id="FindEquilibrium"):
     def _going_on(self, latest: Solving) -> Iterator[Solving]:
         start = latest.solution(self.game.game.even_result(self.objective))
         seconds, searches = self.search_seconds, latest.searches
-        for best in solution_steps(self.game, self.objective, search_seconds=seconds, start=start):
+        steps = solution_steps(self.game, self.objective, search_seconds=seconds, start=start)
+        for best, _ in groupby(steps):  # A long round repeats its last result.
             opponent = None if best.opponent is best.strategy else best.opponent
             found = Equilibrium(best.strategy, best.exploitability)
             gaps = (*latest.gaps, best.exploitability)

@@ -111,13 +111,12 @@ def test_a_file_that_windows_holds_open_is_replaced_a_moment_later(capsys, monke
     assert (status, (tmp_path / "best.in").read_text()) == (0, out.partition("\n")[2])
 
 
-def test_without_piqp_win_is_still_solved_and_the_rest_says_why_not(monkeypatch):
+def test_without_piqp_games_are_still_solved_and_the_nash_rating_says_why_not(monkeypatch):
     monkeypatch.setitem(sys.modules, "piqp", None)
     game = Game([1, 2, 3, 4], 6)
     assert find_equilibrium(game, "win").exploitability <= 1e-6
     assert find_equilibrium(game, "lottery").exploitability <= 1e-6
-    with pytest.raises(BlottoError, match="needs the PIQP solver"):
-        find_equilibrium(game, "score")
+    assert find_equilibrium(game, "score").exploitability <= 1e-6
     with pytest.raises(BlottoError, match="the Nash rating needs"):
         nash_rating(GAME, [A, B])
 

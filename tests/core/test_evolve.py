@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from random import Random
 
@@ -17,7 +18,7 @@ from blotto_core import BlottoError, Game, Strategy, crossover
 from blotto_core.evolve import PRESETS, Settings, evolve, operators
 from blotto_core.evolve.fitness import Exploitability
 from blotto_core.evolve.loop import Evolution
-from blotto_core.evolve.operators import CROSSOVERS, recombine
+from blotto_core.evolve.operators import CROSSOVERS
 from blotto_core.evolve.recording import begin_recording, compare_presets, record_onward
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
@@ -55,9 +56,10 @@ def assert_legal(game, strategy):
 def test_every_operator_yields_legal_strategies(couple, seed):
     game, first, second = couple[0], Strategy(couple[1]), Strategy(couple[2])
     rng = Random(seed)
-    made = [child for mask in CROSSOVERS.values() for child in recombine(first, second, mask, rng)]
+    made = [child for mask in CROSSOVERS.values() for child in mask(first, second, rng)]
     made += [
-        change(game, first, rng) for change in (*operators.MUTATIONS.values(), operators.shake)
+        change(first, rng)
+        for change in (*operators.MUTATIONS.values(), partial(operators.shake, game))
     ]
     for strategy in [*made, operators.newcomer(game, 3, rng)]:
         assert_legal(game, strategy)
@@ -127,7 +129,7 @@ def test_nudges_stay_within_bounds():
     rng = Random(0)
     for weight in (operators.LOWEST_WEIGHT, operators.HIGHEST_WEIGHT):
         nudged = {
-            operators.nudge(GAME, Strategy([((10, 0, 0, 0), weight)]), rng)[0][1] for _ in range(50)
+            operators.nudge(Strategy([((10, 0, 0, 0), weight)]), rng)[0][1] for _ in range(50)
         }
         assert len(nudged) > 10
         assert operators.LOWEST_WEIGHT <= min(nudged) <= max(nudged) <= operators.HIGHEST_WEIGHT
@@ -135,15 +137,15 @@ def test_nudges_stay_within_bounds():
 
 def test_crossovers():
     rng = Random(0)
-    assert tuple(recombine(A, B, CROSSOVERS["alternating"], rng)) == crossover(A, B)
+    assert tuple(CROSSOVERS["alternating"](A, B, rng)) == crossover(A, B)
     firsts = Counter(
-        a for _ in range(4000) for a in recombine(A, B, CROSSOVERS["uniform"], rng)[0].allocations
+        a for _ in range(4000) for a in CROSSOVERS["uniform"](A, B, rng)[0].allocations
     )
     # A child that would be empty, 1 in 16, is a copy of its parent.
     assert [firsts[a] / 4000 for a in B.allocations] == pytest.approx([0.5, 0.5], abs=0.03)
     left, right = Strategy.pure((4, 1, 4, 1)), Strategy.pure((2, 1, 3, 4))
     for mask in CROSSOVERS.values():
-        assert {c for _ in range(20) for c in recombine(left, right, mask, rng)} - {left, right}
+        assert {c for _ in range(20) for c in mask(left, right, rng)} - {left, right}
 
 
 def test_crossover_alone_invents_nothing_and_the_elite_survives():

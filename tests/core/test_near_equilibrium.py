@@ -9,8 +9,9 @@ from benchmarks.near import compiled_judge, most_wins_against
 from blotto_cli import blotto_lab, solve
 from blotto_core import Game
 from blotto_core.solve import near_equilibrium
+from blotto_core.solve.local_search import random_allocations
 from blotto_core.solve.margin_tables import MarginTables
-from blotto_core.solve.near_equilibrium import near_estimates, random_allocations
+from blotto_core.solve.near_equilibrium import near_estimates
 from blotto_core.solve.solution import solution_steps
 from tests import naive
 

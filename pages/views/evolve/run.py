@@ -8,8 +8,9 @@ import streamlit as st
 
 from blotto_core.course_ga.engine import Run
 from blotto_core.evolve.loop import Generation
-from blotto_core.evolve.recording import Recording
+from blotto_core.evolve.recording import Recording, history_rows
 from blotto_core.evolve.settings import Settings
+from blotto_core.formats.exports import format_csv
 from blotto_core.formats.population_text import format_population
 from blotto_core.formats.strategy_file import format_strategy
 from blotto_core.roster import Entry
@@ -171,8 +172,8 @@ def _buttons(evolution: _Evolution, progress: Progress[Recording]) -> None:
     )
 
 
-def _take_away(tab: Tab, generation: Generation) -> None:
-    number = generation.number
+def _take_away(tab: Tab, recording: Recording) -> None:
+    generation, number = recording.latest, recording.latest.number
 
     def send() -> None:
         members = enumerate(generation.members)
@@ -184,9 +185,10 @@ def _take_away(tab: Tab, generation: Generation) -> None:
         st.text(f"Generation {number:,}")
         if st.button("Send to the stepper", type="primary", on_click=guarded_callback(send)):
             st.switch_page("step_through.py")
-        text = f"generation-{number}.txt"
-        download("Population (text)", lambda: format_population(generation.members), text)
+        text, decimals = f"generation-{number}.txt", tab.game.course.ga.decimals
+        download("Population (text)", lambda: format_population(generation.members, decimals), text)
         download("Best so far (.in)", lambda: format_strategy(generation.best), "best.in")
+        download("History (CSV)", lambda: format_csv(history_rows(recording)), "history.csv")
 
 
 def _replayed(recording: Recording, number: int) -> Generation | None:
@@ -221,7 +223,7 @@ def _paused(
         _slider("generation", number, recording.latest.number, evolution.look_at)
     if shown := _replayed(recording, number):
         with controls, off_stage():
-            _take_away(evolution.tab, shown)
+            _take_away(evolution.tab, recording.up_to(shown))
         draw(recording.up_to(shown))
 
 

@@ -1,6 +1,7 @@
-"""Equilibria for win: a double oracle (McMahan, Gordon and Blum, ICML 2003) that adds in batches.
+"""Equilibria of a listed game: a double oracle (McMahan et al., ICML 2003) that adds in batches.
 
-Cheap first-order rounds find nearly the whole support, so only an LP or two are solved.
+It serves win, and score under other rules than the plain ones. Cheap first-order rounds find
+nearly the whole support, so only an LP or two are solved.
 """
 
 from collections import Counter
@@ -28,13 +29,28 @@ _MOST_ROUGH_ROUNDS, _ROUGH_ITERATIONS, _ROUGH_NEGLIGIBLE = 40, 300, 5e-6
 _SLOW_LP, _POLISHES, _POLISH_ITERATIONS = 700, 2, 1500
 _NEGLIGIBLE = 1e-11
 _TOO_MANY = "the solver would need more than its limit of {:,} allocations. Try fewer units"
+_TOO_LARGE = (
+    f"an exact equilibrium for win is out of reach. The limit is {MOST_CLASSES:,} allocations, "
+    "where those that differ only in the order of equal battlefields count as one. Try fewer "
+    "units, or the score or lottery objective. `blotto-lab solve` finds a strategy that is near "
+    "an equilibrium"
+)
+_TOO_LARGE_FOR_THE_RULES = (
+    f"an equilibrium is out of reach. Under these rules we can solve games of up to "
+    f"{MOST_CLASSES:,} allocations. Try fewer units or battlefields"
+)
+
+
+def _exchangeable_values(game: Game) -> Counter[int]:
+    """How many battlefields have each value. Other rules can tell equal ones apart."""
+    return Counter(game.values if game.is_plain else ())
 
 
 class _SymmetryClasses:
     """A game's allocations, grouped where they differ only in the order of equal battlefields."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, objective: Objective) -> None:
+        self.game, self.objective = game, objective
         self.allocations = all_allocations(game)
         self.keys, first, self.of, self.sizes = np.unique(
             self._keys(self.allocations), return_index=True, return_inverse=True, return_counts=True
@@ -43,7 +59,7 @@ class _SymmetryClasses:
 
     def _keys(self, allocations: Ints) -> NDArray[np.void]:
         canonical = allocations.copy()
-        for value in set(self.game.values):
+        for value in _exchangeable_values(self.game):
             equal = np.flatnonzero(np.array(self.game.values) == value)
             canonical[:, equal] = np.sort(canonical[:, equal], axis=1)
         return canonical.view(np.dtype((np.void, canonical.strides[0]))).ravel()
@@ -70,14 +86,14 @@ class _SymmetryClasses:
         """Some allocations' mean outcomes against these classes, from -1 to 1."""
         columns, places = self.members(classes)
         table = np.zeros((len(rows), len(classes)), dtype)
-        for span, block in margin_blocks(self.game, rows, columns, Objective.WIN):
+        for span, block in margin_blocks(self.game, rows, columns, self.objective):
             yield
             if len(columns) == len(classes):
                 table[:, span] = block
             else:
                 present, starts = np.unique(places[span], return_index=True)
                 table[:, present] += np.add.reduceat(block, starts, axis=1, dtype=np.int32)
-        table /= self.sizes[classes]
+        table /= self.sizes[classes] * 2 * self.game.even_result(self.objective)
         return table
 
     def spread(self, classes: Ints, chances: Floats) -> tuple[Ints, Floats]:
@@ -88,7 +104,7 @@ class _SymmetryClasses:
     def gains(self, allocations: Ints, chances: Floats) -> Work[Floats]:
         """What each class gains against a spread mixture. By symmetry one example is enough."""
         gains = np.empty(len(self))
-        for span, block in margin_blocks(self.game, allocations, self.examples, Objective.WIN):
+        for span, block in margin_blocks(self.game, allocations, self.examples, self.objective):
             yield
             gains[span] = np.einsum("r,rc->c", chances, block) / -2
         return gains
@@ -97,16 +113,11 @@ class _SymmetryClasses:
 class _Side:
     """One side's classes, those of them in the restricted game, and their chances."""
 
-    def __init__(self, game: Game, rng: np.random.Generator) -> None:
-        largest_class = prod(map(factorial, Counter(game.values).values()))
+    def __init__(self, game: Game, objective: Objective, rng: np.random.Generator) -> None:
+        largest_class = prod(map(factorial, _exchangeable_values(game).values()))
         may_fit = can_list(game) and game.allocation_count <= MOST_CLASSES * largest_class
-        if not may_fit or len(classes := _SymmetryClasses(game)) > MOST_CLASSES:
-            raise BlottoError(
-                f"an exact equilibrium for win is out of reach. The limit is {MOST_CLASSES:,} "
-                "allocations, where those that differ only in the order of equal battlefields "
-                "count as one. Try fewer units, or the score or lottery objective. "
-                "`blotto-lab solve` finds a strategy that is near an equilibrium"
-            )
+        if not may_fit or len(classes := _SymmetryClasses(game, objective)) > MOST_CLASSES:
+            raise BlottoError(_TOO_LARGE if game.is_plain else _TOO_LARGE_FOR_THE_RULES)
         self.classes = classes
         self.batch = _FIRST_CLASSES + len(classes) // 250
         self.active: Ints = rng.permutation(len(classes))[:_FIRST_CLASSES]
@@ -172,10 +183,12 @@ def _rough_estimates(sides: Sequence[_Side], iterations: int) -> Estimates:
             return
 
 
-def win_estimates(games: Sides, tolerance: float, seed: int, start: Start = ()) -> Estimates:
+def listed_estimates(
+    games: Sides, objective: Objective, tolerance: float, seed: int, start: Start = ()
+) -> Estimates:
     """An estimate after each round, in a game whose allocations can all be listed."""
     rng = numpy_rng(seed)
-    sides = [_Side(game, rng) for game in games]
+    sides = [_Side(game, objective, rng) for game in games]
     if start:
         for side, strategy in zip(sides, start, strict=True):
             side.continue_from(strategy)
