@@ -18,7 +18,6 @@ from blotto_core.game import Objective, Sides
 from blotto_core.scoring import Floats, Ints, lead
 from blotto_core.solve.estimate import Estimates, Work, as_strategy, measured
 from blotto_core.solve.flow_network import FlowNetwork
-from blotto_core.solve.matrix_game import load_piqp
 from blotto_core.strategy import Strategy
 
 _FIRST_CAP, _CAP_GROWTH = 2.1, 1.5
@@ -275,7 +274,6 @@ def _fewest_rows(network: FlowNetwork, flow: Floats) -> Work[Strategy]:
 
 def flow_estimates(sides: Sides, objective: Objective) -> Estimates:
     """Samples of the flows as they improve, and an exact estimate for each set of caps."""
-    load_piqp("finding this equilibrium")
     values = sides[0].values
     # The weaker side matches the stronger on the battlefields that it fights for.
     shares = max(side.units for side in sides) * np.array(values) / sum(values)
