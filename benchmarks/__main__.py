@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 GROUPS = ("engine", "solvers", "tuning", "near", "reach", "evolution", "pages", "crowd")
-GROUPS += ("unequal", "program", "naming", "grading", "room")
+GROUPS += ("unequal", "program", "naming", "grading", "room", "rules", "site")
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")

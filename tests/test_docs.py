@@ -2,10 +2,13 @@ import doctest
 import importlib
 import inspect
 import re
+from ast import literal_eval
 
 import pytest
 
 from blotto_check.mistakes import MISTAKES
+from blotto_core.evolve import PRESETS, Settings
+from blotto_core.formats.course_file import parse_course
 from blotto_core.workspace.saved_file import parse_workspace
 from tests import naive
 from tests.support import ROOT, A, command
@@ -82,3 +85,15 @@ def test_the_tutorials_command_prints_what_it_shows():
 def test_every_allocation_of_the_tutorials_game_can_be_beaten():
     everything = naive.all_allocations(4, 10)
     assert all(any(naive.payoff([4, 3, 2, 1], b, a) == 1 for b in everything) for a in everything)
+
+
+def test_every_presets_settings_are_listed():
+    for name, preset in PRESETS.items():
+        cell = re.search(rf"(?m)^\| {name} \| (.*?) \|", text("evolution.md"))[1]
+        listed = {key: literal_eval(value) for key, value in re.findall(r"`(\w+)=(.*?)`", cell)}
+        assert Settings(**listed) == preset
+
+
+def test_the_example_course_file_is_read():
+    example = re.search(r"```toml(.*?)```", text("rules.md"), re.DOTALL)[1]
+    assert parse_course(example, "rules.md").battle.lead == 2

@@ -9,6 +9,11 @@ from blotto_core.rules import PUBLISHED, GaRules
 from blotto_core.strategy import Strategy, check_strategies, from_legal_rows
 
 
+def _check_parents(first: Strategy, second: Strategy) -> None:
+    check_strategies(first, second)
+    checked_allocation(second[0][0], first.battlefields, first.units)
+
+
 def cross(first: Strategy, second: Strategy, rules: GaRules) -> tuple[Strategy, Strategy]:
     """The two children under a course's rules."""
     one, two = rules.deal(first.rows, second.rows)
@@ -17,8 +22,7 @@ def cross(first: Strategy, second: Strategy, rules: GaRules) -> tuple[Strategy, 
 
 def crossover(first: Strategy, second: Strategy, rng: object = None) -> tuple[Strategy, Strategy]:
     """The two children of two strategies. `rng` is not used; it lets `evolve` call this."""
-    check_strategies(first, second)
-    checked_allocation(second[0][0], first.battlefields, first.units)
+    _check_parents(first, second)
     return cross(first, second, PUBLISHED.ga)
 
 
@@ -68,6 +72,7 @@ class Birth:
 
 def trace_crossover(first: Strategy, second: Strategy, *, rules: GaRules = PUBLISHED.ga) -> Birth:
     """The crossover of two strategies, with where each row went."""
+    _check_parents(first, second)
     hands = rules.deal(sources(len(first), 0), sources(len(second), 1))
     return Birth(
         (first, second), cross(first, second, rules), tuple(tuple(sorted(h)) for h in hands), rules

@@ -17,9 +17,10 @@ from blotto_cli import blotto_lab
 from blotto_core import BlottoError, Game, Strategy, crossover
 from blotto_core.evolve import PRESETS, Settings, evolve, operators
 from blotto_core.evolve.fitness import Exploitability
+from blotto_core.evolve.hooks import Operators
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.operators import CROSSOVERS
-from blotto_core.evolve.recording import begin_recording, compare_presets, record_onward
+from blotto_core.evolve.recording import begin_recording, compare_runs, record_onward
 from blotto_core.evolve.settings import FITNESSES
 from blotto_core.formats.checkpoint import Checkpoint, format_checkpoint, parse_checkpoint
 from blotto_core.game import Objective
@@ -206,9 +207,8 @@ def test_starting_afresh_keeps_the_old_checkpoint(run_evolve, tmp_path):
 
 
 def test_only_mutation_tries_new_allocations():
-    alone, classic = compare_presets(
-        GAME, Settings(), ["crossover alone", "classic"], 1, 30, [A, B], None
-    )
+    presets = {name: (PRESETS[name], Operators()) for name in ("crossover alone", "classic")}
+    alone, classic = compare_runs(GAME, presets, [0], 30, [A, B], None)
     assert set(alone.allocations_tried) == {4}
     assert classic.allocations_tried[-1] > 4
 

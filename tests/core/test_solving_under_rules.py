@@ -81,7 +81,7 @@ def test_equilibria(ruled, objective, handicap):
 
 @pytest.mark.slow
 def test_a_win_equilibrium_is_certified_over_twenty_thousand_allocations():
-    game = Game([1, 1, 1, 1, 1, 1], 16, rule={"streak": 3})
+    game = Game([1, 1, 2, 2, 3, 3], 16, rule={"streak": 3})
     found = find_equilibrium(game).strategy
     other = np.array(found.allocations)
     heads = [(a, b) for a in range(17) for b in range(17 - a)]
@@ -91,7 +91,7 @@ def test_a_win_equilibrium_is_certified_over_twenty_thousand_allocations():
         is_decided = abs(signs[..., field - 3 : field].sum(axis=2)) == 3
         signs[..., field] = np.where(is_decided, signs[..., field - 1], signs[..., field])
     assert len(own) == 20_349
-    assert (np.sign(signs.sum(axis=2)) @ found.probabilities).max() / 2 <= 1e-6
+    assert (np.sign(signs @ np.array(game.values, np.int8)) @ found.probabilities).max() / 2 <= 1e-6
 
 
 def test_a_large_game_is_searched_and_labelled_or_refused():
