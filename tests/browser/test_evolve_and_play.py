@@ -84,7 +84,7 @@ def test_pause_always_pauses(page, url):
         expect(run).to_be_visible()
 
 
-def test_the_room_against_the_chaser(page, url):
+def test_a_visitor_against_the_chaser(page, url):
     visit(page, f"{url}/play")
     start_game(page, "1 2 3 4", 10)
     choose(page, "Opponent", "the chaser")
@@ -101,15 +101,15 @@ def test_the_room_against_the_chaser(page, url):
     expect(page.get_by_text("Round 1:")).to_be_visible()
     settle(page)
     press(page, "Play the round")
-    expect(page.get_by_text("Round 2: the room loses")).to_be_visible()
+    expect(page.get_by_text("Round 2: A win for the chaser")).to_be_visible()
     choose(page, "Opponent", "the learner")
-    expect(page.get_by_text("The opponent has made its choice")).to_be_visible()
+    expect(page.get_by_text("Spend your units, then press")).to_be_visible()
     open_page(page, "Tournament")
     page.reload()
     page.wait_for_selector(".headline")
     open_page(page, "Play")
     choose(page, "Opponent", "the chaser")
-    expect(page.get_by_text("Round 2: the room loses")).to_be_visible()
+    expect(page.get_by_text("Round 2: A win for the chaser")).to_be_visible()
     show(page, "Review")
     expect(page.get_by_text("would have won 2, drawn 0 and lost 0")).to_be_visible()
     show(page, "Two players")

@@ -55,7 +55,7 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
         ("Crossover", "The first child gets", None),
         ("Set up", "draws one of its rows", None),
         ("Equilibrium", "quilibrium", None),
-        ("Play", "has made its choice", None),
+        ("Play", "opponent's usual choices", None),
     ):
         open_page(page, title)
         assert first in presented(page)

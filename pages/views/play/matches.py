@@ -107,7 +107,6 @@ def resolve_players(
 
 _MOST_BOXES = 12
 _HEIGHT, _ROUNDS_A_PAGE = 385, 8
-_OUTCOMES = {0: "the room loses", 0.5: "a draw", 1: "the room wins"}
 
 
 def _typed_move(tab: Tab) -> Callable[[], str]:
@@ -202,8 +201,9 @@ def typed_match(
             with st.container(key="units-left", width="content"):
                 st.markdown(f"Units left: **{left:,}**")
     if not match.rounds:
-        sentence = f"The opponent has made its choice. Spend your units and play. {remark}"
+        sentence = f"Spend your units, then press Play the round. {remark}"
         if isinstance(opponent, Strategy):
+            sentence = f"Long bars are the opponent's usual choices. {sentence}"
             picture(
                 spread_figure(game, [("its habits", opponent)]),
                 "habits",
@@ -214,8 +214,7 @@ def typed_match(
             title(sentence)
         return
     last, names = replace(match.rounds[-1].battle, game=game), ("you", option.name)
-    outcome = f"{_OUTCOMES[float(last.result)]}. {battle_sentence(last, names)}"
-    sentence = f"Round {len(match.rounds)}: {outcome} {remark}".strip()
+    sentence = f"Round {len(match.rounds)}: {battle_sentence(last, names)} {remark}".strip()
     panels = {
         "battle": Panel(
             "Battle",
