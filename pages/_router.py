@@ -3,6 +3,7 @@
 import streamlit as st
 
 from blotto_core.errors import BlottoError
+from blotto_ui.room.host import sync_hide_names
 from blotto_ui.state.cache import NoStrategies
 from blotto_ui.widgets.browser import listen_to_browser
 from blotto_ui.widgets.display import headline, style_page
@@ -52,6 +53,7 @@ destination, session.destination = session.destination, None
 if destination:
     st.switch_page(destination)
 header_controls(session.tab, page.title)
+sync_hide_names(session.tab)
 style_page()
 with st.container(key="notices"):
     store_notice(session.tab)

@@ -17,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with top:
     headline(
         "Check",
-        "Paste what your BlottoGA printed, and see where it goes wrong."
+        "See where your BlottoGA's output goes wrong, in three steps."
         if is_one_output
         else "Test every part of your program. You do not need to install anything.",
     )

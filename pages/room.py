@@ -3,7 +3,7 @@ import streamlit as st
 from blotto_core.matchup import Battle
 from blotto_core.tournament.archetypes import archetypes
 from blotto_ui.figures.drawings.battle import battle_picture
-from blotto_ui.room.host import Host, sync_hide_names
+from blotto_ui.room.host import Host
 from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
 from blotto_ui.room.rules import normalize_code
@@ -21,7 +21,6 @@ tab = current_tab()
 if ROOM_PARAMETER in st.query_params:
     tab.choose(CHOSEN_ROOM, normalize_code(st.query_params.pop(ROOM_PARAMETER))[:20])
 
-sync_hide_names(tab)
 if rooms := {room.code: room for room in hosted_rooms(tab.visitor, on_damage=show_error)}:
     # So that a room which another tab opens does not take this one's place.
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
@@ -30,7 +29,7 @@ else:
     headline(
         "Room", "Students send entries from their phones. Every pair plays a battle like this one."
     )
-    st.text(f"The game is {tab.game}. You get a QR code to show; students need no account.")
+    st.text("You get a QR code to show. Students need no account.")
     if tab.visitor.store.path is None:
         st.warning("To host a room, allow cookies for this site and reload the page.")
     else:

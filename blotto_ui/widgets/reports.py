@@ -1,6 +1,7 @@
 """What Check and Crossover both show: a birth beside a student's, and a check's report."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -32,10 +33,14 @@ def can_draw(birth: Birth, marked: Sequence[Marked | None]) -> bool:
 
 
 def show_birth(
-    birth: Birth, names: Sequence[str], stage: int, marked: Sequence[Marked | None]
+    birth: Birth,
+    names: Sequence[str],
+    stage: int,
+    marked: Sequence[Marked | None],
+    reword: Callable[[str], str] = str,
 ) -> None:
     """On a phone the student's column is off the screen, so tables repeat it there."""
-    tables = _STYLE + section_html(Section("", compared_children(marked)))
+    tables = _STYLE + reword(section_html(Section("", compared_children(marked))))
     if not can_draw(birth, marked):
         if marked:
             st.html(tables)
@@ -46,7 +51,7 @@ def show_birth(
     if presenting() and stage <= len(birth.order):
         marked = ()
     with_deal = not (presenting() and marked)
-    picture(birth_picture(birth, names, stage, marked, with_deal), "birth", 480)
+    picture(reword(birth_picture(birth, names, stage, marked, with_deal)), "birth", 480)
 
 
 def example_downloads(mistakes: Sequence[Mistake], key: str) -> None:
@@ -61,21 +66,30 @@ def _example_zip(mistake: Mistake) -> bytes:
     return zipped(run_files(mistake.example))
 
 
-def _draw(subject: WrongBirth | Individual) -> str:
+def _draw(reword: Callable[[str], str], subject: WrongBirth | Individual) -> str:
     """Puts the picture on the page itself, with its tools, and so leaves no HTML to add."""
     if isinstance(subject, WrongBirth):
         names = [parent.name for parent in subject.children[0].parents]
-        show_birth(subject.birth, names, len(subject.birth.order) + 1, subject.marked)
+        show_birth(subject.birth, names, len(subject.birth.order) + 1, subject.marked, reword)
     else:
         tree = family_tree(ancestry([subject], MOST_RELATIVES), [subject], "differs")
         picture(tree, "ancestry", 240)
     return ""
 
 
-def show_report(report: Report, example_label: str = "") -> None:
-    """A whole report, with its pictures. `example_label` marks it as only an example."""
+def as_someone_elses(text: str) -> str:
+    """A report's words for an example, in which the program is not the reader's."""
+    return re.sub(
+        r"\b(?:Y|(y))our(s?)\b", lambda word: f"{'t' if word[1] else 'T'}heir{word[2]}", text
+    )
+
+
+def show_report(report: Report, is_example: bool = False) -> None:
+    """A whole report, with its pictures."""
     st.html(_STYLE)
-    for piece in filter(None, report_html(report, _draw, example_label=example_label)):
-        st.html(piece)
+    reword: Callable[[str], str] = as_someone_elses if is_example else str
+    label = "An example, for a program that someone got wrong." if is_example else ""
+    for piece in filter(None, report_html(report, partial(_draw, reword), example_label=label)):
+        st.html(reword(piece))
     if isinstance(report, OutputReport) and report.diagnosis:
         example_downloads(report.diagnosis.mistakes, "named")

@@ -47,7 +47,6 @@ class Presentation:
     """Goes to the next view or the one before, and says whether there was one."""
     inputs: Container | None = None
     hidden_count: Iterator[int] = field(default_factory=itertools.count)
-    may_name: bool = False
     people: Sequence[str] = ()
     """Set by a page that shows people who are in neither the run nor the class."""
 

@@ -81,8 +81,12 @@ def load_run(tab: Tab, run: Run) -> None:
     tab.edit(lambda document: document.with_run(run), step=0)
 
 
-def strategy_uploader(tab: Tab) -> None:
-    """The drop zone whose files join the run."""
+def strategy_uploader(
+    tab: Tab,
+    label: str = "Files: .in, zip, sheet, output or course",
+    sift: Callable[[Files], Files] = list,
+) -> None:
+    """The drop zone whose files join the run. `sift` takes any that the page has a use for."""
 
     def start(run: Run) -> None:
         load_run(tab, run)
@@ -116,10 +120,14 @@ def strategy_uploader(tab: Tab) -> None:
             shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
             offer(f"Start a new game with the upload ({shape})", lambda: start(run))
 
-    uploader("Files: .in, zip, sheet, output or course", "strategies", take, many=True)
+    def take_the_rest(files: Files) -> None:
+        if rest := sift(files):
+            take(rest)
+
+    uploader(label, "strategies", take_the_rest, many=True)
 
 
-def command_input(tab: Tab) -> None:
+def command_input(tab: Tab, label: str = "Paste a command") -> None:
     """The box for a pasted BlottoGA command."""
     # A command is a list of file names.
     text = "" if tab.view.hide_names else kept_text("command")
@@ -132,9 +140,7 @@ def command_input(tab: Tab) -> None:
             notify("Loaded the command.")
 
     with st.form("command-form", border=False):
-        st.text_input(
-            "Paste a command", text, placeholder="./BlottoGA 4 3 2 1 a.in b.in -o", key=key
-        )
+        st.text_input(label, text, placeholder="./BlottoGA 4 3 2 1 a.in b.in -o", key=key)
         st.form_submit_button("Load command", on_click=guarded_callback(load, may_name=True))
 
 

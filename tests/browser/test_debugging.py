@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.driver import downloaded, press, show, type_into, upload, visit
 from tests.programs import run_kit
-from tests.support import case_output, case_run, student_output
+from tests.support import case_output, case_run, link_to, student_output
 
 
 def test_crossover_row_by_row_and_against_a_paste(page, url):
@@ -30,12 +30,12 @@ OFFSPRING 1\n[3, 3, 2, 2] 1.500\n[4, 4, 1, 1] 3.000\n[9, 1, 0, 0] 1.000"""
 
 
 def test_check_a_paste_and_an_upload(page, url, tmp_path):
-    visit(page, f"{url}/check")
-    type_into(page, "Your output", case_output("handout_2"), "Control+Enter")
+    visit(page, link_to(f"{url}/check", case_run("handout_2")))
+    type_into(page, "Paste your output", case_output("handout_2"), "Control+Enter")
     expect(page.get_by_text("Match: your output is right")).to_be_visible()
     (tmp_path / "out.txt").write_text(student_output(case_run("handout_2"), "worst-first"))
     page.locator("input[type=file]").last.set_input_files(tmp_path / "out.txt")
-    expect(page.get_by_text("Mistake id: worst-first")).to_be_visible()
+    expect(page.get_by_text("Mistake id: worst-first")).to_be_in_viewport()
     archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "Smallest input that shows worst-first")))
     assert archive.read("command.txt") == b"BlottoGA 2 1 a.in b.in -o\n"
 
@@ -63,7 +63,7 @@ def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tm
 def test_the_table_fits_a_phone(page, url):
     page.set_viewport_size({"width": 390, "height": 844})
     visit(page, f"{url}/check")
-    expect(page.get_by_role("textbox", name="Paste a command")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Paste the command")).to_be_visible()
     wrong = page.locator("table.difference td.fault")
     expect(wrong.first).to_be_visible()
     for cell in wrong.all():

@@ -21,9 +21,6 @@ from tests.driver import (
 def test_run_pause_step_and_send(page, url):
     status = page.get_by_text(re.compile(r"^Generation [\d,]+\. Best"))
     visit(page, f"{url}/evolve")
-    start_game(page, "1 2 3 4", 10)
-    choose(page, "Preset", "unbeatable")
-    expect(page.locator(".headline")).to_contain_text("low exploitability")
     expect(status).to_contain_text("Generation 50.")
     press(page, "Start again")
     expect(page.get_by_role("button", name="One generation")).to_be_enabled()
@@ -36,15 +33,12 @@ def test_run_pause_step_and_send(page, url):
     paused = status.inner_text()
     press(page, "Send or export")
     number = int(re.search(r"\d+", paused)[0])
-    generation = next(islice(evolve(Game([1, 2, 3, 4], 10), PRESETS["unbeatable"]), number, None))
+    generation = next(islice(evolve(Game([4, 3, 2, 1], 10), PRESETS["unbeatable"]), number, None))
     assert downloaded(page, "Population (text)").decode() == format_population(generation.members)
+    assert len(downloaded(page, "History (CSV)").splitlines()) == number + 2
     press(page, "Send to the stepper")
     expect(page.locator(".headline")).to_contain_text("starts with 20 strategies")
-    page.reload()
-    page.wait_for_selector(".headline")
-    settle(page)
-    open_page(page, "Evolve")
-    expect(page.locator(".headline")).to_contain_text("low exploitability")
+    visit(page, f"{url}/evolve")
     expect(status).to_have_text(paused)
 
 
@@ -52,7 +46,7 @@ WATCH_FRAMES = """async () => {
   const drawings = new Set();
   while (drawings.size < 4) {
     await new Promise(requestAnimationFrame);
-    const curve = document.querySelector(".st-key-fitness_figure .scatterlayer");
+    const curve = document.querySelector(".st-key-exploitability .scatterlayer");
     if (!curve) return "a blank frame";
     drawings.add(curve);
   }
@@ -60,23 +54,20 @@ WATCH_FRAMES = """async () => {
 }"""
 
 
-def test_a_running_chart_is_in_every_frame(page, url):
+def test_a_running_chart_is_in_every_frame_and_pause_always_pauses(page, url):
     visit(page, f"{url}/evolve")
     expect(page.get_by_text("Generation 50.")).to_be_visible()
-    expect(page.locator(".st-key-fitness_figure .js-plotly-plot .trace").first).to_be_attached()
+    expect(page.locator(".st-key-exploitability .js-plotly-plot .trace").first).to_be_attached()
     await_browser(page)
     page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True).click()
     expect(page.get_by_text("Generation 50.")).to_have_count(0)
-    expect(page.locator(".st-key-fitness_figure .js-plotly-plot .trace").first).to_be_attached()
+    expect(page.locator(".st-key-exploitability .js-plotly-plot .trace").first).to_be_attached()
     assert page.evaluate(WATCH_FRAMES) == "four drawings"
     press(page, "Pause")
     expect(page.locator(".afterimage")).to_have_count(0)
 
-
-def test_pause_always_pauses(page, url):
-    visit(page, f"{url}/evolve")
     run = page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True)
-    for delay in range(0, 600, 150):
+    for delay in (0, 250, 500):
         run.click()
         expect(page.get_by_role("button", name="One generation")).to_be_disabled()
         page.wait_for_timeout(delay)

@@ -50,7 +50,7 @@ def test_bad_in_files(text, cause):
 
 
 def test_a_weight_lost_to_three_decimals_is_explained():
-    with pytest.raises(BlottoError, match=r"line 2: .*three decimals"):
+    with pytest.raises(BlottoError, match=r"line 2: .*a few decimals"):
         parse_population("INDIVIDUAL 0\n[1, 1] 0.000\n", "out.txt")
 
 

@@ -4,6 +4,7 @@ from html import unescape
 
 import pytest
 
+from blotto_core import Game
 from blotto_core.evolve.recording import Recording
 from blotto_ui.room.host import Host
 from blotto_ui.room.players import enter, round_result
@@ -11,7 +12,7 @@ from blotto_ui.room.rooms import hosted_rooms, open_room
 from blotto_ui.room.rules import PlayerKind, RoundStage
 from blotto_ui.room.server import http_address
 from pages.views.room.results import result_views
-from tests import naive
+from tests import naive, naive_rules
 from tests.support import GAME, case_run, labelled, page_text
 from tests.ui.screen import click, everything_drawn, figures, finished
 
@@ -190,3 +191,28 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
 
     click(look_at(test := app("room"), tab, "manage"), "Delete this room")
     assert (hosted_rooms(tab.visitor), labelled(test.button, "Open a room").disabled) == ([], False)
+
+
+def test_hide_names_reaches_the_phones_from_any_page_and_numbers_outlast_send_to(app, tab):
+    play(tab, FIRST)
+    host_of(tab).remove(1)
+    click(app("room"), "Step through")
+    labelled(app("matchups").toggle, "Hide names").set_value(True).run()
+    result = round_result(tab.visitor.store, host_of(tab).room, 1)
+    assert host_of(tab).room.hides_names
+    assert tab.run.names == result.roster(hide_names=True).names
+    assert [name[-1] for name in tab.run.names] == ["2", "3", "4"]
+
+
+def test_a_room_plays_by_its_courses_rules_and_says_so(app, tab):
+    open_room(tab.visitor, Game(GAME.values, GAME.units, rule={"first_to": 4}))
+    fill(tab, FIRST)
+    for stage in (RoundStage.CLOSED, RoundStage.REVEALED):
+        host_of(tab).move_to(stage)
+    rates = [
+        sum(naive_rules.payoff(GAME.values, a, b, {"first_to": 4}) for b in FIRST if b != a) / 3
+        for a in FIRST
+    ]
+    result = round_result(tab.visitor.store, host_of(tab).room, 1)
+    assert result.standings.win_rates.tolist() == pytest.approx(rates)
+    assert "The battle stops when a side has 4 points." in page_text(app("room"))

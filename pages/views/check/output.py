@@ -11,15 +11,23 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.report.model import OutputReport
 from blotto_check.report.outline import summary
 from blotto_core.course_ga.engine import Run
+from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import command_of
+from blotto_core.formats.text import decode
 from blotto_core.formats.transcript import parse_transcript
 from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import Files
 from blotto_ui.tasks.checking import DiagnoseOutput
+from blotto_ui.widgets.controls import keep_text, text_box
 from blotto_ui.widgets.display import command_line
+from blotto_ui.widgets.notices import notify
 from blotto_ui.widgets.progress import result_of
-from blotto_ui.widgets.reports import show_report
+from blotto_ui.widgets.reports import as_someone_elses, show_report
 from blotto_ui.widgets.session import current_session
-from blotto_ui.widgets.uploads import command_input, paste_or_upload, strategy_uploader
+from blotto_ui.widgets.uploads import command_input, strategy_uploader
+from pages.views.check.program import RESULTS_FILE, take_results
+
+_OUTPUT = "output", "The output pasted on Check"
 
 
 def _report(tab: Tab, run: Run, output: str) -> OutputReport | None:
@@ -43,33 +51,55 @@ def _report(tab: Tab, run: Run, output: str) -> OutputReport | None:
     return tab.cache.get("report", (run, output), diagnosed)
 
 
+def _take_output(tab: Tab, files: Files) -> Files:
+    """Keep a program's output or a kit's results, and return the strategy files."""
+    # Every row of an output has a bracket, and no row of a strategy file does.
+    inputs = [
+        (n, data) for n, data in files if n.lower().endswith((".in", ".zip")) or b"[" not in data
+    ]
+    others = [file for file in files if file not in inputs]
+    if len(others) > 1:
+        raise BlottoError(
+            f"{others[0][0]} and {others[1][0]} could both be your output; drop your .in files "
+            "and at most one other"
+        )
+    for name, data in others:
+        if name.startswith(RESULTS_FILE):
+            take_results(others)
+            tab.choose("check", "whole-program")
+        else:
+            keep_text(*_OUTPUT, decode(data, name))
+            notify(f"We took {name} as your output.", may_name=True)
+    return inputs
+
+
 def check_one_output(tab: Tab) -> None:
     run = tab.run_to(tab.last_step) if tab.members else None
-    is_sample = not tab.document.own_entries
-    files, command, printed = (each.container(gap="xsmall") for each in st.columns([3, 4, 4]))
+    files, command, printed = (each.container(gap="xsmall") for each in st.columns([4, 4, 4]))
     with files:
-        strategy_uploader(tab)
-        if run and is_sample:
-            st.caption("These are sample files. Upload yours to replace them.")
+        label = "**1.** Drop your .in files, and your output if it is a file"
+        strategy_uploader(tab, label, partial(_take_output, tab))
     with command:
-        command_input(tab)
-        if run:
-            command_line(str(command_of(run)))
+        command_input(tab, "**2.** Paste the command that you ran")
     with printed:
-        label, hint = "Your output", "INDIVIDUAL 0\n[4, 2, 2, 2] 4.000\n..."
-        output = paste_or_upload(label, "output", "The output pasted on Check", hint, 96)
-        st.button("Check", type="primary")  # Leaving the box is what sends it.
-    lead = ""
-    if run and is_sample and not output.strip():
+        label, hint = "**3.** Paste your output", "INDIVIDUAL 0\n[4, 2, 2, 2] 4.000"
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            output = text_box(st.text_area, label, *_OUTPUT, placeholder=hint, height=122)
+            st.button("Check", type="primary")  # Leaving the box is what sends it.
+    if run:
+        with files:
+            whose = "your" if tab.document.own_entries else "the sample's"
+            with st.popover(f"The run uses {whose} files", type="tertiary"):
+                command_line(str(command_of(run)))
+    is_example = bool(run) and not (tab.document.own_entries or output.strip())
+    if run and is_example:
         output = tab.cache.get("demo", run, partial(demonstration, run)) or ""
-        lead = "This is an example. Paste your output to check it."
     if not run or not output.strip():
-        st.info(
-            "Paste your output to see its report here."
-            if run
-            else "Upload your files and paste your command."
-        )
+        st.info("Your report will appear here, after the three steps.")
     elif report := _report(tab, run, output):
         # What the picture means, when it is presented or made a slide.
-        current_session().stage.sentence = ("An example. " if lead else "") + summary(report)
-        show_report(report, lead)
+        said = summary(report)
+        current_session().stage.sentence = (
+            f"An example. {as_someone_elses(said)}" if is_example else said
+        )
+        show_report(report, is_example)

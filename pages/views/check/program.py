@@ -16,6 +16,7 @@ from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import show_report
 from blotto_ui.widgets.uploads import Files, uploader
 
+RESULTS_FILE = "blotto-results"
 _KITS = {"blottoga": "BlottoGA", "blotto": "Blotto"}
 _ASSIGNMENTS = {executable: name for name, executable in EXECUTABLES.items()}
 
@@ -25,7 +26,8 @@ def _kit(name: str) -> bytes:
     return kit_zip(assignment, assignment.inputs(0))
 
 
-def _take(files: Files) -> None:
+def take_results(files: Files) -> None:
+    """Keep a kit's results, if they can be read."""
     file, data = files[0]
     try:
         parse_results(data, file)  # A wrong file must not replace a good one.
@@ -43,7 +45,7 @@ def _steps() -> None:
     title("2. Run it in your program's folder")
     st.code(f"unzip -oq {FOLDER}.zip\nsh {FOLDER}/run.sh ./{executable}", language=None)
     title("3. Upload the file that it writes")
-    uploader("blotto-results.txt", "results", _take)
+    uploader(f"{RESULTS_FILE}.txt", "results", take_results)
     st.caption(
         "The kit needs only `sh`, so you can run it on your course's server. "
         "If you have installed Blotto Lab, "

@@ -19,7 +19,7 @@ from blotto_ui.room.rules import PlayerKind, RoundStage
 from blotto_ui.room.server import server_addresses
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import chosen_among, select
-from blotto_ui.widgets.display import escape_markdown, headline
+from blotto_ui.widgets.display import escape_markdown, headline, name_game
 from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.session import current_session
@@ -160,6 +160,7 @@ def _warn_of_damage(tab: Tab, room: Room, number: int) -> None:
 def host_view(tab: Tab, host: Host) -> None:
     """The whole page for the host of a room."""
     room = host.room
+    name_game(room.game)
     players = players_in(tab.visitor.store, room.code)
     current_session().stage.people = [
         each.name for each in players if each.kind != PlayerKind.MARKED
