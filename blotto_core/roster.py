@@ -12,7 +12,7 @@ from blotto_core.stored_ids import stored
 from blotto_core.strategy import Rows, Strategy, from_legal_rows
 
 
-@stored("name rows final_newline file is_sample is_from_link?")
+@stored("name rows final_newline file is_sample is_from_link? alias?")
 @dataclass(frozen=True)
 class Entry:
     """A named strategy, as its author wrote it.
@@ -29,6 +29,8 @@ class Entry:
     """Ours, and not the visitor's own work."""
     is_from_link: bool = False
     """Someone else's, which came in a link."""
+    alias: str | None = None
+    """What to call it while names are hidden, if a room has given it a number already."""
 
     @cached_property
     def strategy(self) -> Strategy:
@@ -38,7 +40,9 @@ class Entry:
 def without_names(entries: Iterable[Entry], first: int = 1) -> tuple[Entry, ...]:
     """With numbers for names, and no file names. The samples keep theirs, which are nobody's."""
     return tuple(
-        entry if entry.is_sample else replace(entry, name=f"entry {number}", file=None)
+        entry
+        if entry.is_sample
+        else replace(entry, name=entry.alias or f"entry {number}", file=None)
         for number, entry in enumerate(entries, first)
     )
 

@@ -42,10 +42,11 @@ def offline_run(history: History) -> str:
     """A run as one HTML file: the start and the first MOST_STEPS operations."""
     last = len(history.steps) - 1
     cut = f" of {last:,}; this file stops at step {MOST_STEPS}" if last > MOST_STEPS else ""
+    rules = history.game.course.sentences
     slides = [
         _slide(
             f"Step {number}" + (f" ({step.operation})" if step.operation else "") + cut,
-            narrate(history, number),
+            " ".join([narrate(history, number), *([] if number else rules)]),
             step_picture(history.steps[max(number - 1, 0)], step),
             step_heatmap(step),
         )

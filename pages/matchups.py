@@ -22,7 +22,8 @@ with matrix:
     is_ranked = choice("Order", orders, "matchup-order") == "best-first"
     order, labels = step.ranking if is_ranked else range(len(step.members)), step.labels
     members = [step.members[position] for position in order]
-    clickable_heatmap(step.pool, members, [labels[position] for position in order], "matchup", 440)
+    shown = [labels[position] for position in order]
+    clickable_heatmap(step.pool, members, shown, "matchup", 440, pair=(own, other))
     st.page_link("step_through.py", label="Back to the stepper", icon=":material/arrow_back:")
 with workings:
     with st.container(horizontal=True):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from blotto_core.errors import BlottoError
 from blotto_core.game import Allocation, Game, Objective
 from blotto_core.limits import Limit
 from blotto_core.matchup import Battle
@@ -73,16 +72,6 @@ def _best_mixture(payoffs: Sequence[Numbers]) -> Numbers:
     return [price / tableau[-1][-1] for price in tableau[-1][size:-1]]
 
 
-def check_zero_sum(game: Game, objective: Objective) -> None:
-    """Refuse an objective under which one side's gain need not be the other's loss."""
-    game.check_objective(objective)
-    if objective == Objective.SCORE and not game.has_constant_total:
-        raise BlottoError(
-            "score needs rules under which both sides' points always have the same total; "
-            "choose win"
-        )
-
-
 def is_small(game: Game) -> bool:
     """Whether its linear program fits on a screen."""
     return game.allocation_count <= SHOWN_ALLOCATIONS.most
@@ -91,7 +80,7 @@ def is_small(game: Game) -> bool:
 def small_program(game: Game, objective: Objective = Objective.WIN) -> SmallProgram:
     """The game's program with a solution. The allocations start with all on the first field."""
     SHOWN_ALLOCATIONS.check(game.allocation_count)
-    check_zero_sum(game, objective)
+    game.check_solvable(objective)
     plays = [as_allocation(row) for row in all_allocations(game)[::-1]]
     payoffs = [[Battle(game, own, other).payoff(objective) for other in plays] for own in plays]
     return SmallProgram(game, objective, plays, payoffs, _best_mixture(payoffs))

@@ -38,6 +38,7 @@ class _StoredEntry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tru
     file: str | None = None
     sample: bool = False
     from_link: bool = False
+    alias: str | None = None
 
 
 class _StoredRoster(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -103,7 +104,7 @@ class _StoredWorkspace(Envelope, omit_defaults=True, forbid_unknown_fields=True)
 
 def _stored_entries(entries: Iterable[Entry]) -> tuple[_StoredEntry, ...]:
     return tuple(
-        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample, e.is_from_link)
+        _StoredEntry(e.name, e.rows, e.final_newline, e.file, e.is_sample, e.is_from_link, e.alias)
         for e in entries
     )
 

@@ -46,7 +46,8 @@ class RoundResult:
 
     def roster(self, hide_names: bool = False) -> Roster:
         pairs = zip(self.players, self.strategies, strict=True)
-        return Roster(self.game, tuple(Entry(p.label(hide_names), s.rows) for p, s in pairs))
+        entries = (Entry(p.label(hide_names), s.rows, alias=p.label(True)) for p, s in pairs)
+        return Roster(self.game, tuple(entries))
 
     @cached_property
     def entry_of(self) -> dict[int, int]:

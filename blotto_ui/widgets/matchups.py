@@ -53,15 +53,19 @@ def clickable_heatmap(
     name: str,
     height: int,
     step: int | None = None,
+    pair: Sequence[Individual] = (),
 ) -> None:
-    """At a `step` of the stepper no cell is marked, and a click leads to Matchups."""
+    """At a `step` of the stepper no cell is marked, and a click leads to Matchups.
+
+    Give `pair` where the page has chosen it among members in another order.
+    """
     tab, size, zoom_name = current_tab(), len(members), f"{name}-zoom"
     zoomed_at, *ends = tab.chosen(zoom_name, (0, 0, 0, 0, 0))
     rows, columns = range(size), range(size)
     if zoomed_at == size:
         rows, columns = range(ends[0], ends[1]), range(ends[2], ends[3])
     grid = pool.binned([member.strategy for member in members], rows, columns, MOST_CLICKABLE)
-    row, column = chosen_pair(members, name)
+    row, column = map(members.index, pair) if pair else chosen_pair(members, name)
     is_marked = step is None and not grid.is_binned and row in rows and column in columns
 
     def click(x: float, y: float) -> None:

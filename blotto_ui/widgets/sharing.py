@@ -22,7 +22,7 @@ def _left_behind(whole: Workspace, shared: Workspace) -> list[str]:
         len(w.document.lesson.slides) if w.document.lesson else 0 for w in (whole, shared)
     )
     parts = {
-        "your own lesson": document.own_lesson,
+        f"your {counted(len(document.own_lessons), 'lesson')}": document.own_lessons,
         f"the {counted(len(document.spare), 'strategy', 'strategies')} kept aside": document.spare,
         f"the {counted(before - after, 'slide')} with students' names": before - after,
     }

@@ -9,7 +9,6 @@ from blotto_core.errors import BlottoError
 from blotto_core.game import Game, Objective, TwoSidedGame
 from blotto_core.roster import Entry
 from blotto_core.solve.response import format_gain
-from blotto_core.solve.small_program import check_zero_sum
 from blotto_core.solve.solution import Solution
 from blotto_ui.state.activities import task_name
 from blotto_ui.tasks.solving import SEARCHES, FindEquilibrium, Solving
@@ -23,7 +22,7 @@ from blotto_ui.widgets.session import current_tab
 def is_refused(game: Game, objective: Objective) -> bool:
     """Whether the game's rules do not allow the objective. If so, one sentence says why."""
     try:
-        check_zero_sum(game, objective)
+        game.check_solvable(objective)
     except BlottoError as error:
         st.info(f"{str(error).capitalize()}.")
         return True

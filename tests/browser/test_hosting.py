@@ -15,7 +15,7 @@ from tests.support import CASES, ROOT
 from tests.ui.screen import eventually
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-MANUAL = (ROOT / "docs/lecturers.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```nginx(.*?)```", MANUAL, re.DOTALL)[1]
 
 

@@ -129,7 +129,8 @@ def test_steps_and_exports_follow_the_rules_and_load_again(app, tab, course, tmp
     rows = drawings(app("step_through", choices={"trend": "strategies"}))[-1]
     weights = [f"{float(w):.1f}" for member in final for _, w in sorted(member.items())]
     assert [each for each in rows if re.fullmatch(r"\d\.\d+", each)] == weights[:12]
-    assert "Crossed the neighbours among" in offline_run(tab.history)
+    assert "Crossed the neighbours among" in (offline := offline_run(tab.history))
+    assert " ".join(COURSE.sentences) in offline
 
     line, text = (each.value for each in app("save").code[:2])
     files, printed = run_files(tab.run), naive_rules.printed(final, RULES)

@@ -346,7 +346,7 @@ def test_a_link_says_what_it_leaves_out_and_obeys_hide_names(app, tab):
 
     shared, said = linked(app("save"))
     assert shared.document.run.names == ["Zoe0", "Zoe1"]
-    assert "Not in the link: your own lesson and the 1 strategy kept aside." in said
+    assert "Not in the link: your 1 lesson and the 1 strategy kept aside." in said
     tab.set_view(hide_names=True)
     for page in ("save", "lessons"):
         shared, said = linked(app(page))

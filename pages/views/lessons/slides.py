@@ -20,7 +20,6 @@ from blotto_ui.widgets.stepping import back_and_next
 from pages.views.lessons.editor import WITHHELD, is_withheld, share_lesson
 
 _ACROSS = 4
-_LINE_BREAKS = "<style>.headline { white-space: pre-line; }</style>"
 
 
 def _begin(tab: Tab, ready: Document) -> None:
@@ -110,7 +109,6 @@ def slide_show(tab: Tab, lesson: Lesson) -> None:
     shown, is_own = tab.shown_lesson(lesson), lesson is not tab.document.lesson
     slide = shown.slides[tab.slide_number]
     name_game((slide.run or tab.run).game if isinstance(slide.picture, str) else None)
-    st.html(_LINE_BREAKS)
     with on_stage():
         back_and_next(tab.turn_slides)
         waiting = " · Next shows the answer" if slide.answer and not tab.is_answer_shown else ""

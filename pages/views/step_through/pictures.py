@@ -23,7 +23,7 @@ from blotto_ui.widgets.notices import guarded_callback
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.session import current_session
-from blotto_ui.widgets.solving import objective_choice
+from blotto_ui.widgets.solving import is_refused, objective_choice
 from blotto_ui.widgets.stage import Panel
 from blotto_ui.widgets.strategies import strategy_pages
 
@@ -106,6 +106,8 @@ def _exploitability(tab: Tab) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         objective = objective_choice()
         steps = range(first, 1 + (last if switch(_AHEAD_LABEL, _AHEAD) else now))
+    if is_refused(run.game, objective):
+        return
 
     def draw(track: Track, height: int = _HEIGHT - 110) -> None:
         points = [point for point in track.points if point.step in steps]
