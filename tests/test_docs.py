@@ -97,3 +97,8 @@ def test_every_presets_settings_are_listed():
 def test_the_example_course_file_is_read():
     example = re.search(r"```toml(.*?)```", text("rules.md"), re.DOTALL)[1]
     assert parse_course(example, "rules.md").battle.lead == 2
+
+
+def test_the_architectures_paths_exist():
+    paths = re.findall(r"`((?:blotto_\w+|pages|tests)/[\w/.]*)`", text("architecture.md"))
+    assert [path for path in paths if not (ROOT / path).exists()] == ["blotto_ui/site"]

@@ -56,7 +56,9 @@ def use_the_pages(page, server):
     show(page, "Rounds")
 
     visit(page, f"{url}/evolve")
+    press(page, "Settings")
     choose(page, "Preset", "ladder")
+    page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="One generation")).to_be_enabled()
     expect(page.get_by_text("Generation 50. Best")).to_be_visible()
     press(page, "One generation")
@@ -64,7 +66,9 @@ def use_the_pages(page, server):
     show(page, "Compare presets")
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
     show(page, "One run")
-    show(page, "Variety")
+    press(page, "Chart")
+    page.get_by_text("Variety", exact=True).click()
+    driver.settle(page)
 
     visit(page, f"{url}/room")
     press(page, "Open a room")

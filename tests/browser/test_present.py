@@ -64,7 +64,7 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     assert "Round 1" in presented(page)
     assert ["score is" in clicked(page), "would have won" in clicked(page)] == [True, True]
     open_page(page, "Evolve")
-    expect(page.locator(".headline")).to_contain_text("Generation 50. Higher")
+    expect(page.locator(".headline")).to_contain_text("Generation 50. An opponent")
     assert "Lower is safer" in clicked(page)
 
 

@@ -120,6 +120,7 @@ def test_the_exploitability_figure_holds_the_rules_numbers(app):
 @pytest.mark.slow
 def test_the_comparison_shows_that_crossover_alone_invents_nothing(app):
     choices = {"evolve-view": "compare-presets", "presets": ["classic", "crossover alone"]}
+    choices["measure"] = "allocations-tried"
     (traces,) = figures(finished(app("evolve", case_run("handout_1"), choices=choices)))
     alone, classic = (named(traces, name)["y"] for name in ("crossover alone", "classic"))
     assert set(alone) == {classic[0]}

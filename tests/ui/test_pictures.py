@@ -113,7 +113,7 @@ def test_births_lead_on_to_the_next_generation(app):
         ("matchups", {"workings": "its-battles"}),
         ("matchups", {}),
         ("play", {"player Opponent": "member 0"}),
-        ("evolve", {"evolve-charts": "variety"}),
+        ("evolve", {"evolve-charts": "units"}),
         ("equilibrium", {"objective": "lottery"}),
         ("tournament", {"tournament-view": "archetypes"}),
     ],

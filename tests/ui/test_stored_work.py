@@ -67,7 +67,7 @@ def test_the_match(app):
 def test_the_evolution_and_the_comparison(app):
     test = app("evolve")
     assert "Generation 51. Best so far" in page_text(test)
-    assert chosen(test) == ["one-run", "variety"]
+    assert chosen(test) == ["one-run", None, "variety"]
     (curves,) = figures(app("evolve", choices={"evolve-view": "compare-presets"}))
     assert {each.get("name") for each in curves} >= {"classic", "crossover alone", "unbeatable"}
 
