@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from blotto_check.mistakes import BY_ID, MISTAKES
-from blotto_check.mistakes.model import CORRECT, Changes, Mistake, Model, Variant
+from blotto_check.mistakes.course import ALL_MISTAKES, known_variants
+from blotto_check.mistakes.model import Changes, Mistake, Model, Variant
 from blotto_core.course_ga.operations import OperationKind
+from blotto_core.rules import Course
 
 Decisions = frozenset[tuple[str, Any]]
 HypothesisIds = tuple[tuple[str, int, int], ...]
@@ -33,6 +34,7 @@ _IN_ORDER = (
     "ignores_values",
     "opponents_side",
     "resets_fitness",
+    "published_rules",
     "summing",
     "direction",
     "rank",
@@ -53,9 +55,9 @@ def made_in(changes: Changes, kinds: frozenset[OperationKind]) -> Decisions:
 
 
 @lru_cache(maxsize=256)
-def model_of(decisions: Decisions) -> Model:
-    """The model that makes these decisions, and all others correctly."""
-    return Model(**dict(decisions)) if decisions else CORRECT
+def model_of(decisions: Decisions, course: Course) -> Model:
+    """The model that makes these decisions, and all others by the course's rules."""
+    return Model(course, **dict(decisions))
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,10 @@ class Hypothesis:
     variants: tuple[tuple[Mistake, Variant], ...] = ()
     harmless_choices: Decisions = frozenset()
 
-    @property
+    @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
         included = dict(self.variants)
-        return tuple(mistake for mistake in MISTAKES if mistake in included)
+        return tuple(mistake for mistake in ALL_MISTAKES.values() if mistake in included)
 
     @cached_property
     def changes(self) -> Changes:
@@ -84,9 +86,8 @@ class Hypothesis:
             self._decisions[kinds] = made_in(self.changes, kinds)
         return self._decisions[kinds]
 
-    @property
-    def model(self) -> Model:
-        return model_of(frozenset(self.changes.items()))
+    def model(self, course: Course) -> Model:
+        return model_of(frozenset(self.changes.items()), course)
 
     @property
     def ids(self) -> HypothesisIds:
@@ -105,8 +106,9 @@ class Hypothesis:
     def from_ids(ids: HypothesisIds) -> "Hypothesis":
         hypothesis = Hypothesis()
         for name, variant, choice in ids:
+            mistake = ALL_MISTAKES[name]
             hypothesis = hypothesis.adding(
-                BY_ID[name], BY_ID[name].variants[variant], BY_ID[name].harmless_choices[choice]
+                mistake, mistake.variants[variant], mistake.harmless_choices[choice]
             )
         return hypothesis
 
@@ -127,14 +129,15 @@ class Hypothesis:
         return Hypothesis((*hypothesis.variants, (mistake, variant)), harmless_choices)
 
     def extensions(
-        self, mistakes: Iterable[Mistake], kinds: frozenset[OperationKind]
+        self, variants: Iterable[tuple[Mistake, Variant]], kinds: frozenset[OperationKind]
     ) -> Iterator["Hypothesis"]:
-        """With one of the mistakes added or changed, in every way that such a run could show."""
-        for mistake in mistakes:
-            shows = bool(made_in(mistake.harmless_choices[0], kinds))
-            for variant in mistake.variants:
-                if made_in(variant.changes, kinds):
-                    for choice in (
-                        mistake.harmless_choices if shows else mistake.harmless_choices[:1]
-                    ):
-                        yield self.adding(mistake, variant, choice)
+        """With one of the variants added or changed, in every way that such a run could show."""
+        for mistake, variant in variants:
+            if made_in(variant.changes, kinds):
+                choices = mistake.harmless_choices
+                for choice in choices if made_in(choices[0], kinds) else choices[:1]:
+                    yield self.adding(mistake, variant, choice)
+
+    def other_variants(self, course: Course) -> list[tuple[Mistake, Variant]]:
+        """The variants of the mistakes that it does not have."""
+        return [each for each in known_variants(course) if each[0] not in self.mistakes]

@@ -1,22 +1,23 @@
 """A model of a student's BlottoGA, and what a known mistake changes in it.
 
-Each decision that the program makes is a field of `Model`, with the right choice as its default.
+Each decision that the program makes is a field of `Model`, with the course's rule as its default.
 A mistake replaces some of the fields, so any mistakes can be combined.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from blotto_core.course_ga.crossover import Source, sources
-from blotto_core.course_ga.engine import Run, pairs_in_order
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.formats.command import parse_command
 from blotto_core.game import Allocation
 from blotto_core.population import tie_groups
 from blotto_core.roster import Entry
+from blotto_core.rules import PUBLISHED, BattleRules, Course
 from blotto_core.scoring import Floats
 from blotto_core.strategy import Row, Rows, merged
 
@@ -67,6 +68,7 @@ class Scoring(NamedTuple):
     """Whether half the total value, the score to beat, is rounded down."""
     by_points: bool
     ignores_values: bool
+    battle: BattleRules
 
 
 class Tail(Enum):
@@ -87,6 +89,8 @@ class Summing(Enum):
 
 @dataclass(frozen=True)
 class Model:
+    course: Course = PUBLISHED
+
     refuses: Callable[[Entry], bool] = lambda entry: False
     loses_last_line: Callable[[Entry], bool] = lambda entry: False
     repeats_last_line: Callable[[Entry], bool] = lambda entry: False
@@ -104,7 +108,8 @@ class Model:
     newest_first: bool = False
     """Whether a new row goes before the rows that compare as equal to it."""
 
-    changes_side: Callable[[Source, int], bool] = lambda source, length: source.row % 2 == 1
+    changes_side: Callable[[Source, int], bool] | None = None
+    """Whether a row of a parent of this length goes to the other child, if not by the rules."""
     tail: Tail = Tail.CROSSED
     insertion: Callable[[Source], Any] = lambda source: source
     """The order in which a child receives its rows. It shows only if they go unsorted."""
@@ -113,7 +118,7 @@ class Model:
     finish_child: RowFilter = unchanged
     child_total: Callable[[Rows, ModelStrategy], float] = lambda rows, parent: total_of(rows)
     children_step: int = 1
-    pair_up: Callable[[int], Iterable[Pair]] = pairs_in_order
+    pair_up: Callable[[int], Iterable[Pair]] | None = None
     pair_order: Callable[[Pair], Pair] | None = None
 
     divisor: Callable[[ModelStrategy], float] = lambda strategy: strategy.total_weight
@@ -125,6 +130,8 @@ class Model:
     opponents_side: int = 0
     """1 if an individual plays only those after it, and -1 if only those before it."""
     resets_fitness: bool = True
+    published_rules: frozenset[str] = frozenset()
+    """The battle's rules for which it follows the published one, and not the course's."""
     summing: Summing = Summing.OTHERS
     direction: int = 1
     rank: Callable[[Floats, int], list[list[int]]] = lambda fitness, sign: tie_groups(
@@ -142,10 +149,12 @@ class Model:
     show_weights: RowFilter = unchanged
     show_step: int = 1
 
-    @property
+    @cached_property
     def scoring(self) -> Scoring:
+        published = {key: getattr(PUBLISHED.battle, key) for key in self.published_rules}
+        battle = replace(self.course.battle, **published)
         return Scoring(
-            self.draw, self.share, self.whole_target, self.by_points, self.ignores_values
+            self.draw, self.share, self.whole_target, self.by_points, self.ignores_values, battle
         )
 
     def _sorted(self, rows: Iterable[Row]) -> Iterable[Row]:
@@ -172,14 +181,22 @@ class Model:
         rows = tuple(self.finish_file(arranged))
         return ModelStrategy(rows, total_of(rows))
 
+    def _moves(self, length: int, side: int) -> Iterable[tuple[Source, bool]]:
+        """Each row of a parent, and whether it goes to the other child."""
+        rows = sources(length, side)
+        if self.changes_side:
+            return ((source, self.changes_side(source, length)) for source in rows)
+        moved = set(self.course.ga.deal(rows, ())[1])
+        return ((source, source in moved) for source in rows)
+
     def children(self, first: ModelStrategy, second: ModelStrategy) -> list[ModelStrategy]:
         parents = first, second
         shorter = min(len(first.rows), len(second.rows))
         received: tuple[list[Source], list[Source]] = [], []
         for side, parent in enumerate(parents):
-            for source in sources(len(parent.rows), side):
+            for source, moves in self._moves(len(parent.rows), side):
                 if source.row < shorter or self.tail == Tail.CROSSED:
-                    received[side ^ self.changes_side(source, len(parent.rows))].append(source)
+                    received[side ^ moves].append(source)
                 elif self.tail == Tail.STAYS:
                     received[side].append(source)
         born = []
@@ -191,7 +208,7 @@ class Model:
         return born[:: self.children_step]
 
     def pairs(self, count: int) -> Iterable[Pair]:
-        pairs = self.pair_up(count)
+        pairs = (self.pair_up or self.course.ga.pairs_among)(count)
         return sorted(pairs, key=self.pair_order) if self.pair_order else pairs
 
     def survivors(self, count: int) -> slice:
@@ -215,12 +232,9 @@ class Model:
             if operation.kind == OperationKind.DROP:
                 size = len(range(size)[self.survivors(operation.count)])
             elif operation.kind == OperationKind.CROSS:
-                size += 2 * sum(1 for _ in self.pair_up(operation.count))
+                size += 2 * sum(1 for _ in self.pairs(operation.count))
             sizes.append(size)
         return sizes
-
-
-CORRECT = Model()
 
 
 Changes = dict[str, Any]
@@ -261,9 +275,11 @@ class Mistake(MistakeText):
     """With `command`, the smallest input that shows the first variant."""
     harmless_choices: tuple[Changes, ...] = ({},)
     """Choices that are harmless in a right program, but change what this mistake prints."""
+    course: Course = PUBLISHED
+    """The rules that its words and its example are for."""
 
     @cached_property
     def example(self) -> Run:
         command = parse_command(self.command.split())
         texts = dict(zip(command.files, self.files, strict=True))
-        return command.load(lambda name: texts[name].encode())
+        return command.load(lambda name: texts[name].encode(), self.course)

@@ -9,15 +9,16 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from blotto_check.mistakes.course import reworded
 from blotto_check.mistakes.hypothesis import Hypothesis
-from blotto_check.mistakes.model import CORRECT, Model
+from blotto_check.mistakes.model import Model
 from blotto_check.output.diagnosis import (
-    Diagnosis,
     budget_for,
     fitting_hypotheses,
     mistaken_outputs,
     replayed,
 )
+from blotto_check.output.examples import diagnosis_of
 from blotto_check.output.marks import mark_children, mark_rows
 from blotto_check.output.origins import Origins, label
 from blotto_check.output.replay import (
@@ -31,7 +32,7 @@ from blotto_check.output.replay import (
 )
 from blotto_check.program.runs import Outcome
 from blotto_check.report.model import Difference, OutputReport, Verdict, WrongBirth, birth_of
-from blotto_core.course_ga.engine import Engine, Run, pairs_in_order, run_operations
+from blotto_core.course_ga.engine import Engine, Run, run_operations
 from blotto_core.course_ga.history import History, Individual
 from blotto_core.course_ga.operations import Operation, OperationKind, plan_sizes
 from blotto_core.errors import BlottoError, counted, listed
@@ -61,7 +62,8 @@ def _replayed_birth(
     prepared: PreparedRun, transcript: Transcript, hypothesis: Hypothesis
 ) -> WrongBirth | None:
     """Follow a hypothesis that reproduces the output, if its first wrong step is a birth."""
-    run, model = prepared.run, hypothesis.model
+    run, model = prepared.run, hypothesis.model(prepared.course)
+    rules = prepared.course.ga
     orders = replayed((prepared, OutputToMatch(transcript)), model, budget_for(prepared)).orders
     replay = Replay(prepared, model, WorkBudget(100 * budget_for(prepared).left))
     history, members, remaining = History.start(run), replay.start(), iter(orders)
@@ -78,19 +80,24 @@ def _replayed_birth(
         history = history.replayed(run.operations[:number])
         if operation.kind == OperationKind.DROP:
             continue
-        if history.skipped or [*model.pairs(operation.count)] != [*pairs_in_order(operation.count)]:
+        if history.skipped or [*model.pairs(operation.count)] != [
+            *rules.pairs_among(operation.count)
+        ]:
             return None
         ours = history.steps[-1].members
         for at in range(len(before), len(ours), 2):
             theirs = tuple(map(replay.shown, members[at : at + 2]))
-            marked = mark_children(birth_of(ours[at]), Transcript(theirs))
+            marked = mark_children(
+                birth_of(ours[at], rules), replace(transcript, individuals=theirs)
+            )
             if any(each.faults for each in marked):
                 rest = len(ours), run.operations[number:], list(remaining), model
                 positions = tuple(
                     _final_position(at + side, *rest) if each.faults else None
                     for side, each in enumerate(marked)
                 )
-                return WrongBirth((ours[at], ours[at + 1]), marked, positions, hypothesis.mistakes)
+                mistakes = tuple(reworded(each, prepared.course) for each in hypothesis.mistakes)
+                return WrongBirth((ours[at], ours[at + 1]), marked, positions, rules, mistakes)
     return None
 
 
@@ -100,9 +107,10 @@ def _identified_birth(
     first, second = (origins.everyone[child.id - child.sibling + side] for side in (0, 1))
     positions = meant.get(first), meant.get(second)
     theirs = tuple(() if at is None else transcript.individuals[at] for at in positions)
-    marked = mark_children(birth_of(child), replace(transcript, individuals=theirs))
+    rules = origins.history.game.course.ga
+    marked = mark_children(birth_of(child, rules), replace(transcript, individuals=theirs))
     known = tuple(None if at is None else each for at, each in zip(positions, marked, strict=True))
-    return WrongBirth((first, second), known, positions)
+    return WrongBirth((first, second), known, positions, rules)
 
 
 def _with_birth(report: OutputReport, birth: WrongBirth) -> OutputReport:
@@ -201,7 +209,9 @@ def _newline_advice(run: Run, transcript: Transcript) -> list[str]:
 
 
 def _search(prepared: PreparedRun, target: OutputToMatch, budget: int) -> TieSearchResult:
-    return search_ties(Replay(prepared, CORRECT, WorkBudget(budget + 4 * prepared.cost)), target)
+    return search_ties(
+        Replay(prepared, prepared.correct, WorkBudget(budget + 4 * prepared.cost)), target
+    )
 
 
 def _misplacement(history: History, position: int, transcript: Transcript) -> str | None:
@@ -292,7 +302,9 @@ def _other_runs(run: Run, transcript: Transcript) -> Iterator[str]:
                     "are checking. Make sure that the output and the command belong together."
                 )
                 break
-    sizes = plan_sizes(len(run.entries), run.operations)[:-1][:_MOST_EARLIER_STEPS]
+    sizes = plan_sizes(len(run.entries), run.operations, run.game.course.ga)[:-1][
+        :_MOST_EARLIER_STEPS
+    ]
     for step, size in enumerate(sizes):
         if size == len(transcript.individuals) and transcript.individuals[-1]:
             shorter = PreparedRun(replace(run, operations=run.operations[:step]))
@@ -310,7 +322,7 @@ def with_diagnosis(
     """A mismatch with the hypotheses that reproduce it, and the birth that caused it if one did."""
     if report.truncated and not hypotheses:
         return report
-    diagnosis = Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
+    diagnosis = diagnosis_of(hypotheses, complete, prepared.course)
     # A mistake that loses rows can look like a cut.
     report = replace(report, diagnosis=diagnosis, truncated=False)
     if not hypotheses:
@@ -323,7 +335,7 @@ def with_diagnosis(
 
 def check_output(run: Run, transcript: Transcript, diagnose: bool = True) -> OutputReport:
     """The report on a pasted output. Looking for known mistakes is slow, and can be left out."""
-    prepared = PreparedRun(run)
+    prepared, transcript = PreparedRun(run), transcript.under(run.game)
     report = compare_output(prepared, transcript)
     if report.verdict == Verdict.MATCH:
         unseen = (mistake for mistake, text in mistaken_outputs(prepared).items() if text is None)
@@ -340,7 +352,9 @@ def compare_outcome(prepared: PreparedRun, outcome: Outcome) -> OutputReport:
     """As `compare_output`, for a run that we made ourselves, so that we know how it ended."""
     run, failure = prepared.run, outcome.failure
     try:
-        transcript = parse_transcript(outcome.output, "output", run.game.battlefields)
+        transcript = parse_transcript(
+            outcome.output, "output", run.game.battlefields, prepared.course.ga.decimals
+        )
     except BlottoError as error:
         transcript, failure = (
             Transcript(()),

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from blotto_check.output.diagnosis import Diagnosis, diagnose
+from blotto_check.output.diagnosis import Diagnosis, fitting_hypotheses
+from blotto_check.output.examples import diagnosis_of
 from blotto_check.output.marks import Marked, mark_children
 from blotto_check.output.replay import OutputToMatch, PreparedRun
 from blotto_core import limits
-from blotto_core.course_ga.crossover import Birth
-from blotto_core.course_ga.engine import Run, pairs_in_order
+from blotto_core.course_ga.crossover import Birth, trace_crossover
+from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.errors import BlottoError, counted, error_location, quoted
 from blotto_core.formats.text import decode, is_number, parse_decimal, parse_whole
@@ -24,6 +25,7 @@ from blotto_core.formats.transcript import (
 )
 from blotto_core.game import Game
 from blotto_core.roster import Roster
+from blotto_core.rules import GaRules
 from blotto_core.strategy import Row, Rows
 
 _TYPED_HEADING = re.compile(r"((first|second)\s+child|child\s*[0-9ab])\s*:?", re.IGNORECASE)
@@ -75,7 +77,8 @@ def parse_children(data: bytes | str, source: str, game: Game) -> Transcript:
             elif line.text.strip():
                 aside.append(line)
     kept = tuple(tuple(rows) for rows in individuals if rows or headings)
-    return Transcript(kept, set_aside=tuple(aside))
+    decimals = game.course.ga.decimals
+    return Transcript(kept, decimals, set_aside=tuple(aside), required_decimals=decimals)
 
 
 _MOST_CLONES = 6
@@ -101,13 +104,13 @@ def _holders(transcript: Transcript, rows: Rows) -> list[int]:
     return [n for n in range(len(transcript.individuals)) if target.accepts(n, rows)]
 
 
-def _last_crossing(individuals: Sequence[Rows]) -> dict[tuple[int, int], int]:
+def _last_crossing(individuals: Sequence[Rows], rules: GaRules) -> dict[tuple[int, int], int]:
     """If the output ends with the children of one -x, where each pair's first child is."""
     held = [{allocation for allocation, _ in rows} for rows in individuals]
-    counts = [n for n in range(2, len(held)) if n * n <= len(held)]
+    counts = [n for n in range(2, len(held)) if n + rules.children_of(n) <= len(held)]
     for count in reversed(counts):
-        first = len(held) - count * (count - 1)
-        places = {pair: first + 2 * n for n, pair in enumerate(pairs_in_order(count))}
+        first = len(held) - rules.children_of(count)
+        places = {pair: first + 2 * n for n, pair in enumerate(rules.pairs_among(count))}
         if all(held[at] | held[at + 1] <= held[i] | held[j] for (i, j), at in places.items()):
             return places
     return {}
@@ -121,7 +124,7 @@ def _candidates(birth: Birth, transcript: Transcript) -> Iterator[tuple[int, int
         or [n for n, each in enumerate(held) if each == set(parent.allocations)]
         for parent in birth.parents
     ]
-    places = _last_crossing(transcript.individuals)
+    places = _last_crossing(transcript.individuals, birth.rules)
     pairs = list(product(*(each[:_MOST_CLONES] for each in parents)))
     placed = [(places[pair], places[pair] + 1) for pair in pairs if pair in places]
     placed += [(places[j, i] + 1, places[j, i]) for i, j in pairs if (j, i) in places]
@@ -138,7 +141,8 @@ def _candidates(birth: Birth, transcript: Transcript) -> Iterator[tuple[int, int
 
 def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> ChildrenReport:
     """Mark a birth's children. A transcript of more than two individuals is searched for them."""
-    count = len(transcript.individuals)
+    course, count = parents.game.course, len(transcript.individuals)
+    birth = trace_crossover(*birth.parents, rules=course.ga)
     if count < 2:
         raise BlottoError(
             f"We found {counted(count, 'child', 'children')}, but need two. Put a blank line "
@@ -169,4 +173,5 @@ def check_children(parents: Roster, birth: Birth, transcript: Transcript) -> Chi
     if not comparison.faults:
         return comparison
     prepared = PreparedRun(Run(parents.game, parents.entries, (Operation(OperationKind.CROSS, 2),)))
-    return replace(comparison, diagnosis=diagnose([(prepared, OutputToMatch(children, first=2))]))
+    found = fitting_hypotheses([(prepared, OutputToMatch(children, first=2))])
+    return replace(comparison, diagnosis=diagnosis_of(*found, course))

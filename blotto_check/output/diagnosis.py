@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from blotto_check.mistakes import MISTAKES, Mistake
+from blotto_check.mistakes import Mistake
+from blotto_check.mistakes.course import COURSE_MISTAKES, known_variants, usual_variants
 from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
-from blotto_check.mistakes.model import CORRECT, Model
+from blotto_check.mistakes.model import Model
 from blotto_check.output.replay import (
     BudgetSpent,
     OutputToMatch,
@@ -61,7 +62,7 @@ def replayed(evidence: Evidence, model: Model, budget: WorkBudget) -> TieSearchR
 
 class _HypothesisTester:
     def __init__(self, evidence: Sequence[Evidence]) -> None:
-        self.evidence = evidence
+        self.evidence, self.course = evidence, evidence[0][0].course
         self.kinds = frozenset().union(*(prepared.kinds for prepared, _ in evidence))
         self.left = _TOTAL_BUDGET
         self.complete = True
@@ -82,14 +83,19 @@ class _HypothesisTester:
         decisions = hypothesis.decisions(self.kinds)
         if decisions in self.refuted:
             return False
-        model = model_of(decisions)
+        model = model_of(decisions, self.course)
         if all(self._prints(each, model) for each in self.evidence):
             return True
         self.refuted.add(decisions)
         return False
 
     def singles(self) -> Iterator[Hypothesis]:
-        return Hypothesis().extensions(MISTAKES, self.kinds)
+        return Hypothesis().extensions(known_variants(self.course), self.kinds)
+
+    def last_years(self) -> Iterator[Hypothesis]:
+        """Every published rule at once. It is one likely story, though more than a pair."""
+        usual = usual_variants(self.course)
+        yield Hypothesis(tuple((each, usual[each]) for each in COURSE_MISTAKES if each in usual))
 
     def _distinct_singles(self) -> list[Hypothesis]:
         """Of a mistake's variants that print alike here, one. None that cannot matter."""
@@ -101,7 +107,7 @@ class _HypothesisTester:
                 self.complete = False
                 break
             self.left -= prepared.cost
-            model = hypothesis.model
+            model = hypothesis.model(self.course)
             printed = printed_by(prepared, model)
             only_reads = hypothesis.decisions(frozenset()) == hypothesis.decisions(self.kinds)
             if not only_reads or any(
@@ -124,19 +130,13 @@ def fitting_hypotheses(evidence: Sequence[Evidence]) -> tuple[list[Hypothesis], 
         return [], False
     test_run = _HypothesisTester(evidence)
     found: dict[Explanation, Hypothesis] = {}
-    for hypotheses in (test_run.singles(), test_run.pairs()):
+    for hypotheses in (test_run.singles(), test_run.pairs(), test_run.last_years()):
         for hypothesis in hypotheses:
-            if test_run.reproduces(hypothesis):
+            if hypothesis.variants and test_run.reproduces(hypothesis):
                 found.setdefault(hypothesis.mistakes, hypothesis)
         if found:
             break
     return list(found.values()), test_run.complete
-
-
-def diagnose(evidence: Sequence[Evidence]) -> Diagnosis:
-    """The fewest mistakes that account for all the outputs. Put a wrong output first."""
-    hypotheses, complete = fitting_hypotheses(evidence)
-    return Diagnosis(tuple(hypothesis.mistakes for hypothesis in hypotheses), complete)
 
 
 def population_of(prepared: PreparedRun, model: Model) -> list[Rows] | None:
@@ -152,15 +152,20 @@ def population_of(prepared: PreparedRun, model: Model) -> list[Rows] | None:
 def printed_by(prepared: PreparedRun, model: Model) -> str | None:
     """That population as text."""
     population = population_of(prepared, model)
-    return None if population is None else format_population(population)
+    return (
+        None if population is None else format_population(population, prepared.course.ga.decimals)
+    )
 
 
 def mistaken_outputs(prepared: PreparedRun) -> dict[Mistake, str | None]:
     """What a small run prints under each mistake's usual variant, or None if it is right."""
     if prepared.cost > _LARGEST_DEMONSTRATION or len(prepared.pool.array) > _LARGEST_POOL:
         return {}
-    right = printed_by(prepared, CORRECT)
-    outputs = {each: printed_by(prepared, Model(**each.variants[0].changes)) for each in MISTAKES}
+    right = printed_by(prepared, prepared.correct)
+    outputs = {
+        mistake: printed_by(prepared, Model(prepared.course, **variant.changes))
+        for mistake, variant in usual_variants(prepared.course).items()
+    }
     return {mistake: None if text == right else text or "" for mistake, text in outputs.items()}
 
 

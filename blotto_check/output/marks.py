@@ -25,6 +25,8 @@ class Marked:
     ours: Strategy
     theirs: tuple[tuple[Row, Mark], ...]
     missing: frozenset[Allocation]
+    decimals: int
+    """With how many the weights are shown."""
 
     @property
     def faults(self) -> int:
@@ -53,7 +55,9 @@ def mark_rows(
             mark = Mark.RIGHT if allocation in in_order else Mark.ORDER
         seen.add(allocation)
         marks.append(((allocation, weight), mark))
-    return Marked(ours, tuple(marks), frozenset(weights.keys() - seen))
+    return Marked(
+        ours, tuple(marks), frozenset(weights.keys() - seen), transcript.required_decimals
+    )
 
 
 def mark_children(birth: Birth, transcript: Transcript) -> tuple[Marked, ...]:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotto_check.mistakes.model import CORRECT, Model, ModelStrategy, Scoring, Summing
+from blotto_check.mistakes.model import Model, ModelStrategy, Scoring, Summing
 from blotto_core.course_ga.engine import Engine, Run
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.formats.transcript import Transcript
@@ -51,6 +51,8 @@ class PreparedRun:
 
     def __init__(self, run: Run) -> None:
         self.run = run
+        self.course = run.game.course
+        self.correct = Model(self.course)
         self.pool = Pool(run.game, run.strategies)
         self._tables: dict[Scoring, Floats] = {}
 
@@ -83,19 +85,34 @@ class PreparedRun:
     def cost(self) -> int:
         """The work of one correct replay."""
         budget = WorkBudget(sys.maxsize)
-        Replay(self, CORRECT, budget).output()
+        Replay(self, self.correct, budget).output()
         return sys.maxsize - budget.left
+
+    def _points(self, values: Sequence[int], scoring: Scoring) -> Floats:
+        """What each allocation scores against each other, perhaps wrongly."""
+        rules = scoring.battle
+        own = np.zeros((len(self.pool.array),) * 2)
+        in_a_row = np.zeros(own.shape, np.int8)
+        for field, (value, counts) in enumerate(zip(values, self.pool.array.T, strict=True)):
+            takes = counts[:, None] >= [rules.units_to_take(field, n) for n in counts.tolist()]
+            if rules.streak:
+                has_streak = in_a_row >= rules.streak
+                takes = has_streak | (takes & ~has_streak.T)
+                in_a_row = (in_a_row + 1) * takes
+            share = scoring.share(value) if rules.ties == "split" else 0
+            is_fought = np.maximum(own, own.T) < rules.first_to if rules.first_to else True
+            own += (value * takes + share * ~(takes | takes.T)) * is_fought
+        return own
 
     def table(self, scoring: Scoring) -> Floats:
         """Every allocation against every other. Unlike the pool's, it may be lopsided."""
         if scoring not in self._tables:
             game = self.run.game
             values = (1,) * game.battlefields if scoring.ignores_values else game.values
-            own = np.zeros((len(self.pool.array),) * 2)
-            for value, counts in zip(values, self.pool.array.T, strict=True):
-                own += value * (counts[:, None] > counts)
-                own += scoring.share(value) * (counts[:, None] == counts)
-            target = sum(values) // 2 if scoring.whole_target else sum(values) / 2
+            own = self._points(values, scoring)
+            half = sum(values) // 2 if scoring.whole_target else sum(values) / 2
+            is_all_shared = scoring.battle.ties == "split" and not scoring.battle.first_to
+            target = half if is_all_shared else own.T
             results = (own > target) + scoring.draw * (own == target)
             self._tables[scoring] = own if scoring.by_points else results
         return self._tables[scoring]
@@ -106,6 +123,7 @@ class Replay:
 
     def __init__(self, prepared: PreparedRun, model: Model, budget: WorkBudget) -> None:
         self.prepared, self.model, self.budget = prepared, model, budget
+        self._is_correct = model == prepared.correct
         self.strategies: list[ModelStrategy] = []
         self._numbers: dict[ModelStrategy, int] = {}
         self._children: dict[tuple[int, int], list[int]] = {}
@@ -154,7 +172,7 @@ class Replay:
     def ties(self, members: Sequence[int]) -> list[list[int]]:
         strategies = [self.strategies[member] for member in members]
         self.budget.spend(50 + sum(len(each.rows) for each in strategies) // 4)
-        if self.model is CORRECT:
+        if self._is_correct:
             self.budget.spend(len(self.prepared.pool.array) ** 2 // 1000)
             return tie_groups(self.prepared.pool.fitness(strategies))
         return self.model.rank(self._mistaken_fitness(strategies), self.model.direction)

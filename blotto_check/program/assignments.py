@@ -9,6 +9,7 @@ from blotto_check.report.model import (
     ProgramReport,
 )
 from blotto_core.errors import quoted
+from blotto_core.rules import PUBLISHED, Course
 
 OUT_OF_TIME = (
     "We could not finish testing this, because your program was too slow. Look for a loop that "
@@ -28,15 +29,19 @@ class Assignment:
     inputs: Callable[[int], Sequence[TestInput]]
     make_report: Callable[[Sequence[TestRun], Rerun | None], ProgramReport]
     """With the program at hand, further inputs can be tried on it."""
+    course: Course = PUBLISHED
+    """The rules that its inputs and its report follow."""
+    warnings: Callable[[int], Sequence[str]] = lambda seed: ()
+    """For whoever set the rules: those that the inputs of a seed do not test."""
 
     @property
     def executable(self) -> str:
         return EXECUTABLES[self.name]
 
 
-def assignment_named(name: str) -> Assignment:
+def assignment_named(name: str, course: Course = PUBLISHED) -> Assignment:
     """Imported only now, as the equilibrium assignment needs the solvers."""
-    assignment: Assignment = import_module(f"blotto_check.program.{name}").ASSIGNMENT
+    assignment: Assignment = import_module(f"blotto_check.program.{name}").assignment_for(course)
     return assignment
 
 

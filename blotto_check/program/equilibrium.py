@@ -21,6 +21,7 @@ from blotto_core.formats.equilibrium_csv import format_equilibrium, parse_equili
 from blotto_core.formats.text import parse_decimal, parse_whole
 from blotto_core.game import Game, Objective, share_out
 from blotto_core.limits import Limit
+from blotto_core.rules import PUBLISHED, Course
 from blotto_core.solve import best_response, find_equilibrium
 from blotto_core.solve.equilibrium import DEFAULT_TOLERANCE
 from blotto_core.solve.verification import Verification, checked_tolerance, verify
@@ -299,3 +300,9 @@ ASSIGNMENT = Assignment(
     inputs=inputs,
     make_report=make_report,
 )
+
+
+def assignment_for(course: Course) -> Assignment:
+    """It is the same under every course."""
+    warning = "The equilibrium assignment keeps the published rules, so the course's are not used."
+    return ASSIGNMENT if course == PUBLISHED else replace(ASSIGNMENT, warnings=lambda _: [warning])

@@ -1,4 +1,4 @@
-"""The one folder in which failing inputs are left. Only files that we wrote are ever replaced."""
+"""Folders of inputs for a student, such as the failing ones. Only our own files are replaced."""
 
 import contextlib
 import hashlib
@@ -7,6 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from blotto_check.report.model import Example, ProgramReport
+from blotto_core.errors import BlottoError
+from blotto_core.formats.exports import write_atomically
 
 _NAME = "blotto-failure"
 _MANIFEST = ".written-by-blotto-lab"
@@ -52,25 +54,52 @@ def _is_ours(folder: Path) -> bool:
     return not folder.is_symlink() and (folder / _MANIFEST).is_file()
 
 
-def _clear(folder: Path) -> None:
+def _remove_untouched(folder: Path) -> None:
     for path in _untouched(folder):
         path.unlink()
         with contextlib.suppress(OSError):
             path.parent.rmdir()
+
+
+def _clear(folder: Path) -> None:
+    _remove_untouched(folder)
     if [path.name for path in folder.iterdir()] == [_MANIFEST]:
         (folder / _MANIFEST).unlink()
         folder.rmdir()
 
 
+def _in_the_way(folder: Path, files: Mapping[str, str]) -> Path | None:
+    """Something of someone else's that writing these files would replace."""
+    untouched = _untouched(folder) if _is_ours(folder) else set()
+    for path in (folder / name for name in files):
+        if path.parent != folder and (path.parent.is_symlink() or path.parent.is_file()):
+            return path.parent
+        if path.is_symlink() or (path.exists() and path not in untouched):
+            return path
+    return None
+
+
 def _has_room(folder: Path, files: Mapping[str, str]) -> bool:
     if not _is_ours(folder):
         return not folder.exists() and not folder.is_symlink()
-    untouched = _untouched(folder)
-    return all(
-        not (path.is_symlink() or path.parent.is_symlink() or path.parent.is_file())
-        and (path in untouched or not path.exists())
-        for path in (folder / name for name in files)
-    )
+    return not _in_the_way(folder, files)
+
+
+def write_own_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Write files in place of those that we wrote there before. Nobody else's are touched."""
+    folder = folder.resolve()
+    if taken := _in_the_way(folder, files):
+        raise BlottoError(
+            f"{taken} already exists, and is not as we wrote it. Move it, or choose another folder"
+        )
+    if _is_ours(folder):
+        _remove_untouched(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    stamps = "".join(_stamp(name, text.encode()) + "\n" for name, text in files.items())
+    write_atomically(folder / _MANIFEST, stamps.encode())
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode())
 
 
 def _candidates(parent: Path) -> Iterator[Path]:
@@ -88,10 +117,5 @@ def leave_failures(parent: Path, files: Mapping[str, str]) -> Path | None:
             _clear(folder)
     if not files:
         return None
-    target.mkdir(exist_ok=True)
-    stamps = "".join(_stamp(name, text.encode()) + "\n" for name, text in files.items())
-    (target / _MANIFEST).write_bytes(stamps.encode())
-    for name, text in files.items():
-        (target / name).parent.mkdir(exist_ok=True)
-        (target / name).write_bytes(text.encode())
+    write_own_files(target, files)
     return target

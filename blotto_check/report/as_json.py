@@ -15,8 +15,8 @@ from blotto_core.formats.transcript import Transcript
 def _difference(difference: Difference) -> dict[str, Any]:
     return {
         "individual": difference.position,
-        "expected": [format_row(row) for row in difference.rows.ours],
-        "found": [format_row(row) for row, _ in difference.rows.theirs],
+        "expected": [format_row(row, difference.rows.decimals) for row in difference.rows.ours],
+        "found": [format_row(row, difference.rows.decimals) for row, _ in difference.rows.theirs],
         "ancestry": lineage(difference.individual) if difference.individual else [],
     }
 
@@ -55,7 +55,7 @@ def _program(report: ProgramReport) -> dict[str, Any]:
     ]
     first = OutputReport(report.verdict, Transcript(()))
     if runs and runs[0].input.part in VALID_PARTS:
-        first = example_report(runs[0])
+        first = example_report(runs[0], report.course)
     crashes = (each.outcome.failure for each in runs if each.outcome.died)
     return _output(first) | {
         "verdict": report.verdict,
@@ -65,6 +65,7 @@ def _program(report: ProgramReport) -> dict[str, Any]:
         "failure": first.failure or next(crashes, None),
         "unexplained": report.unexplained,
         "remarks": report.remarks,
+        "rules": report.course.sentences,
         "parts": [
             {
                 "name": part.name,

@@ -18,6 +18,7 @@ from blotto_check.program.runs import EXECUTABLES, TestRun
 from blotto_core.course_ga.crossover import Birth, trace_crossover
 from blotto_core.course_ga.history import Individual
 from blotto_core.formats.transcript import Transcript
+from blotto_core.rules import PUBLISHED, Course, GaRules
 from blotto_core.stored_ids import stored
 
 
@@ -40,9 +41,9 @@ class Difference:
     """Set if what they print here is right in itself, and only out of place."""
 
 
-def birth_of(child: Individual) -> Birth:
+def birth_of(child: Individual, rules: GaRules) -> Birth:
     """The crossover that gave one of our children."""
-    return trace_crossover(*(parent.strategy for parent in child.parents))
+    return trace_crossover(*(parent.strategy for parent in child.parents), rules=rules)
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,13 @@ class WrongBirth:
     """Theirs, where known."""
     positions: tuple[int | None, ...]
     """Where each wrong child stands in their output, if it lasted."""
+    rules: GaRules
     replayed_with: tuple[Mistake, ...] = ()
     """The mistakes whose replay gave their children. Without any, their rows identified them."""
 
     @property
     def birth(self) -> Birth:
-        return birth_of(self.children[0])
+        return birth_of(self.children[0], self.rules)
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ class PartResult:
         return f"{self.name} (optional)" if self.optional else self.name
 
 
-@stored("assignment verdict parts outputs wrong unexplained explanations idle remarks")
+@stored("assignment verdict parts outputs wrong unexplained explanations idle remarks course?")
 @dataclass(frozen=True)
 class ProgramReport:
     """What was found in a whole program, part by part."""
@@ -158,6 +160,7 @@ class ProgramReport:
     starter_code: str | None = None
     """Set if the program does no work at all, to a sentence that says so."""
     remarks: tuple[str, ...] = ()
+    course: Course = PUBLISHED
 
     @property
     def mistakes(self) -> list[str]:

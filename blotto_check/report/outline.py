@@ -25,7 +25,7 @@ from blotto_check.report.model import (
 )
 from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.errors import counted, listed
-from blotto_core.formats.exports import run_files
+from blotto_core.formats.exports import command_of, entry_files, run_files
 from blotto_core.formats.population_text import format_row
 
 _MOST_ANCESTORS = 12
@@ -194,11 +194,17 @@ def _around_first_fault(lines: list[LinePair]) -> list[LinePair]:
 
 def _compared_rows(marked: Marked, with_remarks: bool = True) -> list[LinePair]:
     ours = [
-        (format_row(row), "missing" if with_remarks and row[0] in marked.missing else "")
+        (
+            format_row(row, marked.decimals),
+            "missing" if with_remarks and row[0] in marked.missing else "",
+        )
         for row in marked.ours
     ]
     theirs = [
-        (format_row(row), mark.value if with_remarks and mark != Mark.RIGHT else "")
+        (
+            format_row(row, marked.decimals),
+            mark.value if with_remarks and mark != Mark.RIGHT else "",
+        )
         for row, mark in marked.theirs
     ]
     pairs = zip_longest(ours, theirs, fillvalue=("", ""))
@@ -280,8 +286,11 @@ def _mistake_blocks(mistake: Mistake | NamedMistake) -> list[Block]:
 
 def catalogue_section(mistake: Mistake) -> Section:
     """A known mistake, with the smallest input that shows it."""
-    files = run_files(mistake.example)
-    shown = _input_blocks(f"./{files.pop('command.txt').strip()}", files)
+    run = mistake.example
+    shown = _input_blocks(
+        f"./{command_of(run)}",
+        entry_files(run.entries) | {"expected.txt": run_files(run)["expected.txt"]},
+    )
     return Section("", [*_mistake_blocks(mistake), *shown])
 
 
@@ -365,7 +374,7 @@ def part_sections(part: PartResult, executable: str) -> Iterator[Section]:
 def _drawn_example(report: ProgramReport) -> Iterator[Section | Illustration]:
     """The wrong birth in the smallest input that shows an unknown fault of crossover."""
     example = report.examples.get(Part.CROSSOVER)
-    if example and (birth := example_report(example.test_run).birth):
+    if example and (birth := example_report(example.test_run, report.course).birth):
         yield Illustration(birth, compared_children(birth.marked))
         yield Section("", [_birth_caption(birth)])
 
@@ -379,4 +388,6 @@ def outline(report: Report) -> list[Section | Illustration]:
         details += part_sections(part, report.executable)
         details += _drawn_example(report) if part.name == Part.CROSSOVER else ()
     remarks = [Section("Remarks, which cost no points", report.remarks)] if report.remarks else []
-    return [Section("", [PartsTable(report.parts), tally(report)]), *details, *remarks]
+    rules = " ".join(report.course.sentences)
+    own_rules = [Labelled("This course's own rules", rules)] if rules else []
+    return [Section("", [PartsTable(report.parts), tally(report), *own_rules]), *details, *remarks]

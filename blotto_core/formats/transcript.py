@@ -8,10 +8,12 @@ from typing import NamedTuple
 from blotto_core import limits
 from blotto_core.errors import error_location
 from blotto_core.formats.text import decode, split_lines, split_numbers
-from blotto_core.game import Allocation, format_allocation
+from blotto_core.game import Allocation, Game, format_allocation
+from blotto_core.rules import PUBLISHED
 from blotto_core.strategy import Row, Rows
 
-_DECIMALS = 3
+_DECIMALS = PUBLISHED.ga.decimals
+PUBLISHED_DECIMALS = "decimals (3 is the published rule, which this course has changed)"
 LONGEST_LINE = 2_500
 _COUNTS = r"-?[0-9]{1,20}(?:[\s,;]+-?[0-9]{1,20})*"
 _LIST = rf"[\[({{]\s*(?P<counts>{_COUNTS})[\s,]*[\])}}]"
@@ -22,7 +24,7 @@ _NO_BRACKETS = re.compile(rf"(?P<counts>{_COUNTS})[\s:,]+(?=[0-9]+\.){_WEIGHT}")
 HEADING = re.compile(r"(INDIVIDUAL|OFFSPRING)[\s#:]*([0-9]{1,9})\s*:?", re.IGNORECASE)
 _CUT_LINE = re.compile(r"\[[0-9, ]*\]?|I(N(D(I(V(I(D(U(AL?)?)?)?)?)?)?)?)?")
 # Without a final newline, the prompt or valgrind carries on along the last row.
-_RUN_ON = re.compile(r"(\[[0-9, ]+\] [0-9]+\.[0-9]{3})(==.*|[^\s0-9].*[$%#>].*|%)")
+_RUN_ON = re.compile(r"(\[[0-9, ]+\] [0-9]+\.[0-9]{1,6})(==.*|[^\s0-9].*[$%#>].*|%)")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -40,6 +42,15 @@ class Transcript:
     set_aside: tuple[Line, ...] = ()
     cut_line: Line | None = None
     """A last line that stops halfway, and was left out."""
+    required_decimals: int = _DECIMALS
+    text: str = field(default="", compare=False, repr=False)
+
+    def under(self, game: Game) -> "Transcript":
+        """As read with the decimals that the game's course asks for."""
+        decimals = game.course.ga.decimals
+        if not self.text or self.required_decimals == decimals:
+            return self
+        return parse_transcript(self.text, "the output", game.battlefields, decimals)
 
     def same_weight(self, exact: float, printed: float) -> bool:
         """Whether `printed` is a rounding of `exact`. At an exact half, both are."""
@@ -107,7 +118,9 @@ def _sort_lines(lines: list[Line], battlefields: int) -> tuple[list[_Block], lis
     return blocks, sorted(others)
 
 
-def _remove_cut_line(blocks: list[_Block], others: list[Line], last: Line) -> Line | None:
+def _remove_cut_line(
+    blocks: list[_Block], others: list[Line], last: Line, decimals: int
+) -> Line | None:
     """Take out a last line that stops halfway."""
     if not blocks:
         return None
@@ -118,11 +131,13 @@ def _remove_cut_line(blocks: list[_Block], others: list[Line], last: Line) -> Li
             others.remove(line)
             return line
     earlier = [row.decimals for block in blocks for row in block.rows][:-1]
-    unfinished = rows and rows[-1].line == last and rows[-1].decimals < _DECIMALS
-    return rows.pop().line if unfinished and set(earlier) == {_DECIMALS} else None
+    unfinished = rows and rows[-1].line == last and rows[-1].decimals < decimals
+    return rows.pop().line if unfinished and set(earlier) == {decimals} else None
 
 
-def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Line]) -> list[str]:
+def _format_differences(
+    blocks: list[_Block], lines: list[Line], others: list[Line], decimals: int
+) -> list[str]:
     found: dict[str, str] = {}
 
     def note(kind: str, line: Line, expected: str) -> None:
@@ -138,9 +153,14 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
         if block.heading.text != f"INDIVIDUAL {block.number}":
             note("heading", block.heading, heading)
         for row in block.rows:
-            counts, weight = format_allocation(row.allocation), f"{row.row[1]:.3f}"
+            counts, weight = format_allocation(row.allocation), f"{row.row[1]:.{decimals}f}"
             if row.weight != weight and math.isfinite(row.row[1]):
-                note("decimals", row.line, f"{counts} {weight}")
+                is_published = row.decimals == _DECIMALS != decimals
+                note(
+                    PUBLISHED_DECIMALS if is_published else "decimals",
+                    row.line,
+                    f"{counts} {weight}",
+                )
             if row.line.text != f"{counts} {row.weight}":
                 note("spacing or punctuation", row.line, f"{counts} {weight}")
     noise = {line.number for line in others}
@@ -154,18 +174,22 @@ def _format_differences(blocks: list[_Block], lines: list[Line], others: list[Li
     return list(found.values())
 
 
-def parse_transcript(data: bytes | str, source: str, battlefields: int) -> Transcript:
+def parse_transcript(
+    data: bytes | str, source: str, battlefields: int, decimals: int = _DECIMALS
+) -> Transcript:
     """Find the population in a program's output. Other lines are set aside."""
-    lines = printed_lines(decode(data, source))
+    lines = printed_lines(text := decode(data, source))
     with error_location(source):
         blocks, others = _sort_lines(lines, battlefields)
-    cut_line = _remove_cut_line(blocks, others, lines[-1])
-    decimals = max((row.decimals for block in blocks for row in block.rows), default=_DECIMALS)
+    cut_line = _remove_cut_line(blocks, others, lines[-1], decimals)
+    printed = max((row.decimals for block in blocks for row in block.rows), default=decimals)
     return Transcript(
         tuple(tuple(row.row for row in block.rows) for block in blocks),
         # 2 for 2.5 is a lost fraction, where 0.33 for 0.333 is only a shorter format.
-        min(decimals, _DECIMALS) or _DECIMALS,
-        tuple(_format_differences(blocks, lines, others)),
+        min(printed, decimals) or decimals,
+        tuple(_format_differences(blocks, lines, others, decimals)),
         tuple(others),
         cut_line,
+        decimals,
+        text,
     )

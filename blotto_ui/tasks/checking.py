@@ -35,7 +35,8 @@ class DiagnoseOutput(Task[FoundHypotheses], stored_id="DiagnoseOutput"):
         return self.run.row_count <= _QUICK_ROWS and work <= _QUICK_WORK
 
     def results(self) -> Iterator[FoundHypotheses]:
-        transcript = parse_transcript(self.output, "your output", self.run.game.battlefields)
+        game = self.run.game
+        transcript = parse_transcript(self.output, "your output", game.battlefields).under(game)
         hypotheses, complete = fitting_hypotheses(
             [(PreparedRun(self.run), OutputToMatch(transcript))]
         )

@@ -7,8 +7,8 @@ import pytest
 
 from blotto_check.mistakes import MISTAKES
 from blotto_check.output.check import check_output, compare_output
+from blotto_check.output.examples import is_strictly_valid, shrink
 from blotto_check.output.replay import PreparedRun
-from blotto_check.program.ga.search import is_strictly_valid, shrink
 from blotto_check.report.outline import lineage, summary
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run

@@ -2,6 +2,9 @@
  *
  * Faults are named in a list, as in -DFAULTS='"halves,leak"' or, without that, in the environment
  * variable FAULTS. A name that ends in :2 or :3 is another way to make the same mistake.
+ *
+ * A course's own rules are compiled in: -DLEAD=2 or -DLEAD=1,2,3, -DRATIO likewise, -DTIES_NOBODY,
+ * -DSTREAK=3, -DFIRST_TO=20, -DHALVES, -DNEIGHBOURS and -DDECIMALS=2.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +12,33 @@
 #include <unistd.h>
 
 #define MOST_BATTLEFIELDS 100
+
+#ifndef LEAD
+#define LEAD 1
+#endif
+#ifndef RATIO
+#define RATIO 1
+#endif
+#ifndef TIES_NOBODY
+#define TIES_NOBODY 0
+#endif
+#ifndef STREAK
+#define STREAK 0
+#endif
+#ifndef FIRST_TO
+#define FIRST_TO 0
+#endif
+#ifndef HALVES
+#define HALVES 0
+#endif
+#ifndef NEIGHBOURS
+#define NEIGHBOURS 0
+#endif
+
+static const double leads[] = {LEAD}, ratios[] = {RATIO};
+#define LENGTH(list) ((int) (sizeof list / sizeof *list))
+#define FOR_FIELD(list, i) list[LENGTH(list) > 1 ? i : 0]
+#define FITS(list) (LENGTH(list) == 1 || LENGTH(list) == battlefields)
 
 typedef struct {
     int units[MOST_BATTLEFIELDS];
@@ -151,22 +181,35 @@ static void read_file(const char *name)
     append(s);
 }
 
+static int takes(int field, int units, int other)
+{
+    return units - other >= FOR_FIELD(leads, field) && units > FOR_FIELD(ratios, field) * other + 1e-9;
+}
+
 static double play(const int *a, const int *b)
 {
-    double mine = 0;
-    int all = 0;
+    double mine = 0, theirs = 0;
+    int all = 0, my_run = 0, their_run = 0;
     for (int i = 0; i < battlefields; i++) {
         int value = has("values-ignored") || has("unknown-values-ignored") ? 1 : values[i];
+        int won = takes(i, a[i], b[i]), lost = takes(i, b[i], a[i]);
+        if (FIRST_TO && (mine >= FIRST_TO || theirs >= FIRST_TO)) break;
+        if (STREAK && my_run >= STREAK) won = 1, lost = 0;
+        if (STREAK && their_run >= STREAK) won = 0, lost = 1;
+        my_run = won ? my_run + 1 : 0;
+        their_run = lost ? their_run + 1 : 0;
+        double share = has("integer-halves") ? value / 2 : value / 2.0;
+        if (has("split-ignored")) share = has("split-ignored") == 2 ? value : 0;
+        if (won || lost || TIES_NOBODY) share = 0;
         all += value;
-        if (a[i] > b[i]) mine += value;
-        if (a[i] != b[i] || has("split-ignored") == 1) continue;
-        if (has("split-ignored") == 2) mine += value;
-        else mine += has("integer-halves") ? value / 2 : value / 2.0;
+        mine += won * value + share;
+        theirs += lost * value + share;
     }
     if (has("by-score")) return mine;
-    double half = has("integer-halves") == 2 ? all / 2 : all / 2.0;
-    if (mine == half) return has("draw-as-loss") ? 0 : 0.5;
-    return mine > half;
+    double to_beat = has("integer-halves") == 2 ? all / 2 : all / 2.0;
+    if (TIES_NOBODY || FIRST_TO) to_beat = theirs;
+    if (mine == to_beat) return has("draw-as-loss") ? 0 : 0.5;
+    return mine > to_beat;
 }
 
 static double wins(const Strategy *a, const Strategy *b)
@@ -238,7 +281,7 @@ static void cross(int first, int second)
     for (int side = 0; side < 2; side++) {
         for (int i = 0; i < parents[side].size; i++) {
             Row row = parents[side].rows[i];
-            int moves = i % 2;
+            int moves = HALVES ? i >= parents[side].size / 2 : i % 2;
             if (has("halves")) moves = i >= (parents[side].size + has("halves") - 1) / 2;
             if (has("evens-together")) moves = i % 2 != side;
             if (has("copies-parents") || (i >= shorter && has("tail-not-crossed"))) moves = 0;
@@ -268,7 +311,7 @@ static void breed(long count)
             if (i == j || (i > j && !has("both-way-pairs"))) continue;
             if (has("adjacent-pairs") && (j != i + 1 || (has("adjacent-pairs") == 2 && i % 2)))
                 continue;
-            cross(i, j);
+            if (!NEIGHBOURS || abs(i - j) == 1) cross(i, j);
         }
     }
 }
@@ -280,7 +323,11 @@ static void print(void)
         for (Row *row = people[n].rows; row < people[n].rows + people[n].size; row++) {
             for (int i = 0; i < battlefields; i++)
                 printf("%s%d", i ? has("no-spaces") ? "," : ", " : "[", row->units[i]);
+#ifdef DECIMALS
+            printf("] %.*f\n", DECIMALS, row->weight);
+#else
             printf(has("four-decimals") ? "] %.4f\n" : "] %.3f\n", row->weight);
+#endif
         }
     }
 }
@@ -300,6 +347,7 @@ int main(int argc, char **argv)
     while (at < argc && battlefields < MOST_BATTLEFIELDS && whole(argv[at]) > 0)
         values[battlefields++] = whole(argv[at++]);
     if (!battlefields) refuse("no values");
+    if (!FITS(leads) || !FITS(ratios)) refuse("the rules are for another number of battlefields");
     while (at < argc && argv[at][0] != '-') read_file(argv[at++]);
     if (!population) refuse("no files");
     for (; at < argc; at++) {

@@ -23,10 +23,14 @@ def _from_our_inputs(
     """Those of the program's mistakes that one output needs, or none if they do not explain it."""
 
     def fits(hypothesis: Hypothesis) -> bool:
-        return replayed((prepared, target), hypothesis.model, budget_for(prepared)).found
+        return replayed(
+            (prepared, target), hypothesis.model(prepared.course), budget_for(prepared)
+        ).found
 
     inputs = (each for each in tester.assignment.inputs(seed) if each.part in VALID_PARTS)
-    search = MistakeSearch(observe(list(map(tester.attempt, inputs))), tester.attempt)
+    search = MistakeSearch(
+        observe(list(map(tester.attempt, inputs)), prepared.course), tester.attempt
+    )
     if not fits(hypothesis := search.hypothesis):
         return Hypothesis()
     for mistake in hypothesis.mistakes:
@@ -39,7 +43,7 @@ def check_own_command(
     tester: ProgramTester, command: Command, seed: int
 ) -> tuple[Run, OutputReport]:
     """The first prefix of the operations that goes wrong or, if none does, the whole run."""
-    run = command.load()
+    run = command.load(course=tester.assignment.course)
     tried: list[tuple[PreparedRun, OutputReport]] = []
     for length in range(len(run.operations) + 1):
         operations = run.operations[:length]

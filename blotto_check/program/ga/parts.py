@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from blotto_check.mistakes import BY_ID, Mistake
+from blotto_check.mistakes.course import published_decimals, reworded
 from blotto_check.mistakes.hypothesis import Hypothesis
 from blotto_check.mistakes.model import Part, total_of
 from blotto_check.program.assignments import (
@@ -29,7 +30,9 @@ from blotto_check.report.model import (
     Verdict,
 )
 from blotto_core.errors import BlottoError, counted, listed
+from blotto_core.formats.transcript import PUBLISHED_DECIMALS
 from blotto_core.roster import Entry
+from blotto_core.rules import Course
 
 _OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
 # A part is hidden if even this, the most visible mistake in it, would not have shown.
@@ -134,6 +137,7 @@ class _PartResults:
         example = _example_of(shown := self.search.smallest_showing(mistake))
         if not shown.explained_by(self.hypothesis):
             example = replace(example, note="Another fault, which we do not know, shows here too.")
+        mistake = reworded(mistake, self.search.course)
         return NamedMistake(mistake.id, mistake.explanation, mistake.where, example)
 
     def _either(self, mistake: Mistake) -> str:
@@ -202,14 +206,16 @@ VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDE
 _UNWRITTEN = {"drop-ignored", "cross-ignored", "order-ignored"}
 
 
-def observe(test_runs: Sequence[TestRun]) -> list[ObservedRun]:
+def observe(test_runs: Sequence[TestRun], course: Course) -> list[ObservedRun]:
     """The runs on valid input. If even the simplest all end badly, endings are not counted."""
-    valid = [ObservedRun(t) for t in test_runs if t.input.part in VALID_PARTS and t.outcome.ran]
+    valid = [
+        ObservedRun(t, course) for t in test_runs if t.input.part in VALID_PARTS and t.outcome.ran
+    ]
     if not valid:
         raise BlottoError("the program was not run on any valid input. Run the check again")
     printing = [each for each in valid if each.has_rows and not each.run.operations]
     if printing and all(each.test_run.outcome.failure for each in printing):
-        return [ObservedRun(each.test_run, ending_counts=False) for each in valid]
+        return [ObservedRun(each.test_run, course, ending_counts=False) for each in valid]
     return valid
 
 
@@ -220,7 +226,7 @@ def _first_fault(
     if not first.test_run.outcome.died:
         detail = starter_code or (
             "Your program never prints a population. It should print INDIVIDUAL 0, and then "
-            "rows such as [4, 2, 2, 2] 4.000."
+            f"rows such as [4, 2, 2, 2] {4:.{first.course.ga.decimals}f}."
         )
         causes = ("starter-code" if starter_code else "format",)
         return PartResult(
@@ -229,7 +235,9 @@ def _first_fault(
     memory = memory_result(watched, dies_elsewhere=True)
     watched = [each for each in watched if not is_invalid(each.input)]
     # Valgrind survives a bad free, so the output appears that the crash would have swallowed.
-    if memory.status == PartStatus.FAIL and any(ObservedRun(each).has_rows for each in watched):
+    if memory.status == PartStatus.FAIL and any(
+        ObservedRun(each, first.course).has_rows for each in watched
+    ):
         detail = (
             "Your program crashes because of a memory error, and the crash loses what it had "
             "printed."
@@ -252,7 +260,14 @@ def _without_population(
     starter_code = starter_code if fault.name == Part.PRINTING else None
     count = len(observed_runs)
     return ProgramReport(
-        "ga", Verdict.MISMATCH, parts, count, count, count, starter_code=starter_code
+        "ga",
+        Verdict.MISMATCH,
+        parts,
+        count,
+        count,
+        count,
+        starter_code=starter_code,
+        course=observed_runs[0].course,
     )
 
 
@@ -268,20 +283,27 @@ def _with_format(printing: PartResult, observed_runs: Sequence[ObservedRun]) -> 
             found.setdefault(difference.partition(":")[0], (f"Wrong {difference}.", each))
     if not found:
         return printing
-    facts, shown_by = zip(*found.values(), strict=True)
-    example = printing.example or Example(shown_by[0].test_run, facts[0], shown_by[0].expected)
     detail = (
         printing.detail
         if printing.status == PartStatus.FAIL
         else "Your program does not print, or does not end, as required."
     )
+    printing = replace(printing, status=PartStatus.FAIL, detail=detail)
+    if PUBLISHED_DECIMALS in found:
+        _, shown = found.pop(PUBLISHED_DECIMALS)
+        text = published_decimals(shown.course)
+        named = NamedMistake(text.id, text.explanation, text.where, _example_of(shown))
+        printing = replace(printing, mistakes=(*printing.mistakes, named))
+        if not found:
+            return printing
+    facts, shown_by = zip(*found.values(), strict=True)
+    example = printing.example or Example(shown_by[0].test_run, facts[0], shown_by[0].expected)
     facts = (*printing.facts, *facts)
     causes = [*printing.causes, *(["format"] if found.keys() - {"ending"} else [])]
     if "ending" in found:
         ended = found["ending"][1].test_run
         causes.append(cause_of(ended) if ended.outcome.died else "exit-status")
-    failed = replace(printing, status=PartStatus.FAIL, detail=detail, facts=facts, example=example)
-    return replace(failed, causes=tuple(dict.fromkeys(causes)))
+    return replace(printing, facts=facts, example=example, causes=tuple(dict.fromkeys(causes)))
 
 
 def _verdict(observed_runs: Sequence[ObservedRun], all_ran: bool) -> Verdict:
@@ -294,9 +316,12 @@ def _verdict(observed_runs: Sequence[ObservedRun], all_ran: bool) -> Verdict:
 
 
 def _remarks(test_runs: Sequence[TestRun], results: _PartResults) -> Iterator[str]:
-    counts = results.observed_runs[0].ending_counts
+    counts, course = results.observed_runs[0].ending_counts, results.search.course
     for test_run in test_runs if not results.misread else ():
-        if test_run.outcome.ran and ObservedRun(test_run, counts).fit(results.hypothesis) is Fit.NO:
+        if (
+            test_run.outcome.ran
+            and ObservedRun(test_run, course, counts).fit(results.hypothesis) is Fit.NO
+        ):
             yield (
                 f"Your program goes wrong with {test_run.input.about}. The assignment does not "
                 "require this to work."
@@ -308,7 +333,7 @@ def _remarks(test_runs: Sequence[TestRun], results: _PartResults) -> Iterator[st
         )
 
 
-def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramReport:
+def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None, course: Course) -> ProgramReport:
     """A BlottoGA's report. With `rerun`, more inputs are tried where they would help."""
 
     def of(part: str) -> list[TestRun]:
@@ -317,7 +342,7 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
     def all_ran(part: str) -> bool:
         return bool(of(part)) and all(test_run.outcome.ran for test_run in of(part))
 
-    observed_runs = observe(test_runs)
+    observed_runs = observe(test_runs, course)
     valid = [each.test_run for each in observed_runs]
     starter_code = starter_code_message(valid)
     if starter_code or not any(each.has_rows for each in observed_runs):
@@ -348,4 +373,5 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None) -> ProgramRep
         explanations=tuple(tuple(mistake.id for mistake in each.mistakes) for each in hypotheses),
         starter_code=f"Your program ignores -o, -d and -x. {STARTER_CODE}" if unwritten else None,
         remarks=(*_remarks(of(REMARK), results), *memory_remarks(of(Part.MEMORY))),
+        course=course,
     )

@@ -7,19 +7,20 @@ program can be run again, more inputs decide between equal hypotheses and make e
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property, lru_cache
-from itertools import combinations, cycle, islice
-from typing import TypeVar
+from itertools import combinations, islice
 
-from blotto_check.mistakes import MISTAKES, Mistake
+from blotto_check.mistakes import Mistake
+from blotto_check.mistakes.course import known_variants
 from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
-from blotto_check.mistakes.model import CORRECT, Model, Part
+from blotto_check.mistakes.model import Model, Part
 from blotto_check.output.check import TIE_BUDGET, compare_outcome, with_origins
 from blotto_check.output.diagnosis import budget_for, population_of, printed_by, replayed
+from blotto_check.output.examples import shrink
+from blotto_check.output.random_runs import RandomRuns
 from blotto_check.output.replay import OutputToMatch, PreparedRun, WorkBudget
-from blotto_check.program.ga.inputs import RANDOM_RUNS, input_of
+from blotto_check.program.ga.inputs import input_of
 from blotto_check.program.ga.signs import RANKING_VIEWS, ROW_VIEWS, allocations_of, sign_of_mistake
 from blotto_check.program.runs import Ending, Outcome, Rerun, TestInput, TestRun
 from blotto_check.report.model import OutputReport
@@ -31,6 +32,7 @@ from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.transcript import Transcript, parse_transcript
 from blotto_core.game import Game
 from blotto_core.limits import Limit
+from blotto_core.rules import PUBLISHED, Course
 from blotto_core.strategy import Rows
 
 # Inputs come back in a results file, so they are held to the size of ours.
@@ -46,23 +48,25 @@ class Fit(Enum):
 
 
 @lru_cache(maxsize=1024)
-def prepared_run(test_input: TestInput) -> PreparedRun:
+def prepared_run(test_input: TestInput, course: Course = PUBLISHED) -> PreparedRun:
     """The run that a valid input's command and files describe."""
     command, texts = parse_command(test_input.arguments), dict(test_input.files)
-    _PLACES.check(sum(plan_sizes(len(command.files), command.operations)))
-    _CHARACTERS.check(sum(len(texts.get(file, "")) for file in command.files))
+    _PLACES.check(sum(plan_sizes(len(command.files), command.operations, course.ga)))
+    characters = sum(len(texts.get(file, "")) for file in command.files)
+    # Only a course's rules can ask for many battlefields.
+    _CHARACTERS.check(characters if course == PUBLISHED else characters // len(command.values))
     entries = tuple(
         parse_entry(texts.get(file, ""), file, len(command.values)) for file in command.files
     )
-    game = Game(command.values, entries[0].strategy.units)
+    game = Game(command.values, entries[0].strategy.units, course=course)
     for entry in entries:
         game.check(entry.rows[0][0])
     return PreparedRun(Run(game, entries, command.operations))
 
 
-def example_report(test_run: TestRun) -> OutputReport:
+def example_report(test_run: TestRun, course: Course) -> OutputReport:
     """The report on the output of one valid input, without a search for known mistakes."""
-    prepared = prepared_run(test_run.input)
+    prepared = prepared_run(test_run.input, course)
     report = compare_outcome(prepared, test_run.outcome)
     can_trace = report.can_be_diagnosed and not report.failure
     return with_origins(prepared.run, report) if can_trace else report
@@ -70,7 +74,9 @@ def example_report(test_run: TestRun) -> OutputReport:
 
 def _transcript_of(output: str, run: Run) -> Transcript:
     try:
-        return parse_transcript(output, "output", run.game.battlefields)
+        return parse_transcript(
+            output, "output", run.game.battlefields, run.game.course.ga.decimals
+        )
     except BlottoError:
         return Transcript(())
 
@@ -78,11 +84,11 @@ def _transcript_of(output: str, run: Run) -> Transcript:
 class ObservedRun:
     """A test run on valid input, and which hypotheses explain its output."""
 
-    def __init__(self, test_run: TestRun, ending_counts: bool = True) -> None:
+    def __init__(self, test_run: TestRun, course: Course, ending_counts: bool = True) -> None:
         """`ending_counts` is off for a program that ends badly after any output, right or wrong."""
         self.test_run, self.part, self.ending_counts = test_run, test_run.input.part, ending_counts
-        self.prepared = prepared_run(test_run.input)
-        self.run = self.prepared.run
+        self.prepared = prepared_run(test_run.input, course)
+        self.run, self.course = self.prepared.run, course
         self._fits: dict[Decisions, Fit] = {}
         self._predictions: dict[Decisions, list[Rows] | None] = {}
 
@@ -100,17 +106,19 @@ class ObservedRun:
 
     @property
     def expected(self) -> str:
-        return printed_by(self.prepared, CORRECT) or ""
+        return printed_by(self.prepared, self.prepared.correct) or ""
 
     def predicted(self, hypothesis: Hypothesis) -> list[Rows] | None:
         decisions = hypothesis.decisions(self.prepared.kinds)
         if decisions not in self._predictions:
-            self._predictions[decisions] = population_of(self.prepared, model_of(decisions))
+            self._predictions[decisions] = population_of(
+                self.prepared, model_of(decisions, self.course)
+            )
         return self._predictions[decisions]
 
     def inputs_survive(self, hypothesis: Hypothesis) -> bool:
         """One operation leaves its inputs as they were, so its output shows how they were read."""
-        model, target = hypothesis.model, OutputToMatch(self.transcript)
+        model, target = hypothesis.model(self.course), OutputToMatch(self.transcript)
         inputs = [model.show(model.load(entry)) for entry in self.run.entries]
         found = [[target.accepts(n, rows) for rows in inputs] for n in range(target.end)]
         return bool(found) and (all(map(any, found)) or all(map(any, zip(*found, strict=True))))
@@ -123,7 +131,7 @@ class ObservedRun:
         )
         if not (self.has_rows and ours and other):
             return None
-        held, model = allocations_of(printed), hypothesis.model
+        held, model = allocations_of(printed), hypothesis.model(self.course)
         inputs = allocations_of([model.show(model.load(entry)) for entry in self.run.entries])
         # A misread parent has other row numbers, which can look like any mistake of crossover.
         if self.part == Part.CROSSOVER and held[: len(inputs)] != inputs:
@@ -146,7 +154,7 @@ class ObservedRun:
         if self.prepared.is_refused_by(model):
             return Fit.NO if self.has_rows or self.test_run.outcome.died else Fit.YES
         if not (self.ending_counts and self.test_run.outcome.failure):
-            ample = model is CORRECT
+            ample = model == self.prepared.correct
             budget = WorkBudget(TIE_BUDGET) if ample else budget_for(self.prepared)
             result = replayed((self.prepared, OutputToMatch(self.transcript)), model, budget)
             if result.found or result.budget_spent:
@@ -156,7 +164,7 @@ class ObservedRun:
     def fit(self, hypothesis: Hypothesis) -> Fit:
         decisions = hypothesis.decisions(self.prepared.kinds)
         if decisions not in self._fits:
-            self._fits[decisions] = self._fit(model_of(decisions))
+            self._fits[decisions] = self._fit(model_of(decisions, self.course))
         return self._fits[decisions]
 
     def explained_by(self, hypothesis: Hypothesis) -> bool:
@@ -188,13 +196,14 @@ def _complexity(hypothesis: Hypothesis) -> tuple[int, int]:
 class _SearchStage:
     def __init__(self, own: Sequence[ObservedRun], settled: Sequence[ObservedRun]) -> None:
         self.own, self.settled = own, settled
+        self.variants = known_variants(own[0].course) if own else ()
         self.kinds = frozenset().union(*(each.prepared.kinds for each in own))
 
     def _keeps_settled(self, hypothesis: Hypothesis) -> bool:
         return all(each.explained_by(hypothesis) for each in self.settled)
 
     def _steps(self, hypothesis: Hypothesis) -> list[Hypothesis]:
-        return list(filter(self._keeps_settled, hypothesis.extensions(MISTAKES, self.kinds)))
+        return list(filter(self._keeps_settled, hypothesis.extensions(self.variants, self.kinds)))
 
     def _swaps(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
         for mistake in hypothesis.mistakes:
@@ -330,7 +339,7 @@ def _with_overshadowed(hypothesis: Hypothesis, observed_runs: Sequence[ObservedR
     for parts in _STAGES[:-1]:
         stage = [each for each in observed_runs if each.part in parts]
         while any(each.fit(hypothesis) is Fit.NO for each in stage):
-            others = [mistake for mistake in MISTAKES if mistake not in hypothesis.mistakes]
+            others = hypothesis.other_variants(stage[0].course)
             strengths = {
                 step: _strength(step, hypothesis, stage)
                 for step in hypothesis.extensions(others, stage[0].prepared.kinds)
@@ -346,7 +355,7 @@ def _alternatives(
     hypothesis: Hypothesis, doubted: Iterable[Mistake], observed_runs: Sequence[ObservedRun]
 ) -> list[Hypothesis]:
     """Hypotheses with another mistake in the place of one, that account for just as much."""
-    others = [mistake for mistake in MISTAKES if mistake not in hypothesis.mistakes]
+    others = hypothesis.other_variants(observed_runs[0].course)
     found: dict[tuple[Mistake, ...], Hypothesis] = {}
     for mistake in doubted:
         hardest_first = [*_outputs_needing(hypothesis, mistake, observed_runs), *observed_runs]
@@ -360,62 +369,22 @@ def _alternatives(
     return list(found.values())
 
 
-T = TypeVar("T")
-
-
-def is_strictly_valid(run: Run) -> bool:
-    """Whether the assignment itself allows the run: it also wants N < size in -x."""
-    try:
-        return bool(run.entries) and all(entry.rows for entry in run.entries) and not run.notes
-    except BlottoError:
-        return False
-
-
-def _spliced(items: Sequence[T], position: int, *new: T) -> tuple[T, ...]:
-    return (*items[:position], *new, *items[position + 1 :])
-
-
-def _smaller(run: Run) -> Iterator[Run]:
-    for position, operation in reversed(list(enumerate(run.operations))):
-        yield replace(run, operations=_spliced(run.operations, position))
-        if operation.count > 1:
-            fewer = replace(operation, count=operation.count - 1)
-            yield replace(run, operations=_spliced(run.operations, position, fewer))
-    for position in reversed(range(len(run.entries))):
-        yield replace(run, entries=_spliced(run.entries, position))
-    for position, entry in enumerate(run.entries):
-        simpler = [replace(entry, rows=_spliced(entry.rows, row)) for row in range(len(entry.rows))]
-        simpler += [
-            replace(entry, rows=_spliced(entry.rows, row, (allocation, 1.0)))
-            for row, (allocation, weight) in enumerate(entry.rows)
-            if weight != 1
-        ]
-        for each in simpler:
-            yield replace(run, entries=_spliced(run.entries, position, each))
-
-
-def shrink(run: Run, fails: Callable[[Run], bool]) -> Run:
-    """A failing run from which no one operation, file or row can be taken."""
-    while smaller := next(filter(fails, filter(is_strictly_valid, _smaller(run))), None):
-        run = smaller
-    return run
-
-
 _RUNS_SEARCHED = 150
 _MOST_TIE_BREAKS = 6
 _MOST_SHRINKING_RUNS = 40
 
 
-def _deciding_run(
-    hypothesis: Hypothesis, alternative: Hypothesis, rng: random.Random
-) -> Run | None:
+def _deciding_run(hypothesis: Hypothesis, alternative: Hypothesis, runs: RandomRuns) -> Run | None:
     """A run on which each hypothesis's output would rule the other out."""
-    for make in islice(cycle(RANDOM_RUNS.values()), _RUNS_SEARCHED):
-        prepared = PreparedRun(run := make(rng))
-        outputs = [printed_by(prepared, each.model) for each in (hypothesis, alternative)]
+    course = runs.course
+    for run in islice(runs.of_every_kind(), _RUNS_SEARCHED):
+        prepared = PreparedRun(run)
+        outputs = [printed_by(prepared, each.model(course)) for each in (hypothesis, alternative)]
         if outputs[0] != outputs[1] and all(
             text
-            and ObservedRun(TestRun(input_of(run), Outcome(Ending.EXITED, 0, text))).fit(other)
+            and ObservedRun(TestRun(input_of(run), Outcome(Ending.EXITED, 0, text)), course).fit(
+                other
+            )
             is Fit.NO
             for text, other in zip(outputs, (alternative, hypothesis), strict=True)
         ):
@@ -429,13 +398,14 @@ class MistakeSearch:
     def __init__(self, observed_runs: Sequence[ObservedRun], rerun: Rerun | None) -> None:
         self.observed_runs, self._rerun = list(observed_runs), rerun
         self._ending_counts = all(each.ending_counts for each in observed_runs)
-        rng = random.Random(0)
+        self.course = observed_runs[0].course
+        runs = RandomRuns(random.Random(0), self.course)
         for _ in range(_MOST_TIE_BREAKS):
             exact = _best_hypothesis(self.observed_runs)
             self.hypothesis = _with_overshadowed(exact, self.observed_runs)
             self.alternatives = _alternatives(self.hypothesis, exact.mistakes, self.observed_runs)
             telling = (
-                _deciding_run(self.hypothesis, alternative, rng)
+                _deciding_run(self.hypothesis, alternative, runs)
                 for alternative in self.alternatives
                 if rerun
             )
@@ -447,7 +417,7 @@ class MistakeSearch:
     def _observe(self, run: Run) -> ObservedRun | None:
         test_run = self._rerun(input_of(run)) if self._rerun else None
         return (
-            ObservedRun(test_run, self._ending_counts)
+            ObservedRun(test_run, self.course, self._ending_counts)
             if test_run and test_run.outcome.ran
             else None
         )
@@ -478,7 +448,7 @@ class MistakeSearch:
     def smallest_showing(self, mistake: Mistake) -> ObservedRun:
         """A small input that needs this mistake, and as few of the others as possible."""
         hypothesis = self.hypothesis
-        models = hypothesis.model, hypothesis.without(mistake).model
+        models = [each.model(self.course) for each in (hypothesis, hypothesis.without(mistake))]
 
         def needed(each: ObservedRun) -> int:
             return sum(

@@ -1,0 +1,300 @@
+"""Checking outputs and programs under a course's own rules, and the public tests."""
+
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blotto_check.mistakes.course import usual_variants
+from blotto_check.mistakes.model import Model
+from blotto_check.output.check import check_output
+from blotto_check.output.children import check_children, parse_children
+from blotto_check.output.examples import under_course
+from blotto_check.output.replay import PreparedRun
+from blotto_check.program.assignments import assignment_named
+from blotto_check.program.ga.parts import VALID_PARTS
+from blotto_check.program.ga.public_tests import public_test_files
+from blotto_check.program.tester import ProgramTester, running
+from blotto_check.report.as_json import report_json
+from blotto_check.report.as_text import report_text
+from blotto_core import Game
+from blotto_core.course_ga.crossover import trace_crossover
+from blotto_core.course_ga.engine import Run
+from blotto_core.course_ga.operations import parse_operations
+from blotto_core.formats.course_file import course_from_tables, format_course
+from blotto_core.formats.transcript import parse_transcript
+from blotto_core.roster import Entry
+from tests import naive, naive_rules
+from tests.programs import GA_SOURCE
+from tests.support import command
+
+GA_KEYS = ("crossover", "pairs", "decimals")
+EVERYTHING = {"lead": 2, "streak": 2, "crossover": "halves", "pairs": "neighbours", "decimals": 5}
+needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the script needs a POSIX shell")
+
+
+def course_of(rules):
+    ga = {key: value for key, value in rules.items() if key in GA_KEYS}
+    return course_from_tables(
+        {"ga": ga, "battle": dict(p for p in rules.items() if p[0] not in ga)}
+    )
+
+
+def switches(rules):
+    """The compiler's flags that give blotto_ga.c these rules."""
+    words = {"nobody": "TIES_NOBODY", "halves": "HALVES", "neighbours": "NEIGHBOURS"}
+    return [
+        f"-D{words[value]}"
+        if isinstance(value, str)
+        else f"-D{key.upper()}={str(value).strip('[]').replace(' ', '')}"
+        for key, value in rules.items()
+    ]
+
+
+def compiled(folder, rules):
+    subprocess.run(["cc", "-g", *switches(rules), "-o", folder / "ours", GA_SOURCE], check=True)
+    return folder / "ours"
+
+
+def checked(program, rules):
+    with running() as runner:
+        return ProgramTester(
+            runner, program, assignment_named("ga", course_of(rules))
+        ).check_program(0)
+
+
+def seeded_run(seed, rules, operations):
+    rng, plays = random.Random(seed), naive.all_allocations(5, 10)
+    entries = tuple(
+        Entry(
+            name, tuple((a, rng.randint(1, 30) / 7) for a in rng.sample(plays, rng.randint(2, 5)))
+        )
+        for name in "abcde"
+    )
+    game = Game([1, 2, 3, 4, 9], 10, course=course_of(rules))
+    return Run(game, entries, parse_operations(operations.split()))
+
+
+def output_of(run, rules):
+    population = [naive.strategy(entry.rows) for entry in run.entries]
+    operations = [(each.kind.value, each.count) for each in run.operations]
+    return naive_rules.printed(
+        naive_rules.run(run.game.values, population, operations, rules), rules
+    )
+
+
+def check(run, text):
+    return check_output(run, parse_transcript(text, "out", run.game.battlefields))
+
+
+def named(report):
+    return [[each.id for each in group] for group in report.diagnosis.explanations]
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.data())
+def test_the_models_scores_follow_the_rules(data):
+    values = data.draw(st.lists(st.integers(1, 9), min_size=2, max_size=4))
+    rules, plays = (
+        data.draw(naive_rules.battle_rules(values)),
+        naive.all_allocations(len(values), 5),
+    )
+    plays = data.draw(st.lists(st.sampled_from(plays), min_size=2, max_size=6, unique=True))
+    game = Game(values, 5, course=course_of(rules))
+    prepared = PreparedRun(Run(game, (Entry("a", tuple((each, 1.0) for each in plays)),)))
+    plays.sort()
+    for objective in ("win", "score"):
+        table = prepared.table(Model(game.course, by_points=objective == "score").scoring)
+        assert table.tolist() == [
+            [naive_rules.payoff(values, a, b, rules, objective) for b in plays] for a in plays
+        ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "mistakes"),
+    [
+        ({"crossover": "halves"}, ["published-crossover"]),
+        ({"pairs": "neighbours"}, ["published-pairs"]),
+        ({"streak": 2}, ["published-battle"]),
+        (EVERYTHING, ["published-crossover", "published-pairs", "published-battle"]),
+    ],
+    ids=str,
+)
+def test_an_output_by_the_published_rules_is_told_just_that(rules, mistakes):
+    run = seeded_run(3, rules, "-o -x 3 -o -d 2")
+    right = check(run, output_of(run, rules))
+    assert right.verdict == "match"
+    assert named(check(run, output_of(run, {}))) == [mistakes]
+
+
+def test_decimals_are_the_courses():
+    run = seeded_run(0, {"decimals": 5}, "")
+    report = check(run, output_of(run, {}))
+    assert report.verdict == "format"
+    assert "3 is the published rule" in report.transcript.format_differences[0]
+    weight = run.strategies[0][0][1]
+    report = check(
+        run, output_of(run, {"decimals": 5}).replace(f"{weight:.5f}", f"{weight + 2e-5:.5f}", 1)
+    )
+    assert report.verdict == "mismatch"
+    assert f"{weight + 2e-5:.5f}  wrong weight" in report_text(report)
+
+
+def test_children_and_their_picture_follow_the_course():
+    rules = {"crossover": "halves", "pairs": "neighbours"}
+    run = seeded_run(1, rules, "-x 4")
+    parents = replace(run, entries=run.entries[1:3])
+    birth = trace_crossover(*parents.strategies)
+
+    def compared(followed):
+        return check_children(
+            parents, birth, parse_children(output_of(run, followed), "", run.game)
+        )
+
+    assert (compared(rules).faults, compared(rules).positions) == (0, (7, 8))
+    assert named(compared({"pairs": "neighbours"})) == [["published-crossover"]]
+    drawn = check(run, output_of(run, {"pairs": "neighbours"})).birth.birth
+    ours = naive_rules.children(*(dict(each.rows) for each in run.strategies[:2]), rules)
+    assert [dict(child.rows) for child in drawn.children] == ours
+
+
+def test_advice_and_examples_follow_the_course():
+    rules = EVERYTHING | {"lead": [1, 2, 1, 2]}
+    course = course_of(rules)
+    mistakes = {each.id: under_course(each, course) for each in usual_variants(course)}
+    for mistake in mistakes.values():
+        assert mistake.example.game.course == course
+        for word in ("even", "odd", "every pair", "2.500 "):
+            assert f" {word} " not in f" {mistake.should} {mistake.where}" or "split" in mistake.id
+    for name in ("published-crossover", "published-pairs", "published-battle"):
+        run = mistakes[name].example
+        assert output_of(run, rules) != output_of(run, {"decimals": 5})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rules", "failing", "mistake"),
+    [
+        ({"lead": 2}, "order", "published-battle"),
+        ({"lead": [1, 3, 2, 1, 1, 4]}, "order", "published-battle"),
+        ({"ratio": 1.1}, "order", "published-battle"),
+        ({"ratio": [3, 1.5]}, "order", "published-battle"),
+        ({"streak": 3}, "order", "published-battle"),
+        ({"first_to": 20}, "order", "published-battle"),
+        ({"crossover": "halves"}, "crossover", "published-crossover"),
+        ({"pairs": "neighbours"}, "crossover", "published-pairs"),
+        ({"decimals": 1}, "printing", "published-decimals"),
+    ],
+    ids=str,
+)
+def test_this_years_program_passes_and_last_years_is_told_why_not(
+    ga, tmp_path, rules, failing, mistake
+):
+    last_years = ga("ties-reversed")
+    right = checked(compiled(tmp_path, rules), rules)
+    assert (right.verdict, right.having("pass"), right.remarks) == (
+        "match",
+        [*VALID_PARTS, "bad-input"],
+        (),
+    )
+    assert assignment_named("ga", course_of(rules)).warnings(0) == []
+    wrong = checked(last_years, rules)
+    assert (wrong.having("fail"), wrong.mistakes, wrong.unexplained) == ([failing], [mistake], 0)
+    assert report_json(wrong)["rules"] == course_of(rules).sentences
+
+
+@pytest.mark.slow
+def test_one_forgotten_rule_is_found_beside_ordinary_mistakes(ga, tmp_path):
+    rules = {"first_to": 20, "ties": "nobody", "crossover": "halves"}
+    ga("halves:2", "drops-front")
+    found = checked(compiled(tmp_path, {"first_to": 20, "crossover": "halves"}), rules)
+    assert (found.mistakes, found.unexplained) == (["drops-front", "halves", "published-battle"], 0)
+    assert "puts the middle row of a parent into its front half" in report_text(found)
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        ({"ties": "nobody"}, 'ties = "nobody" changes no winner'),
+        ({"lead": [1, 2, 1], "streak": 3}, "the course's streak"),
+    ],
+)
+def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path):
+    (tmp_path / "course.toml").write_text(format_course(course_of(rules)))
+    done = command("blotto-lab", "tests", "--out", "out", "--course", "course.toml", cwd=tmp_path)
+    (warning,) = [line for line in done.stderr.decode().splitlines() if "test" in line[20:]]
+    assert (done.returncode, said in warning) == (0, True)
+
+
+def test_the_equilibrium_assignment_keeps_the_published_rules():
+    assignment = assignment_named("equilibrium", course_of({"streak": 2}))
+    assert assignment.course == course_of({})
+    assert "keeps the published rules" in assignment.warnings(0)[0]
+
+
+def test_public_tests_have_the_rules_outputs_and_no_ties():
+    files = public_test_files(course_of(EVERYTHING), 5)
+    folders = [name.removesuffix("/command.txt") for name in files if name.endswith("command.txt")]
+    assert {name.partition("-")[2] for name in folders} == set(VALID_PARTS)
+    for folder in folders:
+        words = files[f"{folder}/command.txt"].split()[1:]
+        names = [word for word in words if word.endswith(".in")]
+        values = list(map(int, words[: words.index(names[0])]))
+        operations = [
+            (o.kind.value, o.count) for o in parse_operations(words[len(values) + len(names) :])
+        ]
+        lines = (
+            [line.split() for line in files[f"{folder}/{name}"].splitlines()] for name in names
+        )
+        people = [
+            naive.strategy((tuple(map(int, x[1:])), float(x[0])) for x in each) for each in lines
+        ]
+        for operation in operations:
+            after = naive_rules.run(values, people, [operation], EVERYTHING)
+            if operation[0] == "-o":
+                assert after == naive_rules.run(values, people[::-1], [operation], EVERYTHING)
+            people = after
+        assert naive_rules.printed(people, EVERYTHING) == files[f"{folder}/expected.txt"]
+
+
+@needs_sh
+@pytest.mark.slow
+def test_the_public_tests_script_runs_a_compiled_program(compiled_ga, tmp_path):
+    (tmp_path / "rules.toml").write_text(format_course(course_of(EVERYTHING)))
+    words = ["tests", "--out", "our tests", "--course", "rules.toml"]
+    count = command("blotto-lab", *words, cwd=tmp_path).stdout.split()[1]
+
+    def run(program):
+        return subprocess.run(
+            ["sh", "our tests/run.sh", program], cwd=tmp_path, capture_output=True
+        )
+
+    done = run(compiled(tmp_path, EVERYTHING).name)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, count + b" passed, 0 failed.")
+    done = run(compiled(tmp_path, EVERYTHING | {"streak": 0}))
+    failed = {line[4:].split(b":")[0] for line in done.stdout.splitlines() if b"FAILED" in line}
+    assert (done.returncode, failed) == (1, {b"order", b"sequence"})
+    assert b"< [1, 3] 1.00000\n---\n> [1, 3] 1.000\n" in run(compiled_ga).stdout
+    assert run("missing").returncode == 2
+
+
+def test_public_tests_replace_only_what_we_wrote(tmp_path):
+    def write(*words):
+        return command("blotto-lab", "tests", "--out", ".", *words, cwd=tmp_path)
+
+    def texts():
+        paths = (path for path in tmp_path.rglob("[!.]*") if path.is_file())
+        return {path.relative_to(tmp_path).as_posix(): path.read_text() for path in paths}
+
+    (tmp_path / "run.sh").write_text("mine")
+    assert (write().returncode, texts()) == (2, {"run.sh": "mine"})
+    (tmp_path / "run.sh").rename(tmp_path / "notes.txt")
+    assert (write().returncode, write("--seed", "1").returncode) == (0, 0)
+    assert texts() == public_test_files(seed=1) | {"notes.txt": "mine"}
+    (tmp_path / "001-reading" / "a.in").write_text("edited")
+    before, done = texts(), write()
+    assert (done.returncode, b"a.in already exists" in done.stderr, texts()) == (2, True, before)
