@@ -64,16 +64,18 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
 
 def test_invalid_input_is_watched_too(tmp_path):
     need("valgrind")
-    for habit in ("TRUSTS_SHORT_LINES", "LEAKS_ON_REFUSAL"):
+    for habit in ("TRUSTS_SHORT_LINES", "LEAKS_ON_REFUSAL", "NEEDS_TWO_FILES"):
         write_submission(tmp_path / "work" / habit, [], with_habit(habit))
     grades, _ = grade(tmp_path, "work")
     assert marks(grades) == {
         "TRUSTS_SHORT_LINES": ("90", "memory-error", False),
         "LEAKS_ON_REFUSAL": ("100", "", False),
+        "NEEDS_TWO_FILES": ("90", "crash", False),
     }
     pages = {page.stem: page.read_text() for page in (tmp_path / "out" / "feedback").iterdir()}
     assert "depends on uninitialised value" in pages["TRUSTS_SHORT_LINES"]
     assert "refuses an invalid file, it leaks" in pages["LEAKS_ON_REFUSAL"]
+    assert "Given -x 2 with one file, your program crashed" in pages["NEEDS_TWO_FILES"]
 
 
 def test_a_launcher_and_the_courses_files(without_memory, tmp_path):

@@ -184,6 +184,8 @@ BAD_INPUTS = (
     _bad_input("no values", "a.in b.in"),
     _bad_input("no files", "3 2"),
     _bad_input("an operation and no files", "3 2 -o"),
+    _bad_input("-x 2 with one file", "3 2 a.in -x 2"),
+    _bad_input("-d 1 with one file", "3 2 a.in -d 1"),
     _bad_input("an unknown operation", f"{_RUN} -q"),
     *(
         _bad_input(f"{kind} with {about}", f"{_RUN} {kind} {count}")
