@@ -18,7 +18,7 @@ from blotto_check.program.tester import CannotRun, ProgramTester, running, unwin
 from blotto_check.report.as_json import report_json
 from blotto_check.report.as_text import report_text
 from blotto_check.report.model import ProgramReport, Report, Verdict
-from blotto_cli.check_options import add_check_options, chosen_points
+from blotto_cli.check_options import add_check_options, chosen_assignment, chosen_points
 from blotto_cli.console import DONE, NO, NO_VERDICT, progress_line, read_input, warn
 from blotto_core.course_ga.operations import operation_label
 from blotto_core.errors import BlottoError, counted
@@ -64,7 +64,7 @@ def _tester(options: argparse.Namespace, assignment: Assignment) -> Iterator[Pro
 
 
 def _check_output(options: argparse.Namespace) -> _Checked:
-    run = parse_command(options.run_arguments).load()
+    run = parse_command(options.run_arguments).load(course=options.course)
     transcript = parse_transcript(*read_input(options.output), run.game.battlefields)
     with progress_line("looking for the mistake"):
         return _Checked(check_output(run, transcript), {}, [])
@@ -72,7 +72,7 @@ def _check_output(options: argparse.Namespace) -> _Checked:
 
 def _check_own_command(options: argparse.Namespace) -> _Checked:
     command = parse_command(options.run_arguments)
-    with _tester(options, assignment_named("ga")) as tester:
+    with _tester(options, assignment_named("ga", options.course)) as tester:
         run, report = check_own_command(tester, command, options.seed)
     keys, lines = {"runs": tester.runs}, [f"We ran your program {counted(tester.runs, 'time')}."]
     if report.verdict == Verdict.MISMATCH:
@@ -93,7 +93,7 @@ def _save_failures(report: ProgramReport) -> Path | None:
 
 
 def _check_program(options: argparse.Namespace) -> _Checked:
-    assignment = assignment_named(options.assignment)
+    assignment = chosen_assignment(options)
     points = chosen_points(options, assignment)
     try:
         with _tester(options, assignment) as tester:

@@ -3,8 +3,9 @@
 import argparse
 
 from blotto_check.grading.points import parse_points, scaled
-from blotto_check.program.assignments import Assignment
+from blotto_check.program.assignments import Assignment, assignment_named
 from blotto_check.program.runs import EXECUTABLES
+from blotto_cli.console import warn
 from blotto_cli.options import positive_number
 from blotto_core.formats.text import read_file
 
@@ -28,6 +29,14 @@ def add_check_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--points", metavar="FILE", help="a file with a part and its points on each line"
     )
+
+
+def chosen_assignment(options: argparse.Namespace) -> Assignment:
+    """The assignment under --course. It warns of any rule that the tests cannot tell."""
+    assignment = assignment_named(options.assignment, options.course)
+    for warning in assignment.warnings(options.seed):
+        warn(warning)
+    return assignment
 
 
 def chosen_points(options: argparse.Namespace, assignment: Assignment) -> dict[str, float]:

@@ -29,7 +29,7 @@ from blotto_check.program.assignments import Assignment, assignment_named
 from blotto_check.program.tester import unwinding_on_sigterm
 from blotto_check.report.model import PartStatus
 from blotto_check.report.outline import printable
-from blotto_cli.check_options import add_check_options, chosen_points
+from blotto_cli.check_options import add_check_options, chosen_assignment, chosen_points
 from blotto_cli.console import DONE, progress_line, warn
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.formats.exports import write_atomically
@@ -236,7 +236,7 @@ def _grade_class(options: argparse.Namespace, grading: GradingOptions, points: P
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
         _grade_the_rest(batch, options.jobs or _cores())
     grades = grades_of(batch, points, adjustments)
-    write_reports(out, grades, assignment_named(grading.assignment), points)
+    write_reports(out, grades, assignment_named(grading.assignment, grading.course), points)
     _print_outcome(grades, out)
     if book:
         _write_gradebook(book, grades, out / "gradebook.csv")
@@ -257,7 +257,7 @@ def _check_together(options: argparse.Namespace) -> None:
 
 def main(options: argparse.Namespace) -> int:
     _check_together(options)
-    assignment = assignment_named(options.assignment)
+    assignment = chosen_assignment(options)
     tests = _extra_tests(options, assignment)
     usual = {**assignment.points, **dict.fromkeys(tests, _EXTRA_POINTS)}
     points = chosen_points(options, replace(assignment, points=usual))
@@ -267,7 +267,13 @@ def main(options: argparse.Namespace) -> int:
         warn(_DEFAULT_SEED)
     seconds = options.timeout or assignment.seconds
     grading = GradingOptions(
-        assignment.name, options.build, options.seed, seconds, options.provide, (*tests.items(),)
+        assignment.name,
+        options.build,
+        options.seed,
+        seconds,
+        options.provide,
+        (*tests.items(),),
+        assignment.course,
     )
     with unwinding_on_sigterm():
         if options.gradescope:

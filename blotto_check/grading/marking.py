@@ -25,6 +25,7 @@ from blotto_check.program.tester import (
 from blotto_check.report.model import PartResult, PartStatus
 from blotto_core import limits
 from blotto_core.errors import BlottoError
+from blotto_core.rules import PUBLISHED, Course
 
 BUILD_SECONDS = 120
 _KEPT_LOG, _KEPT_LINE, _SHOWN_LINES = 50_000, 300, 10
@@ -49,10 +50,11 @@ class GradingOptions:
     """A folder whose files replace the student's."""
     extra_tests: tuple[tuple[str, str], ...] = ()
     """Each one's name and command."""
+    course: Course = PUBLISHED
 
     @cached_property
     def _digest(self) -> str:
-        inputs = assignment_named(self.assignment).inputs(self.seed)
+        inputs = assignment_named(self.assignment, self.course).inputs(self.seed)
         # Installing a missing tool must not leave the zeros that its absence caused.
         tools = [bool(shutil.which(tool)) for tool in _TOOLS]
         settings = replace(self, provided=None), self.provided and fingerprint(self.provided)
@@ -117,7 +119,7 @@ def _with_doubt(part: PartResult, is_c: bool) -> PartResult:
 def _build_and_check(
     runner: ProgramRunner, submission: Submission, options: GradingOptions, key: str
 ) -> GradeRecord:
-    assignment, log = assignment_named(options.assignment), ""
+    assignment, log = assignment_named(options.assignment, options.course), ""
     record, executable = partial(GradeRecord, submission.student, key), assignment.executable
     try:
         uses_make = options.build.split()[:1] == ["make"] and "-C" not in options.build

@@ -3,7 +3,8 @@
 The results file holds the inputs too, so it still opens after ours have changed. After its heading,
 each run is a line `input JSON`, its stderr after `!`, its stdout after `|`, and a line
 `ended HOW STATUS SECONDS`. The last line is `end`. Since version 2, the memory part may hold a
-sanitizer's report, and runs on invalid input.
+sanitizer's report, and runs on invalid input. A line `course JSON` after the heading gives a
+course's own rules.
 """
 
 import re
@@ -32,9 +33,11 @@ from blotto_check.program.runs import (
 from blotto_check.report.model import ProgramReport
 from blotto_core.errors import BlottoError, error_location, quoted
 from blotto_core.formats.archive import is_zip
+from blotto_core.formats.course_file import course_from_tables, course_tables
 from blotto_core.formats.exports import zipped
 from blotto_core.formats.text import decode, split_lines
 from blotto_core.limits import Limit
+from blotto_core.rules import PUBLISHED, Course
 
 VERSION = 2
 _UNCHANGED = "Upload the file exactly as run.sh wrote it"
@@ -48,13 +51,25 @@ _RUNS = Limit(400, "runs in a kit's results")
 class KitResults:
     assignment: str
     test_runs: tuple[TestRun, ...]
+    course: Course = PUBLISHED
 
     def report(self) -> ProgramReport:
-        return assignment_named(self.assignment).make_report(self.test_runs, None)
+        return assignment_named(self.assignment, self.course).make_report(self.test_runs, None)
 
 
 def _heading(assignment: Assignment) -> str:
     return f"{_NAME} {VERSION} {assignment.name}"
+
+
+def _course_line(course: Course) -> str:
+    return f"course {msgspec.json.encode(course_tables(course)).decode()}"
+
+
+def _parse_course(text: str) -> Course:
+    try:
+        return course_from_tables(msgspec.json.decode(text, type=dict))
+    except (msgspec.MsgspecError, RecursionError, ValueError, BlottoError):
+        raise BlottoError(f"this line is damaged. {_UNCHANGED}") from None
 
 
 def _input_line(test_input: TestInput) -> str:
@@ -98,6 +113,11 @@ def parse_results(data: bytes | str, source: str) -> KitResults:
         assignment = _assignment(lines[0][1] if lines else "")
         if lines[-1][1].strip() != "end":
             raise BlottoError("the file stops early. Run the kit again, and upload the whole file")
+    course = PUBLISHED
+    if lines[1][1].startswith("course "):
+        number, line = lines.pop(1)
+        with error_location(source, number):
+            course = _parse_course(line.removeprefix("course "))
     test_runs: list[TestRun] = []
     test_input: TestInput | None = None
     streams: dict[str, list[str]] = {"|": [], "!": []}
@@ -118,7 +138,7 @@ def parse_results(data: bytes | str, source: str) -> KitResults:
                 raise BlottoError(f"we did not expect {quoted(line)} here. {_UNCHANGED}")
     if test_input:
         raise BlottoError(f"{source}: the last run is incomplete. {_UNCHANGED}")
-    return KitResults(assignment, tuple(test_runs))
+    return KitResults(assignment, tuple(test_runs), course)
 
 
 FOLDER = "blotto-kit"
@@ -134,6 +154,7 @@ def _script(assignment: Assignment, inputs: Sequence[TestInput]) -> str:
     settings = {
         "EXECUTABLE": assignment.executable,
         "HEADING": _heading(assignment),
+        "COURSE": "" if assignment.course == PUBLISHED else _course_line(assignment.course),
         "LEAK_SANITIZERS": valgrind.LEAK_SANITIZERS,
         "OTHER_SANITIZERS": valgrind.OTHER_SANITIZERS,
         "SANITIZER_HEADING": valgrind.SANITIZER_HEADING,

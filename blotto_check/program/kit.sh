@@ -7,6 +7,7 @@
 # It needs only a POSIX shell, uses valgrind if there is one, and sends nothing anywhere.
 
 heading='@HEADING@'
+course='@COURSE@'
 results=blotto-results.txt
 program=${1:-./@EXECUTABLE@}
 kit=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 2
@@ -155,6 +156,7 @@ try() {
 hangs=
 {
     echo "$heading"
+    [ -z "$course" ] || echo "$course"
 @TRIES@
     echo end
 } >"$work/results"

@@ -365,9 +365,10 @@ def part_sections(part: PartResult, executable: str) -> Iterator[Section]:
     for mistake in part.mistakes:
         example = _example_blocks(mistake.example, executable)
         yield Section(f"A mistake in {part.name}", [*_mistake_blocks(mistake), *example])
-    if part.facts or part.example or part.review:
+    reason = part.review if part.review != part.detail else ""
+    if part.facts or part.example or reason:
         shown = _example_blocks(part.example, executable, part.facts) if part.example else ()
-        review = [Labelled("A person must check this part", part.review)] if part.review else []
+        review = [Labelled("A person must check this part", reason)] if reason else []
         yield Section(f"What we saw in {part.name}", [*review, *part.facts, *shown])
 
 

@@ -1,5 +1,6 @@
 """Checking outputs and programs under a course's own rules, and the public tests."""
 
+import json
 import random
 import subprocess
 import sys
@@ -9,6 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blotto_check.grading.marking import GradingOptions
+from blotto_check.grading.record import parse_record
+from blotto_check.grading.submissions import Submission
 from blotto_check.mistakes.course import usual_variants
 from blotto_check.mistakes.model import Model
 from blotto_check.output.check import check_output
@@ -18,19 +22,21 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.program.assignments import assignment_named
 from blotto_check.program.ga.parts import VALID_PARTS
 from blotto_check.program.ga.public_tests import public_test_files
+from blotto_check.program.kit import kit_zip, parse_results
 from blotto_check.program.tester import ProgramTester, running
 from blotto_check.report.as_json import report_json
 from blotto_check.report.as_text import report_text
-from blotto_core import Game
+from blotto_core import BlottoError, Game
 from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.formats.course_file import course_from_tables, format_course
+from blotto_core.formats.exports import command_of, entry_files
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
-from tests.programs import GA_SOURCE
-from tests.support import command
+from tests.programs import GA_SOURCE, grade, run_kit, write_submission
+from tests.support import ROOT, command
 
 GA_KEYS = ("crossover", "pairs", "decimals")
 EVERYTHING = {"lead": 2, "streak": 2, "crossover": "halves", "pairs": "neighbours", "decimals": 5}
@@ -204,6 +210,7 @@ def test_this_years_program_passes_and_last_years_is_told_why_not(
     assert assignment_named("ga", course_of(rules)).warnings(0) == []
     wrong = checked(last_years, rules)
     assert (wrong.having("fail"), wrong.mistakes, wrong.unexplained) == ([failing], [mistake], 0)
+    assert wrong.having("blocked") == []
     assert report_json(wrong)["rules"] == course_of(rules).sentences
 
 
@@ -226,8 +233,77 @@ def test_one_forgotten_rule_is_found_beside_ordinary_mistakes(ga, tmp_path):
 def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path):
     (tmp_path / "course.toml").write_text(format_course(course_of(rules)))
     done = command("blotto-lab", "tests", "--out", "out", "--course", "course.toml", cwd=tmp_path)
-    (warning,) = [line for line in done.stderr.decode().splitlines() if "test" in line[20:]]
+    (warning,) = [line for line in done.stderr.decode().splitlines() if "making" not in line]
     assert (done.returncode, said in warning) == (0, True)
+
+
+@needs_sh
+@pytest.mark.slow
+def test_this_years_program_gets_100_and_a_new_course_grades_again(ga, tmp_path):
+    ga()
+    (tmp_path / "course.toml").write_text(format_course(course_of(EVERYTHING)))
+    write_submission(tmp_path / "work" / "new", [], " ".join(["cc", *switches(EVERYTHING)]))
+    write_submission(tmp_path / "work" / "old", [])
+    grades, _ = grade(tmp_path, "--course", "course.toml", "work")
+    assert [(row["total"], row["mistakes"].split()) for row in grades.values()] == [
+        ("100", []),
+        ("50", [f"published-{each}" for each in ("decimals", "crossover", "pairs", "battle")]),
+    ]
+    kept = parse_record((tmp_path / "out" / ".records" / "old.json").read_bytes(), "old")
+    assert kept.report.course == course_of(EVERYTHING)
+    assert grade(tmp_path, "work")[0]["old"]["total"] == "100"
+
+
+def test_the_resume_key_changes_with_a_rule_that_changes_no_input(tmp_path):
+    options = GradingOptions("ga", "make", 0, 5)
+    other = replace(options, course=course_of({"decimals": 4}))
+    assert options.key(Submission("ada", tmp_path)) != other.key(Submission("ada", tmp_path))
+
+
+@pytest.mark.slow
+def test_check_takes_the_course_in_each_of_its_forms(ga, tmp_path):
+    last_years, run = ga(), seeded_run(3, EVERYTHING, "-o -x 3")
+    files = {"course.toml": format_course(run.game.course), "printed": output_of(run, EVERYTHING)}
+    for name, text in (entry_files(run.entries) | files).items():
+        (tmp_path / name).write_text(text)
+
+    def report(*words):
+        done = command(
+            "blotto-lab", "check", "--json", "--course", "course.toml", *words, cwd=tmp_path
+        )
+        return json.loads(done.stdout)
+
+    own, program = ("--", *command_of(run).arguments), compiled(tmp_path, EVERYTHING)
+    for words in (
+        ("--output", "printed", *own),
+        ("--program", program, *own),
+        ("--program", program),
+    ):
+        assert report(*words)["verdict"] == "match"
+    assert report("--program", last_years, *own)["mistakes"] == ["published-battle"]
+
+
+@needs_sh
+@pytest.mark.slow
+def test_the_kits_results_carry_the_course(ga, tmp_path):
+    rules = {"lead": [1, 2, 3], "crossover": "halves"}
+    assignment = assignment_named("ga", course_of(rules))
+    ga()
+    run_kit(
+        kit_zip(assignment, assignment.inputs(0)), tmp_path, compiled(tmp_path, {"lead": [1, 2, 3]})
+    )
+    found = parse_results((tmp_path / "blotto-results.txt").read_bytes(), "results").report()
+    assert (found.course, found.mistakes) == (course_of(rules), ["published-crossover"])
+    assert found.having("fail") == ["crossover"]
+
+
+def test_version_2_results_with_a_course_open():
+    text = (ROOT / "tests" / "fixtures" / "results_v2_course.txt").read_text()
+    found = parse_results(text, "results").report()
+    assert (found.course, found.mistakes) == (course_of({"decimals": 2}), ["published-decimals"])
+    for damage in ('"decimals":9', '"decimals":', '"digits":2'):
+        with pytest.raises(BlottoError, match="line 2: this line is damaged"):
+            parse_results(text.replace('"decimals":2', damage), "results")
 
 
 def test_the_equilibrium_assignment_keeps_the_published_rules():

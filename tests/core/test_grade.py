@@ -61,13 +61,13 @@ def test_a_class_is_graded(ga, tmp_path):
         "adjustment",
     ]
     assert {name: (row["total"], row["mistakes"]) for name, row in grades.items()} == {
-        "'=<b>cy": ("50", "tail-not-crossed worst-first"),
+        "'=<b>cy": ("60", "tail-not-crossed worst-first"),
         "ada": ("100", ""),
-        "bob": ("60", "tail-not-crossed crash"),
+        "bob": ("70", "tail-not-crossed crash"),
         "dee": ("0", "build-failed"),
         "eve": ("0", "not-tested"),
     }
-    assert [grades["bob"][part] for part in PARTS] == ["15", "10", "5", "0", "20", "0", "0", "10"]
+    assert [grades["bob"][part] for part in PARTS] == ["15", "10", "5", "0", "20", "10", "0", "10"]
     assert sorted(work.rglob("*")) == before
     for said in (
         b"with your rights",
@@ -80,7 +80,7 @@ def test_a_class_is_graded(ga, tmp_path):
 
     out = tmp_path / "out"
     feedback = text_of(out / "feedback" / "bob.html")
-    assert "blocked 0 / 10 We could not test this, because -x is wrong. Fix -x and" in feedback
+    assert re.search(r"pass 10 / 10 Right on \d+ inputs, apart from what is wrong in -x", feedback)
     assert "drop ✓ pass 5 / 5" in feedback
     kept = json.loads((out / ".records" / "bob.json").read_text())["record"]
     assert list(kept) == ["student", "key", "log", "examination", "unbuilt", "cause", "review"]

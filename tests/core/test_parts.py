@@ -58,10 +58,10 @@ def test_the_c_program_has_every_mistake():
 @pytest.mark.parametrize(
     ("mistake", "expected"),
     [
-        ("last-line-doubled", {"reading": "fail", "sequence": "blocked"}),
-        ("first-row-only", {"reading": "fail", "crossover": "blocked", "sequence": "blocked"}),
-        ("adjacent-pairs", {"crossover": "fail", "sequence": "blocked"}),
-        ("comparator-truncated", {"order": "fail", "sequence": "blocked"}),
+        ("last-line-doubled", {"reading": "fail"}),
+        ("first-row-only", {"reading": "fail", "crossover": "blocked"}),
+        ("adjacent-pairs", {"crossover": "fail"}),
+        ("comparator-truncated", {"order": "fail"}),
     ],
 )
 def test_one_mistake_fails_one_part(ga, mistake, expected):
@@ -127,7 +127,7 @@ def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
 def test_a_mistake_explains_every_output(ga, fault):
     found = check_program(ga(fault))
     assert (found.mistakes, found.unexplained) == ([fault.partition(":")[0]], 0)
-    assert len(found.having("fail")) == 1
+    assert list(faults(found).values()) == ["fail"]
 
 
 @pytest.mark.slow
@@ -142,7 +142,7 @@ def test_a_mistake_explains_every_output(ga, fault):
 def test_a_wrong_comparison_of_rows_is_charged_once(ga, fault, mistakes):
     found = check_program(ga(fault))
     assert (found.mistakes, found.having("fail")) == (mistakes, ["reading"])
-    assert part(found, "crossover").status == "pass"
+    assert found.having("blocked") == ([] if mistakes else ["sequence"])
 
 
 @pytest.mark.slow
@@ -306,6 +306,7 @@ def test_unwritten_operations_are_starter_code(ga):
     found = check_program(ga("order-ignored", "cross-ignored", "drop-ignored"))
     assert "starter code" in summary(found)
     assert found.having("fail") == ["drop", "crossover", "order"]
+    assert found.having("blocked") == ["sequence"]
 
 
 def test_running_out_of_time_earns_no_pass(ga):

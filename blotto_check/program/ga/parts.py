@@ -35,6 +35,7 @@ from blotto_core.roster import Entry
 from blotto_core.rules import Course
 
 _OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
+_UNWRITTEN = {"drop-ignored", "cross-ignored", "order-ignored"}
 # A part is hidden if even this, the most visible mistake in it, would not have shown.
 _MOST_VISIBLE = {
     Part.DROP: "drops-front",
@@ -102,6 +103,10 @@ class _PartResults:
             for theirs, rows in zip(printed, ours, strict=True)
         )
 
+    @property
+    def does_no_work(self) -> bool:
+        return {mistake.id for mistake in self.hypothesis.mistakes} >= _UNWRITTEN
+
     def _unexplained_in(self, *parts: Part) -> list[ObservedRun]:
         return [each for each in self.unexplained if each.part in parts]
 
@@ -124,7 +129,9 @@ class _PartResults:
 
     def _is_hidden(self, part: Part, own: Sequence[ObservedRun]) -> bool:
         if part == Part.SEQUENCE:
-            return any(each.is_wrong for each in own)
+            fits = {each.fit(self.hypothesis) for each in own if each.is_wrong}
+            is_right_once = any(each.explained_by(self.hypothesis) for each in own)
+            return Fit.NO in fits or self.does_no_work or (bool(fits) and not is_right_once)
         if part not in _MOST_VISIBLE or not any(each.is_wrong for each in own):
             return False
         mistake = BY_ID[_MOST_VISIBLE[part]]
@@ -203,7 +210,6 @@ class _PartResults:
 
 
 VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDER, Part.SEQUENCE)
-_UNWRITTEN = {"drop-ignored", "cross-ignored", "order-ignored"}
 
 
 def observe(test_runs: Sequence[TestRun], course: Course) -> list[ObservedRun]:
@@ -362,7 +368,7 @@ def make_report(test_runs: Sequence[TestRun], rerun: Rerun | None, course: Cours
     parts.append(memory_result(of(Part.MEMORY), any(test_run.outcome.crash for test_run in valid)))
 
     hypotheses = [search.hypothesis, *search.alternatives] if search.hypothesis.variants else []
-    unwritten = {mistake.id for mistake in search.hypothesis.mistakes} >= _UNWRITTEN
+    unwritten = results.does_no_work
     return ProgramReport(
         "ga",
         _verdict(observed_runs, all(map(all_ran, VALID_PARTS))),
