@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "submissions",
         metavar="SUBMISSIONS",
         type=Path,
-        help="a course site's download, or a folder or zip that holds one for each student",
+        help="a download from Canvas or the like, or a folder or zip of all students' work",
     )
     target = parser.add_mutually_exclusive_group(required=True)
     target.add_argument("--out", metavar="DIR", type=Path, help="the folder for the results")

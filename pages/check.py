@@ -1,6 +1,7 @@
 import streamlit as st
 
-from blotto_check.mistakes import BY_ID
+from blotto_check.mistakes.course import usual_variants
+from blotto_check.output.examples import under_course
 from blotto_check.report.outline import catalogue_section
 from blotto_ui.widgets.controls import choice, select
 from blotto_ui.widgets.display import headline
@@ -27,6 +28,9 @@ else:
     check_whole_program()
 
 with st.expander("All the known mistakes, each with a small input that shows it"):
-    mistake = BY_ID[select("Mistake", {each: each for each in BY_ID}, "mistake")]
+    course = current_tab().document.course
+    known = {each.id: each for each in usual_variants(course)}
+    chosen = select("Mistake", {each: each for each in known}, "mistake")
+    mistake = under_course(known[chosen], course)
     show_section(catalogue_section(mistake))
     example_downloads([mistake], "listed")

@@ -227,7 +227,7 @@ def find_submissions(source: Path, scratch: Path, out: Path) -> tuple[list[Submi
     rest = [path for path in paths if path not in taken]
     if not found and (_is_project(rest) or not any(map(_is_submission, rest))):
         raise BlottoError(
-            f"{source}: expected a course site's download, or a folder or a zip for each student "
+            f"{source}: expected the class's download, or a folder or a zip for each student "
             "inside it"
         )
     found += [

@@ -232,7 +232,7 @@ def copy_project(
     (_copy if submission.path.is_dir() else unpack)(submission.path, target)
     _unpack_inner(target)
     if not _files(target):
-        raise BlottoError("it holds no files. Look for a text or a link on the course site")
+        raise BlottoError("it holds no files. Look for a text or a link where it was handed in")
     project = _project_in(target, executable, uses_make)
     _remove_stale_builds(project, executable)
     if provided:

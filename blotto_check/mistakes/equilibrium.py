@@ -95,7 +95,7 @@ EQUILIBRIUM_MISTAKES = (
     EquilibriumMistake(
         "other-objective",
         "mixes up --win and --score",
-        "count games won for --win, and points scored for --score",
+        "count battles won for --win, and points scored for --score",
         "Check where --win and --score choose the payoff.",
         lambda answers: all(
             each.objective in OTHER and not each.under(OTHER[each.objective]).fault

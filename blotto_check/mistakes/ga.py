@@ -448,7 +448,7 @@ _ORDER_AND_DROP = (
         "split-ignored",
         "does not split a battlefield on which both players have the same number of units",
         "give each player half of its value, even when both have 0 units there",
-        "Where you score a game, check the case of equal units.",
+        "Where you score a battle, check the case of equal units.",
         [
             Variant(Part.ORDER, share=lambda value: 0),
             Variant(Part.ORDER, share=lambda value: value),
@@ -461,7 +461,7 @@ _ORDER_AND_DROP = (
         "integer-halves",
         "halves a value with integer division, so half of 3 becomes 1",
         "get 1.5",
-        "Where you score a game, write value / 2.0. Keep the points, and half of the total, in "
+        "Where you score a battle, write value / 2.0. Keep the points, and half of the total, in "
         "doubles.",
         [
             Variant(Part.ORDER, share=lambda value: value // 2),
@@ -476,7 +476,7 @@ _ORDER_AND_DROP = (
         "raw-weights",
         "uses weights as if they were probabilities when it works out expected wins",
         "first divide each weight by its strategy's total weight",
-        "In expected wins, check what you multiply each game's result by.",
+        "In expected wins, check what you multiply each battle's result by.",
         [Variant(Part.ORDER, divisor=lambda held: 1.0)],
         "2 1 a.in b.in c.in -o",
         ("3 1 1\n", "3 0 2\n", "1 2 0\n"),
@@ -485,8 +485,8 @@ _ORDER_AND_DROP = (
     Mistake(
         "by-score",
         "ranks individuals by the points that they score",
-        "rank them by the games that they win",
-        "In expected wins, a game must count as 1, 0.5 or 0, however large the lead is.",
+        "rank them by the battles that they win",
+        "In expected wins, a battle must count as 1, 0.5 or 0, however large the lead is.",
         [Variant(Part.ORDER, by_points=True)],
         "1 3 2 a.in b.in -o",
         ("1 0 1 1\n", "2 0 2 0\n1 2 0 0\n"),
@@ -495,7 +495,7 @@ _ORDER_AND_DROP = (
         "values-ignored",
         "counts every battlefield as 1 point",
         "count each battlefield's value, as given on the command line",
-        "Where you score a game, add the battlefield's value, and not 1.",
+        "Where you score a battle, add the battlefield's value, and not 1.",
         [Variant(Part.ORDER, ignores_values=True)],
         "1 1 3 a.in b.in -o",
         ("1 1 1 0\n", "1 0 0 2\n"),

@@ -140,7 +140,7 @@ def with_origins(run: Run, report: OutputReport) -> OutputReport:
         if ours.parents:
             birth = _identified_birth(origins, ours, meant, transcript)
             others = [
-                f"Individual {at} is wrong too. Going by its rows, it is {label(each)}."
+                f"Individual {at} is wrong too. Its rows show that it is {label(each)}."
                 for each, at in meant.items()
                 if at not in birth.positions
             ]
@@ -164,7 +164,7 @@ def _lost_children_warning(run: Run) -> Iterator[str]:
         kind in kinds for kind in (OperationKind.CROSS, OperationKind.ORDER, OperationKind.DROP)
     ):
         yield (
-            "Each individual that you printed is right in itself. The fault may still be in -x, "
+            "Each individual that you printed has the right rows. The fault may still be in -x, "
             "because a wrong child changes the order before -d removes it. Check the same command "
             "up to its first -x."
         )

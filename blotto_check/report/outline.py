@@ -123,7 +123,7 @@ def _output_summary(report: OutputReport) -> str:
         child = report.birth.children[0]
         parents = listed([parent.name for parent in child.parents])
         return (
-            f"Mismatch: the first birth that differs from ours is the crossover of {parents}, at "
+            f"Mismatch: the first crossover that differs from ours is that of {parents}, at "
             f"operation {child.born}."
         )
     if report.difference:

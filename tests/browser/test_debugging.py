@@ -46,7 +46,7 @@ def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tm
     kit = downloaded(page, "Download the kit")
     run_kit(kit, tmp_path, ga("tail-not-crossed", "draw-as-loss", "crashes-on-negative"))
     upload(page, tmp_path / "blotto-results.txt")
-    summary = "the crossover, order and bad-input parts fail, and we could not test sequence."
+    summary = "the crossover, order and bad-input parts fail."
     expect(page.get_by_text(summary)).to_be_visible(timeout=60_000)
     upload(page, tmp_path / "blotto-kit" / "run.sh")
     expect(page.get_by_text("run.sh: this is not a kit's results")).to_be_visible()

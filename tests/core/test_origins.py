@@ -37,7 +37,7 @@ def test_wrong_weights_are_put_down_to_crossover_and_not_to_the_order():
     assert [mark for _, mark in report.birth.marked[0].theirs] == ["right", Mark.WEIGHT, "right"]
     text = " ".join(report_text(report).split())
     assert (
-        "Individual 0 is wrong too. Going by its rows, it is the second child of wild and mine"
+        "Individual 0 is wrong too. Its rows show that it is the second child of wild and mine"
         in text
     )
     assert "further down" not in text

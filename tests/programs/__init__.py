@@ -28,9 +28,12 @@ mv '{0}/noted' '{0}/pids'"""
 
 SECOND_WAYS = {
     "adjacent-pairs",
+    "drop-off-by-one",
     "file-order",
+    "first-count-only",
     "halves",
     "integer-halves",
+    "not-merged",
     "pair-order",
     "split-ignored",
     "weight-replaced",

@@ -1,5 +1,7 @@
 """Checking a whole program through the kit: a download, a script to run, and one upload."""
 
+from functools import partial
+
 import streamlit as st
 
 from blotto_check.program.assignments import assignment_named
@@ -9,11 +11,13 @@ from blotto_check.program.runs import EXECUTABLES
 from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import zipped
 from blotto_core.formats.text import decode
+from blotto_core.rules import Course
 from blotto_ui.tasks.checking import CheckKitResults
 from blotto_ui.widgets.controls import choice, keep_text, kept_text
 from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import show_report
+from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.uploads import Files, uploader
 
 RESULTS_FILE = "blotto-results"
@@ -21,8 +25,8 @@ _KITS = {"blottoga": "BlottoGA", "blotto": "Blotto"}
 _ASSIGNMENTS = {executable: name for name, executable in EXECUTABLES.items()}
 
 
-def _kit(name: str) -> bytes:
-    assignment = assignment_named(name)
+def _kit(name: str, course: Course) -> bytes:
+    assignment = assignment_named(name, course)
     return kit_zip(assignment, assignment.inputs(0))
 
 
@@ -41,7 +45,8 @@ def _steps() -> None:
     title("1. Download the kit for your program")
     with st.container(horizontal=True):
         executable = _KITS[choice("Program", _KITS, "kit")]
-        download("Download the kit", lambda: _kit(_ASSIGNMENTS[executable]), f"{FOLDER}.zip")
+        kit = partial(_kit, _ASSIGNMENTS[executable], current_tab().document.course)
+        download("Download the kit", kit, f"{FOLDER}.zip")
     title("2. Run it in your program's folder")
     st.code(f"unzip -oq {FOLDER}.zip\nsh {FOLDER}/run.sh ./{executable}", language=None)
     title("3. Upload the file that it writes")
