@@ -97,6 +97,26 @@ def _game_for(entries: Sequence[Entry], present: Game) -> Game:
     return Game(range(first.battlefields, 0, -1), first.units)
 
 
+def put_in(tab: Tab, entry: Entry) -> str | None:
+    """Bring back a strategy that was kept aside. Returns what to say, if that took a new game."""
+    before = tab.game
+
+    def change(document: Document) -> Document:
+        present = document.run.game
+        game = _game_for([entry], present)
+        if (game.battlefields, game.units) == (present.battlefields, present.units):
+            return document.adding([entry])
+        return document.with_run(Run(game, (entry,)))
+
+    tab.edit(change)
+    if tab.game == before:
+        return None
+    return (
+        f"That strategy is for another game, so we started one: {tab.game}. Change the values if "
+        "yours differ. Undo brings back what was here."
+    )
+
+
 def _merged(present: Sequence[Entry], loaded: Sequence[Entry]) -> tuple[Entry, ...]:
     """Each file takes the place of its earlier version, or else goes at the end."""
     files: dict[str | None, list[Entry]] = {}

@@ -266,6 +266,16 @@ def test_the_rest_of_a_sheet_stays_listed_when_one_is_put_in(app, tab):
     assert tab.run.names == ["a", "b", "ann"]
 
 
+def test_a_strategy_of_another_game_is_put_in_and_nothing_is_lost(app, tab):
+    test = send_files(app("set_up"), [("x.in", b"1 4 4 4"), ("y.in", b"1 12 0 0")])
+    labelled(test.selectbox, "Sample").set_value("handout_1").run()
+    send_files(test, MINE)
+    assert "12 units on values 3 2 1" in click(test, "Put in").success[0].value
+    assert not click(test, "Put in").success
+    assert (tab.run.names, tab.game) == (["x", "y"], Game([3, 2, 1], 12))
+    assert [entry.file for entry in tab.document.spare] == ["a.in", "b.in"]
+
+
 def test_a_command_that_names_two_of_three_keeps_the_third(app, tab):
     printed = b"".join(b"INDIVIDUAL %d\n[%d, %d, 0, 0] 1.000\n" % (n, n, 10 - n) for n in range(3))
     test = send_files(app("set_up"), [("out.txt", printed)])

@@ -17,9 +17,10 @@ from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, EntryAtPosition
 from blotto_ui.figures.tables import strategy_table
 from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import put_in
 from blotto_ui.widgets.controls import key_for, page_of, retire_key
 from blotto_ui.widgets.display import title
-from blotto_ui.widgets.notices import guarded_callback, show_error
+from blotto_ui.widgets.notices import guarded_callback, notify, show_error
 
 
 def _entry_from_table(name: str, table: pd.DataFrame, game: Game) -> Entry:
@@ -129,6 +130,11 @@ def strategy_cards(tab: Tab) -> None:
                 _card(tab, position)
 
 
+def _put_in(tab: Tab, entry: Entry) -> None:
+    if said := put_in(tab, entry):
+        notify(said)
+
+
 def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
     entry, game = target.entry, tab.game
     is_named_for_file = stem(entry.file or "") == entry.name
@@ -144,7 +150,13 @@ def _spare_file(tab: Tab, target: EntryAtPosition) -> None:
     shape = f"{counted(strategy.units, 'unit')}, {counted(strategy.battlefields, 'battlefield')}"
     with st.container(horizontal=True, vertical_alignment="center", border=True, width="content"):
         st.text(name if fits else f"{name} ({shape})")
-        _change_button(tab, "Put in", place, lambda document: document.adding([entry]), fits)
+        st.button(
+            "Put in",
+            key=f"Put in-{place}-{tab.revision}",
+            type="tertiary",
+            on_click=guarded_callback(_put_in),
+            args=(tab, entry),
+        )
         _change_button(tab, "Forget", place, lambda document: document.without_spare(target))
 
 
