@@ -20,6 +20,7 @@ TASKS = {"find": "Find", "verify": "Verify", "budgets": "Budgets", "dynamics": "
 
 tab = current_tab()
 game, members = tab.game, {member.id: member for member in tab.members}
+name_game(game)
 
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,7 +2,7 @@ import streamlit as st
 
 from blotto_core.evolve.settings import POINTS
 from blotto_ui.widgets.controls import choice
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.uploads import new_game
 from pages.views.evolve.compare import comparison
@@ -13,6 +13,7 @@ VIEWS = {"one-run": "One run", "one-birth": "One birth", "compare-presets": "Com
 
 tab = current_tab()
 setup = current_setup(tab)
+name_game(tab.game)
 
 top = st.empty()
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -8,7 +8,7 @@ from blotto_ui.room.rooms import hosted_rooms
 from blotto_ui.room.routes import ROOM_PARAMETER
 from blotto_ui.room.rules import normalize_code
 from blotto_ui.widgets.controls import chosen_among
-from blotto_ui.widgets.display import headline
+from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.notices import show_error
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.session import current_tab
@@ -26,6 +26,7 @@ if rooms := {room.code: room for room in hosted_rooms(tab.visitor, on_damage=sho
     tab.choose(CHOSEN_ROOM, code := chosen_among(CHOSEN_ROOM, list(rooms)))
     host_view(tab, Host(tab.visitor, rooms[code]))
 else:
+    name_game(tab.game)
     headline(
         "Room", "Students send entries from their phones. Every pair plays a battle like this one."
     )

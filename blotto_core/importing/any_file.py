@@ -108,7 +108,7 @@ def _read_text(text: str, source: str, battlefields: int | None, named_in: bool)
             Candidate(f"{source}, {entry.name}", entry, name=entry.name)
             for entry in parse_population(text, source)
         ]
-        note = f"{source} is printed output, so its weights are rounded to three decimals."
+        note = f"{source} is printed output, so its weights have only the printed decimals."
         return Contents(source, found, notes=[note])
     if not named_in and not _starts_with_weights(text, source, battlefields):
         return _as_equilibrium_or_table(text, source, battlefields)

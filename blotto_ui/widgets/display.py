@@ -46,7 +46,7 @@ def headline(title: str, sentence: str) -> None:
 
 
 def name_game(game: Game | None) -> None:
-    """Before the headline of a page that is not on the run: the game of its battles, or none."""
+    """Before the headline of a page that does not run -x: the game of its battles, or none."""
     current_session().stage.game = game and replace(game, course=Course(game.course.battle))
 
 

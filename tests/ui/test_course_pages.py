@@ -116,6 +116,9 @@ def test_each_page_names_its_game_and_rules(app, course):
     game = "Game: 10 units on values 4, 3, 2, 1."
     assert said("start") == f"{game} This page uses the plain rules."
     assert said("save") == f"{game} <b>Other rules:</b> {' '.join(COURSE.sentences)}"
+    # Evolve keeps its own crossover, so it must not claim the course's.
+    battles_only = f"{game} <b>Other rules:</b> {' '.join(COURSE.battle.sentences)}"
+    assert {said(page) for page in ("evolve", "equilibrium", "room")} == {battles_only}
     click(app("tournament"), "Try a generated")  # Its ten battlefields do not fit four leads.
     assert "Game:" not in page_text(app("tournament"))
 

@@ -166,7 +166,7 @@ def test_bad_values_lose_nothing(app, tab, values):
 def test_exported_text_loads_again(app, tab):
     test = app("set_up")
     test.file_uploader[0].set_value([("out.txt", case_output("handout_1").encode(), "text/plain")])
-    assert "three decimals" in test.run().success[0].value
+    assert "only the printed decimals" in test.run().success[0].value
     assert tab.run.entries[0].strategy == A
 
 

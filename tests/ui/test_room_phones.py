@@ -70,8 +70,10 @@ def test_a_cookie_is_the_player_and_a_new_entry_replaces_the_old(live):
 
 def test_the_form_states_rules_that_differ_from_the_published_ones(live):
     game = replace(GAME, course=Course(BattleRules(ties="nobody")))
-    assert "changes those rules" not in live.phone().get().text
-    assert "gives no points." in Classroom(live.visitor, live.port, game).phone().get().text
+    plain = live.phone().get().text
+    other = Classroom(live.visitor, live.port, game).phone().get().text
+    assert ("each gets half" in plain, "changes those rules" in plain) == (True, False)
+    assert ("each gets half" in other, "gives no points." in other) == (False, True)
 
 
 def test_a_browser_without_cookies_is_still_told_that_it_is_in(live):

@@ -215,3 +215,4 @@ def test_a_cancelled_comparison_keeps_its_curves(app):
     eventually(lambda: figures(test.run()))
     (curves,) = figures(click(test, "Cancel"))
     assert (len(named(curves, "classic")["y"]), labels(test)) == (151, {"Continue"})
+    assert "of 15 are done" in page_text(test)

@@ -63,9 +63,10 @@ def comparison(tab: Tab, setup: EvolveSetup) -> None:
             name: [getattr(each, measure) for each in trials if each.preset == name]
             for name in presets
         }
-        sentence = (
-            f"{better}. Each line is the middle one of {SEEDS} runs, and its band covers them all."
-        )
+        runs = f"{SEEDS} runs"
+        if len(trials) < SEEDS * len(presets):
+            runs = f"its runs so far ({len(trials)} of {SEEDS * len(presets)} are done)"
+        sentence = f"{better}. Each line is the middle one of {runs}, and its band covers them all."
         picture(comparison_figure(curves, label), "comparison", 440, sentence)
 
     inputs = chosen_start(tab, setup), chosen_field(tab, setup)

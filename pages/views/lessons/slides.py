@@ -98,10 +98,13 @@ def lesson_list(tab: Tab) -> None:
     for number, ready in enumerate(lessons()):
         with cards[number].container(border=True, height="stretch", gap="xsmall"):
             _ready_lesson(tab, number, ready)
+    adds = "starts a lesson of your own"
+    if tab.document.own_lessons:
+        adds = "adds to the lesson of yours that is chosen above"
     with off_stage():
         st.caption(
             "A ready lesson replaces your run, and Undo brings yours back. Add to lesson, in any "
-            "picture's ••• menu, adds to the lesson of yours that is chosen above."
+            f"picture's ••• menu, {adds}."
         )
 
 
