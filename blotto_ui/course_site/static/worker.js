@@ -1,5 +1,13 @@
 // Starts Python, and passes the page's requests to blotto_ui/course_site/requests.py.
 const plainFetch = self.fetch;
+// Half of NumPy's wheel is tests, stubs and headers, and unpacking them would delay the start.
+const UNPACK = `
+import io, re, zipfile
+def unpack(buffer):
+    archive = zipfile.ZipFile(io.BytesIO(buffer.to_bytes()))
+    unused = re.compile(r"/tests/|[.](pyi|h|a)$")
+    archive.extractall(members=[name for name in archive.namelist() if not unused.search(name)])
+unpack`;
 
 // Pyodide fetches its own files, so this is where to count them.
 function countDownloads(total) {
@@ -27,7 +35,8 @@ async function start({ pyodide: folder, archives, bytes, version, course, exampl
   ]);
   const indexURL = new URL(`${folder}/`, location).href;
   const [pyodide, buffers] = await Promise.all([loadPyodide({ indexURL, createPyodideModule, stderr: console.error }), fetched]);
-  for (const buffer of buffers) pyodide.unpackArchive(buffer, "zip");
+  const unpack = pyodide.runPython(UNPACK);
+  for (const buffer of buffers) unpack(buffer);
   const site = pyodide.pyimport("blotto_ui.course_site.requests").Site(course, pyodide.toPy(examples));
   return (request) => {
     const given = request.map((each) => pyodide.toPy(each));
