@@ -65,7 +65,7 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     assert ["score is" in clicked(page), "would have won" in clicked(page)] == [True, True]
     open_page(page, "Evolve")
     expect(page.locator(".headline")).to_contain_text("Generation 50. An opponent")
-    assert "Lower is safer" in clicked(page)
+    assert "How many different" in clicked(page)
 
 
 def test_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
