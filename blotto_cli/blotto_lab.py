@@ -113,7 +113,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         usage="blotto-lab run [--course FILE] -- VALUE... FILE... [OPERATION...]",
         help="print what this year's BlottoGA should print",
     ).set_defaults(handler=_run)
-    room = commands.add_parser("room", parents=[server], help="start it with a room for phones")
+    room = commands.add_parser("room", parents=[server], help="the dashboard, with a live room")
     room.set_defaults(handler=_room)
     if "room" in words:
         import_module("blotto_cli.room").configure(room)

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--by",
         choices=["wins", "score"],
         default="wins",
-        help="rank by games won, or by mean points; default: wins",
+        help="rank by battles won, or by mean points; default: wins",
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a sheet, .in files or a zip")
 

@@ -12,9 +12,9 @@ from blotto_core.solve.response import best_response, describe_exploitability, f
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game_options(parser)
-    parser.add_argument("files", nargs="+", metavar="FILE", help="the opponent; several are mixed")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="the opponent's strategies")
     parser.add_argument(
-        "--opponent-units", type=int, metavar="M", help="the files' units, if not --units"
+        "--opponent-units", type=int, metavar="M", help="the opponent's units; default: --units"
     )
     parser.add_argument("--objective", choices=[each.value for each in Objective], default="win")
     parser.add_argument("--seed", type=int, default=0, help="the random seed (default: 0)")

@@ -142,7 +142,7 @@ class Game:
     def check_objective(self, objective: Objective) -> None:
         """Refuse lottery under other rules, which say nothing about its chances."""
         if objective == Objective.LOTTERY and not self.is_plain:
-            raise BlottoError("lottery works only with the plain rules; choose win or score")
+            raise BlottoError("lottery works only with the published rules; choose win or score")
 
     def has_equilibrium(self, objective: Objective) -> bool:
         """Whether one side's gain is the other's loss, as equilibria and exploitability need."""

@@ -77,7 +77,7 @@ class Population:
         (count,) = whole_numbers([count], "counts of strategies to drop")
         if not 1 <= count < len(self):
             raise BlottoError(
-                f"cannot drop {count} of {len(self)} strategies; one must go, and one must stay"
+                f"cannot drop {count} of {len(self)} strategies; drop at least 1 and keep 1"
             )
         for _ in range(count):
             for allocation in self._strategies.pop().allocations:

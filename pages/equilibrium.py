@@ -93,7 +93,7 @@ if view == "dynamics":
     with controls:
         asked = dynamics_task(tab, remarks)
     name_game(game if isinstance(asked, str) else asked[0].game)
-    announce("If winners spread, does a population find it?")
+    announce("If winners spread, does the population reach an equilibrium?")
     if isinstance(asked, str):
         st.info(asked)
     else:

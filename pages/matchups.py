@@ -24,7 +24,7 @@ with matrix:
     members = [step.members[position] for position in order]
     shown = [labels[position] for position in order]
     clickable_heatmap(step.pool, members, shown, "matchup", 440, pair=(own, other))
-    st.page_link("step_through.py", label="Back to the stepper", icon=":material/arrow_back:")
+    st.page_link("step_through.py", label="Back to Step through", icon=":material/arrow_back:")
 with workings:
     with st.container(horizontal=True):
         pair_chooser(step.members, "matchup")

@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Handicap"):
         name, most = f"handicap against {game.units}", limits.UNITS.most
         units = whole_number("The opponent's units", name, game.units, min_value=0, max_value=most)
-        st.caption("Your own strategies cannot be the opponent with another budget.")
+        st.caption("With a handicap, your own strategies cannot be the opponent.")
     with st.popover("Seed" if is_typed else "Rounds and seed"):
         seed = whole_number("Seed", "play-seed", 0, min_value=0, max_value=10**9)
         most = limits.ROUNDS.most

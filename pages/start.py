@@ -12,8 +12,8 @@ GAME = opening_sample().game
 NAMES = "you", "the Colonel"
 OPENING, COLONEL = (4, 2, 2, 2), (1, 2, 4, 3)
 RULES = (
-    "Two players each split 10 units over the battlefields, in secret. More units takes a "
-    "battlefield's points, equal units share them, and more points wins."
+    "Two players each split 10 units over the battlefields, in secret. The side with more "
+    "units on a battlefield takes its points; a tie shares them. The higher total wins."
 )
 WAYS_IN = (
     ("step_through.py", "Step through a run", "Watch a genetic algorithm breed strategies."),

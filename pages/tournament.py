@@ -46,7 +46,7 @@ if view == "archetypes":
     name_game(tab.game)
     with top:
         headline(
-            "Archetypes", "Familiar plans. Which one wins depends on how scarce the units are."
+            "Archetypes", "Familiar plans. Which one wins depends on how many units there are."
         )
         view_button("Back to the tournament", "leaderboard")
     archetype_ranks(tab)

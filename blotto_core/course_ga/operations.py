@@ -95,7 +95,7 @@ def parse_operations(words: Iterable[str]) -> tuple[Operation, ...]:
         limits.OPERATIONS.check(len(operations) + 1)
         with error_location(f"operation {len(operations) + 1}"):
             if word not in tuple(OperationKind):
-                raise BlottoError(f"{quoted(word)} is no operation; expected -o, -d N or -x N")
+                raise BlottoError(f"{quoted(word)} is not an operation; expected -o, -d N or -x N")
             count = 0 if word == OperationKind.ORDER else _parse_count(word, next(remaining, None))
         operations.append(Operation(OperationKind(word), count))
     return tuple(operations)

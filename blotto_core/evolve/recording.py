@@ -18,7 +18,7 @@ from blotto_core.scoring import Floats
 from blotto_core.stored_ids import stored
 from blotto_core.strategy import Strategy, mixture
 
-_LANDMARK_EVERY = 300
+_KEYFRAME_EVERY = 300
 
 
 @stored("fitness exploitability allocations strategies units best_result")
@@ -51,7 +51,7 @@ class Recording:
     measured: Objective | None
     """The objective of the records' exploitability, if they have one."""
     records: tuple[GenerationStatistics, ...]
-    landmarks: tuple[Generation, ...]
+    keyframes: tuple[Generation, ...]
     """A few generations, from number 0 on, to replay from."""
     latest: Generation
 
@@ -61,13 +61,13 @@ class Recording:
 
     def up_to(self, generation: Generation) -> "Recording":
         """This recording as it was at an earlier generation."""
-        landmarks = tuple(each for each in self.landmarks if each.number <= generation.number)
+        keyframes = tuple(each for each in self.keyframes if each.number <= generation.number)
         records = self.records[: generation.number + 1]
-        return replace(self, records=records, landmarks=landmarks, latest=generation)
+        return replace(self, records=records, keyframes=keyframes, latest=generation)
 
-    def landmark_before(self, number: int) -> Generation:
+    def keyframe_before(self, number: int) -> Generation:
         """The latest kept generation from which this number can be replayed."""
-        return [each for each in (*self.landmarks, self.latest) if each.number <= number][-1]
+        return [each for each in (*self.keyframes, self.latest) if each.number <= number][-1]
 
 
 def _statistics(
@@ -104,17 +104,19 @@ def record_onward(recording: Recording) -> Iterator[Recording]:
     measured = recording.measured
     exploitability = Exploitability(recording.game, measured) if measured else None
     while not recording.is_full:
-        latest, landmarks = evolution.after(recording.latest), recording.landmarks
-        if latest.number % _LANDMARK_EVERY == 0:
-            landmarks += (latest,)
+        latest, keyframes = evolution.after(recording.latest), recording.keyframes
+        if latest.number % _KEYFRAME_EVERY == 0:
+            keyframes += (latest,)
         records = (*recording.records, _statistics(latest, exploitability))
-        yield (recording := replace(recording, records=records, landmarks=landmarks, latest=latest))
+        yield (recording := replace(recording, records=records, keyframes=keyframes, latest=latest))
 
 
 def history_rows(recording: Recording) -> Iterator[tuple[object, ...]]:
     """Headings, and then a row of figures for each generation."""
+    score = "minus_exploitability" if recording.settings.fitness == "exploitability" else "payoff"
     yield (
-        *("generation", "worst", "median", "best", "best_so_far", "leader_exploitability"),
+        *("generation", f"worst_{score}", f"median_{score}", f"best_{score}"),
+        *("best_so_far", "leader_exploitability"),
         *("population_exploitability", "distinct_allocations", "distinct_strategies"),
     )
     for number, each in enumerate(recording.records):

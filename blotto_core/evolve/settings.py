@@ -104,7 +104,7 @@ PRESETS: Mapping[str, Settings] = MappingProxyType(
 """Ready settings by name. Change one with `dataclasses.replace`."""
 
 POINTS = {
-    "classic": "A few children mutate. That adds new allocations, so the population moves on.",
+    "classic": "A few children mutate. New allocations appear, so the population keeps changing.",
     "crossover alone": "Without mutation, no new allocation appears. Soon all members are alike.",
     "shake the winner": "A copy of the best gets small changes to its weights, but no new rows.",
     "random newcomers": "The best stays and all others are random. Evolution should do better.",

@@ -25,7 +25,7 @@ from blotto_core.solve.matrix_game import softmax
 from blotto_core.strategy import Strategy
 
 # As many rows as a marked player in a room may have.
-MOST_PLAYS = 9_000
+MOST_SUPPORT = 9_000
 _FIRST_ROWS, _GROWTH, _TURNOVER, _NEWCOMER_SHARE = 300, 1.5, 0.15, 0.3
 _RESPONSES_PER_ROW = 2.5
 # The responses adapt faster than the rows, which keeps the rows spread out.
@@ -267,7 +267,7 @@ def near_estimates(sides: Sides, seed: int, start: Start = ()) -> Estimates:
     searches = [_SideSearch(*pair, rng) for pair in zip(sides, reversed(sides), strict=True)]
     most_rows = max(
         size
-        for size in range(_FIRST_ROWS, MOST_PLAYS + 1, 100)
+        for size in range(_FIRST_ROWS, MOST_SUPPORT + 1, 100)
         if size == _FIRST_ROWS
         or all(
             MarginTables.fits(side, size, int((1 + _RESPONSES_PER_ROW) * size)) for side in sides

@@ -106,7 +106,7 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
         if base_name(first) == base_name(path) and first.removeprefix("./") != path.removeprefix(
             "./"
         ):
-            raise BlottoError(f"{first} and {path} share a base name; rename one of them")
+            raise BlottoError(f"{first} and {path} have the same file name; rename one")
     samples = [path for path, entry in found.items() if entry.is_sample]
     if samples and not set(found.values()).isdisjoint(spare.values()):
         raise BlottoError(f"{samples[0]}: only the sample has this file; upload yours first")

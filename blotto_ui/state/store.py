@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 FOLDER_VARIABLE = "BLOTTO_LAB_DATA"
 FILE_NAME = "store.sqlite3"
-_SECONDS_FOR_A_LOCK, _SECONDS_BETWEEN_TRIES = 10, 2
+_SECONDS_FOR_A_LOCK, _SECONDS_BETWEEN_TRIES = 5, 2
 
 
 def _connect(target: Path | str, seconds_for_a_lock: float = 0) -> sqlite3.Connection:

@@ -252,7 +252,7 @@ def open_whole(tab: Tab, files: Files) -> str | None:
         if len(files) > 1:
             raise BlottoError(f"{name} is a whole workspace; upload it by itself")
         tab.open(parse_workspace(data, name))
-        lesson = " Its slides are under Teach, Lessons." if tab.document.lesson else ""
+        lesson = " Its slides are under Teach → Lessons." if tab.document.lesson else ""
         return f"Opened the workspace.{lesson} Undo brings back what was here."
     folder = _unzipped(files)
     if _COMMAND_FILE not in folder or not any(name.endswith(".in") for name in folder):

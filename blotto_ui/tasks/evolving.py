@@ -84,16 +84,16 @@ class ReplayGeneration(Task[Generation], stored_id="ReplayGeneration"):
     game: Game
     settings: Settings
     field: Strategy | None
-    landmark: Generation
+    keyframe: Generation
     number: int
 
     @property
     def is_quick(self) -> bool:
-        return self.landmark.number == self.number
+        return self.keyframe.number == self.number
 
     def results(self) -> Iterator[Generation]:
-        onward = Evolution(self.game, self.settings, self.field).onward(self.landmark)
-        yield from islice(onward, self.number - self.landmark.number + 1)
+        onward = Evolution(self.game, self.settings, self.field).onward(self.keyframe)
+        yield from islice(onward, self.number - self.keyframe.number + 1)
 
 
 @stored("game presets objective seed start field")

@@ -58,7 +58,7 @@ def _game_line(game: Game) -> str:
     if game.course.sentences:
         said += f" <b>Other rules:</b> {' '.join(game.course.sentences)}"
     elif current_tab().document.course.battle.sentences:
-        said += " This page uses the plain rules."
+        said += " This page uses the published rules."
     return f'<p class="game{" in-header" * (len(said) <= _ROOM_IN_HEADER)}">{said}</p>'
 
 

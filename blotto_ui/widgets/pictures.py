@@ -38,7 +38,7 @@ def _add_to_lesson(tab: Tab, scene: Scene, names: Sequence[str]) -> None:
     lesson = tab.shown_lesson(tab.document.own_lesson)
     notify(
         f"Added to “{lesson.title}”, which now has {counted(len(lesson.slides), 'slide')}. "
-        "Edit and show it under Teach, Lessons."
+        "Edit and show it under Teach → Lessons."
     )
 
 

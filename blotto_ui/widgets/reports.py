@@ -88,7 +88,7 @@ def show_report(report: Report, is_example: bool = False) -> None:
     """A whole report, with its pictures."""
     st.html(_STYLE)
     reword: Callable[[str], str] = as_someone_elses if is_example else str
-    label = "An example, for a program that someone got wrong." if is_example else ""
+    label = "An example: the report on someone else's program." if is_example else ""
     for piece in filter(None, report_html(report, partial(_draw, reword), example_label=label)):
         st.html(reword(piece))
     if isinstance(report, OutputReport) and report.diagnosis:

@@ -67,7 +67,7 @@ def nearness(solution: Solution) -> str:
     gain = format_gain(solution.exploitability, 2)
     caveat = (
         f"Not exact: its exploitability is at least {gain}. That is a lower bound, as a search "
-        "can miss a better reply."
+        "can miss a better response."
     )
     return "" if solution.exact else caveat
 

@@ -90,7 +90,7 @@ def strategy_uploader(
 
     def start(run: Run) -> None:
         load_run(tab, run)
-        notify(f"Started a new game of {run.game}. Files hold no values, so check those.")
+        notify(f"Started a new game of {run.game}. Please check the battlefield values.")
 
     def ask(question: AmbiguousError, files: Files, answers: dict[str, object]) -> None:
         notify_error(f"Nothing is loaded yet, as {question}. Which is right?", may_name=True)

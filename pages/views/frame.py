@@ -110,7 +110,7 @@ def store_notice(tab: Tab) -> None:
         )
     if store.problem:
         outlook = (
-            "Saving goes on by itself once that has passed."
+            "Saving will start again when the problem is gone."
             if store.is_retrying
             else "It has left that file unchanged."
         )

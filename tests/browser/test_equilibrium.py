@@ -10,7 +10,7 @@ from tests.support import command, link_to
 
 def test_find_download_verify_and_add(page, url):
     visit(page, f"{url}/equilibrium")
-    expect(page.locator(".headline")).to_contain_text("no allocation can beat")
+    expect(page.locator(".headline")).to_contain_text("this mixture cannot beat it")
     start_game(page, "1 1 1", 6)
     press(page, "Download")
     expect(page.get_by_role("button", name="Game (.nfg)")).to_be_visible()

@@ -36,7 +36,7 @@ def test_run_pause_step_and_send(page, url):
     generation = next(islice(evolve(Game([4, 3, 2, 1], 10), PRESETS["unbeatable"]), number, None))
     assert downloaded(page, "Population (text)").decode() == format_population(generation.members)
     assert len(downloaded(page, "History (CSV)").splitlines()) == number + 2
-    press(page, "Send to the stepper")
+    press(page, "Send to Step through")
     expect(page.locator(".headline")).to_contain_text("starts with 20 strategies")
     visit(page, f"{url}/evolve")
     expect(status).to_have_text(paused)

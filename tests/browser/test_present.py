@@ -79,7 +79,7 @@ def test_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
     for each in (labels.last, page.get_by_text("Units left"), page.locator(".game")):
         expect(each).to_be_in_viewport(ratio=1)
     open_page(page, "Check")
-    assert "the first birth that differs" in presented(page)
+    assert "the first crossover that differs" in presented(page)
     expect(page.locator(".st-key-screen svg.birth rect.fault")).to_have_count(2)
     open_page(page, "Lessons")
     expect(page.get_by_role("button", name="Why a cycle circles")).to_be_visible()

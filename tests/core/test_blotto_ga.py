@@ -55,7 +55,7 @@ def test_bad_files_name_the_file_line_and_cause(file, cause, capsys):
         ("4 3 2 1 a.in b.in -o -x 3", "operation 2 (-x 3)"),
         ("4 3 2 1 a.in b.in -x 1", "from 2 to 2"),
         ("4 3 2 1 a.in b.in -x", "followed by nothing"),
-        ("4 3 2 1 a.in -o b.in", "'b.in' is no operation"),
+        ("4 3 2 1 a.in -o b.in", "'b.in' is not an operation"),
         ("4 3 2 1 a.in \u2013o", "plain dash"),
         ("4 3 2 1 a.in b.in -x 2 -x 4 -x 16 -x 200", "10,000 strategies"),
         ("9" * 5000 + " a.in", "the value"),

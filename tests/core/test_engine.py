@@ -99,7 +99,7 @@ def test_population_drops_from_the_end():
         (lambda: Strategy([((1, 0), 1), ((2, 0), 1)]), "total 2; expected 1"),
         (lambda: Population(GAME, [A] * 10_001), "10,000 strategies"),
         (lambda: Population(GAME, [Strategy.pure([10, 0])]), "expected 4"),
-        (lambda: Population(GAME, [A]).drop(1), "one must stay"),
+        (lambda: Population(GAME, [A]).drop(1), "drop at least 1 and keep 1"),
         (lambda: crossover(A, Strategy.pure([1, 1, 1, 1])), "expected 10"),
         (lambda: expected_payoff(GAME, A, B, "wins"), "not an objective"),
         (lambda: run(Population(GAME, [A, B]), "-o " * 10_001), "10,000 operations"),

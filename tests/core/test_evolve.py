@@ -217,7 +217,7 @@ def test_only_mutation_tries_new_allocations():
 def test_a_recording_holds_the_generations_of_the_plain_loop():
     *_, recording = islice(record_onward(begin_recording(GAME, Settings())), 310)
     plain = generations(311, Settings())
-    assert [recording.landmark_before(n) for n in (37, 305, 310)] == [
+    assert [recording.keyframe_before(n) for n in (37, 305, 310)] == [
         plain[n] for n in (0, 300, 310)
     ]
     assert [each.fitness[-1] for each in recording.records] == [each.fitness[0] for each in plain]

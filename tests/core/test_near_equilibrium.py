@@ -65,7 +65,7 @@ def test_the_printed_figure_is_near_the_truth_in_a_game_too_large_to_search_whol
     monkeypatch, tmp_path
 ):
     # Few rows in a smaller game are overfitted as quickly as 9,000 are in the handout's.
-    monkeypatch.setattr(near_equilibrium, "MOST_PLAYS", 1_500)
+    monkeypatch.setattr(near_equilibrium, "MOST_SUPPORT", 1_500)
     game, judge = Game(range(9, 0, -1), 16), compiled_judge(tmp_path)
     found = after(14, (game,))
     true = most_wins_against(judge, game.values, game.units, found.strategies[0].rows) - 0.5

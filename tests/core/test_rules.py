@@ -68,7 +68,7 @@ def test_the_callers_own_rule():
     for bad in (np.greater, lambda own, other: "many", lambda a, b: (a - b).sum(-1) * np.nan):
         with pytest.raises(BlottoError, match="your rule must return"):
             expected_payoff(replace(game, rule=bad), A, B)
-    with pytest.raises(BlottoError, match="only with the plain rules"):
+    with pytest.raises(BlottoError, match="only with the published rules"):
         expected_payoff(game, A, B, "lottery")
 
 

@@ -43,7 +43,7 @@ def test_the_solution_is_an_equilibrium_in_exact_fractions(data, shape, objectiv
     ("game", "objective", "cause"),
     [
         (Game([1, 1], 15), "win", "limit of 15 allocations"),
-        (Game([1, 1], 2, rule={"lead": 2}), "lottery", "only with the plain rules"),
+        (Game([1, 1], 2, rule={"lead": 2}), "lottery", "only with the published rules"),
         (Game([1, 1], 2, rule={"ties": "nobody"}), "score", "total.*choose win"),
     ],
 )

@@ -108,7 +108,7 @@ def test_a_large_game_is_searched_and_labelled_or_refused():
         assert found.exact == (found.payoff > 1 - 1e-9 and objective == "win")
         with pytest.raises(BlottoError, match="Under these rules we can solve"):
             solve_game(game, objective, seconds=1)
-    with pytest.raises(BlottoError, match="only with the plain rules"):
+    with pytest.raises(BlottoError, match="only with the published rules"):
         best_response(game, crowd, "lottery")
 
 

@@ -107,7 +107,7 @@ def test_every_version_opens_whole(version):
         ({"format": "other"}, "not a Blotto Lab workspace"),
         ({"step": 8}, "expected 0 to 7"),
         ({"step": "x"}, "damaged"),
-        ({"operations": "-q"}, "no operation"),
+        ({"operations": "-q"}, "not an operation"),
         ({"tournament": {"values": [1], "units": 1, "strategies": []}}, "no strategies"),
         (
             {

@@ -114,7 +114,7 @@ def test_each_page_names_its_game_and_rules(app, course):
         return re.search('<p class="game.*?>(.*?)</p>', page_text(app(page)))[1]
 
     game = "Game: 10 units on values 4, 3, 2, 1."
-    assert said("start") == f"{game} This page uses the plain rules."
+    assert said("start") == f"{game} This page uses the published rules."
     assert said("save") == f"{game} <b>Other rules:</b> {' '.join(COURSE.sentences)}"
     # Evolve keeps its own crossover, so it must not claim the course's.
     battles_only = f"{game} <b>Other rules:</b> {' '.join(COURSE.battle.sentences)}"

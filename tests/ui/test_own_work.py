@@ -204,7 +204,7 @@ def test_an_evolution_outlasts_other_settings_and_its_own_hand_over(app, tab):
         labelled(test.number_input, "Seed").set_value(seed).run()
     assert page_text(test) == status
     test.slider[0].set_value(7).run()
-    click(finished(test), "Send to the stepper")
+    click(finished(test), "Send to Step through")
     assert tab.run.names[0] == "g7 #0"
     test = finished(app("evolve"))
     assert ("Generation 7." in page_text(test), test.slider[0].max) == (True, 51)

@@ -187,7 +187,7 @@ def test_one_person_rehearses_with_marked_players_and_sends_the_class_on(app, ta
     assert list(tab.run.strategies) == practice
     finished(click(app("room"), "Evolve"))
     (name,) = (each.name for each in tab.activities.listed() if each.name.startswith("evolution:"))
-    assert Counter(tab.activities.get(name, Recording).landmarks[0].members) == Counter(practice)
+    assert Counter(tab.activities.get(name, Recording).keyframes[0].members) == Counter(practice)
 
     click(look_at(test := app("room"), tab, "manage"), "Delete this room")
     assert (hosted_rooms(tab.visitor), labelled(test.button, "Open a room").disabled) == ([], False)

@@ -10,7 +10,7 @@ from blotto_core import Game
 from blotto_core.course_ga.engine import Run
 from blotto_core.roster import Entry
 from blotto_core.rules import BattleRules, Course
-from blotto_core.solve.near_equilibrium import MOST_PLAYS
+from blotto_core.solve.near_equilibrium import MOST_SUPPORT
 from blotto_ui.room import host
 from blotto_ui.tasks.solving import Solving
 from tests import naive, naive_rules
@@ -36,7 +36,7 @@ def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab):
     test = finished(app("equilibrium", case_run("handout_2")))
     first = size_and_nearness(test)
     assert "near-equilibrium for win. Not exact" in page_text(test)
-    assert "no allocation can beat" not in page_text(test)
+    assert "this mixture cannot beat it" not in page_text(test)
     assert f"at least {first[1]} (a lower bound" in page_text(click(app("play"), "Play the round"))
 
     click(test, "Get nearer")
@@ -49,7 +49,7 @@ def test_the_handouts_game_stays_on_win_and_keeps_the_best_so_far(app, tab):
 
 
 def test_the_largest_near_equilibrium_may_enter_a_room():
-    assert host._MARKED_ROWS.most >= MOST_PLAYS
+    assert host._MARKED_ROWS.most >= MOST_SUPPORT
 
 
 @pytest.mark.slow
@@ -156,7 +156,7 @@ def test_find_shows_a_small_games_program_under_a_courses_rules(app, tab):
 @pytest.mark.parametrize("task", ["find", "verify", "budgets"])
 def test_a_refused_objective_is_one_sentence_and_another_can_be_chosen(app, tab, task):
     tab.edit(lambda d: d.with_run(SMALL).with_course(Course(BattleRules(ties="nobody"))))
-    for objective, why in ("lottery", "only with the plain rules"), ("score", "total"):
+    for objective, why in ("lottery", "only with the published rules"), ("score", "total"):
         test = app("equilibrium", choices={"equilibrium-task": task, "objective": objective})
         assert ([why in each.value for each in test.info], len(test.error)) == ([True], 0)
         assert labels(test) == set()
@@ -175,7 +175,7 @@ def test_a_solve_that_is_cancelled_again_and_again_continues_to_an_exact_result(
         click(test, "Cancel")
         test = app("equilibrium")
         assert (labels(test), "You stopped this" in test.caption[0].value) == ({"Continue"}, True)
-        assert not re.search("near-equilibrium|no allocation can beat", page_text(test))
+        assert not re.search("near-equilibrium|this mixture cannot beat it", page_text(test))
         assert labels(click(test, "Continue")) == {"Cancel"}
     assert "An equilibrium for win" in page_text(finished(test))
     assert labels(test) == set()

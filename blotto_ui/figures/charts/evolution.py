@@ -77,8 +77,10 @@ def exploitability_figure(recording: Recording) -> Chart:
     """The leader's and the whole population's exploitability."""
     numbers, records = _sampled(recording)
     gaps = [record.exploitability for record in records if record.exploitability]
-    objective = recording.measured
-    traces = _two_lines(numbers, gaps, (f"leader ({objective})", "population"))
+    counting = "" if recording.measured == "win" else f", counting {recording.measured}"
+    traces = _two_lines(
+        numbers, gaps, (f"the best of its generation{counting}", "the whole population")
+    )
     if recording.latest.measure == EXPLOITABILITY:
         line = {"color": LOSS, "width": 2, "dash": "dash"}
         traces.append(

@@ -60,7 +60,7 @@ def _take_output(tab: Tab, files: Files) -> Files:
     others = [file for file in files if file not in inputs]
     if len(others) > 1:
         raise BlottoError(
-            f"{others[0][0]} and {others[1][0]} could both be your output; drop your .in files "
+            f"{others[0][0]} and {others[1][0]} could both be your output; upload your .in files "
             "and at most one other"
         )
     for name, data in others:
@@ -77,7 +77,7 @@ def check_one_output(tab: Tab) -> None:
     run = tab.run_to(tab.last_step) if tab.members else None
     files, command, printed = (each.container(gap="xsmall") for each in st.columns([4, 4, 4]))
     with files:
-        label = "**1.** Drop your .in files, and your output if it is a file"
+        label = "**1.** Upload your .in files, and your output if it is a file"
         strategy_uploader(tab, label, partial(_take_output, tab))
     with command:
         command_input(tab, "**2.** Paste the command that you ran")

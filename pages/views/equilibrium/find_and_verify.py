@@ -75,13 +75,13 @@ def _result(game: Game, objective: Objective, beside: list[tuple[str, Strategy]]
         elif 0 < found.exploitability < 5e-7:
             gap = "0, to six decimals"
         title(f"{size}, exploitability {gap}")
-        st.caption("Exploitability is what the best reply gains, above an even result.")
+        st.caption("Exploitability is what the best response gains above an even result.")
         st.html(strategy_table(game, found.strategy, 7 if found.exact else 6, weights=False))
         with st.container(horizontal=True):
             _add_button("Add to the population", f"{kind} ({objective})", found.strategy)
             _downloads(game, objective, found)
     if found.exact:
-        return f"A mixture that no allocation can beat on {goal}, even knowing it."
+        return f"Even an opponent who knows this mixture cannot beat it on {goal}."
     return f"The safest mixture that we found on {goal}. It is not an exact equilibrium."
 
 
@@ -137,7 +137,7 @@ def show_verification(game: Game, objective: Objective, name: str, strategy: Str
 
     def corners() -> None:
         which = "Every allocation" if game.units <= TRIANGLE_STEPS else "An even sample"
-        sentence = f"{which}, coloured by its result against {name}. Blue beats it."
+        sentence = f"{which}, coloured by its result against {name}. The blue ones beat it."
         picture(triangle(game, strategy, objective), "triangle", height, sentence)
 
     panels = {"earnings": Panel("Earnings", earnings), "units": Panel("Units", units)}

@@ -88,7 +88,7 @@ def _charts(tab: Tab, field: str, panels: list[Panel], recording: Recording) -> 
     latest, settings = recording.latest, recording.settings
     rung = f" Ladder rung {latest._ladder.rung}." if settings.fitness == "ladder" else ""
     full = (
-        " The page stops here. For more, use the command blotto-lab evolve."
+        " This is the page's limit. For more, use the command blotto-lab evolve."
         if recording.is_full
         else ""
     )
@@ -183,7 +183,7 @@ def _take_away(tab: Tab, recording: Recording) -> None:
 
     with st.popover("Send or export"):
         st.text(f"Generation {number:,}")
-        if st.button("Send to the stepper", type="primary", on_click=guarded_callback(send)):
+        if st.button("Send to Step through", type="primary", on_click=guarded_callback(send)):
             st.switch_page("step_through.py")
         text, decimals = f"generation-{number}.txt", tab.game.course.ga.decimals
         download("Population (text)", lambda: format_population(generation.members, decimals), text)
@@ -193,7 +193,7 @@ def _take_away(tab: Tab, recording: Recording) -> None:
 
 def _replayed(recording: Recording, number: int) -> Generation | None:
     inputs = recording.game, recording.settings, recording.field
-    return result_of(ReplayGeneration(*inputs, recording.landmark_before(number), number))
+    return result_of(ReplayGeneration(*inputs, recording.keyframe_before(number), number))
 
 
 def _slider(name: str, number: int, last: int, go_to: Callable[[int], None]) -> None:

@@ -127,7 +127,7 @@ def _parts(controls: _Controls) -> None:
         )
         controls.pick("Objective", "objective", [each.value for each in Objective])
         controls.number("Seed", "seed", 0, MOST_SEED)
-        controls.number("Restart after N without progress (0: never)", "restart_after", 0, 10**6)
+        controls.number("Restart if stuck N generations (0: never)", "restart_after", 0, 10**6)
     with middle:
         controls.number("Population size", "size", 2, MOST_SIZE)
         controls.number("Rows of a random strategy", "rows", 1, MOST_ROWS)
@@ -165,7 +165,7 @@ def setup_controls(tab: Tab, comparing: bool) -> None:
         with st.container(horizontal=True):
             if comparing:
                 st.caption(
-                    "Each preset has its own settings, so only those that are not grey apply."
+                    "The grey settings are not used here, because each preset has its own values."
                 )
             else:
                 index = list(PRESETS).index(preset) if preset else None

@@ -86,9 +86,9 @@ def resolve_players(
         if so_far := solving.solution(both.game.even_result(objective)):
             sentence = (
                 f"The equilibrium is being worked out: exploitability at least "
-                f"{format_gain(solving.gaps[-1], 2)} so far. Press Cancel to play against this."
+                f"{format_gain(solving.gaps[-1], 2)} so far. Press Cancel to play it as it is."
             )
-            figure = spread_figure(both.opponent, [("its habits", so_far.opponent)])
+            figure = spread_figure(both.opponent, [("the opponent", so_far.opponent)])
             picture(figure, "habits-so-far", 400, sentence)
 
     found = solved_equilibrium(both.game, objective, draw, both.opponent_units)
@@ -134,7 +134,7 @@ def _review(game: Game, match: Match) -> None:
     ):
         results = Counter(Battle(game, response.allocation, move).result for move in match.moves)
         won, drawn, lost = (results[Fraction(halves, 2)] for halves in (2, 1, 0))
-        best = "the best reply" if response.exact else "the best reply found"
+        best = "the best response" if response.exact else "the best response found"
         sentence = (
             f"Against your {counted(len(match.moves), 'move')}, "
             f"{format_allocation(response.allocation)} "
@@ -157,7 +157,7 @@ def _score(match: Match) -> None:
     played, won = len(match.rounds), float(sum(each.battle.result for each in match.rounds))
     due = round(sum(each.expected for each in match.rounds), 2)
     sentence = (
-        f"The score is {won:g} to {played - won:g}, a draw counting half. Without luck it "
+        f"The score is {won:g} to {played - won:g} (a draw counts half). Without luck it "
         f"would be {due:.2f} to {played - due:.2f}."
     )
     picture(running_average(match.rounds, settled=False), "score", _HEIGHT, sentence)
@@ -205,7 +205,7 @@ def typed_match(
         if isinstance(opponent, Strategy):
             sentence = f"Long bars are the opponent's usual choices. {sentence}"
             picture(
-                spread_figure(game, [("its habits", opponent)]),
+                spread_figure(game, [("the opponent", opponent)]),
                 "habits",
                 330 if remark else 380,
                 sentence.strip(),
@@ -238,7 +238,7 @@ def machine_match(duel: Duel, remark: str) -> None:
     """Draw a match that two computer players play by themselves."""
 
     def draw(played: Sequence[Round]) -> None:
-        sentence = f"The first player's share of the wins, a draw counting half. {remark}"
+        sentence = f"The first player's share of the wins. A draw counts half. {remark}"
         picture(
             running_average(played, duel.is_settled),
             "duel",

@@ -165,7 +165,7 @@ def spare_files(tab: Tab) -> None:
         listed = set(spare)
         st.caption(
             "These strategies are kept aside, and are not in this run. "
-            "Put one in, or name it in a pasted command."
+            "To use one, press Put in, or name it in a pasted command."
         )
         shown = range(len(spare))[page_of(len(spare), _CARDS_A_PAGE, "spare")]
         with st.container(horizontal=True):

@@ -144,7 +144,7 @@ def _table(ranking: Ranking) -> None:
     st.dataframe(table, hide_index=True, height=height, column_config=columns, placeholder="")
     mixed = " A mixed entry counts a win against each opponent that it beats on average."
     st.caption(
-        "Each entry's units stand under the battlefields' values." + mixed * ranking.has_mixtures
+        "The numbers under the battlefields are each entry's units." + mixed * ranking.has_mixtures
     )
 
 

@@ -96,7 +96,7 @@ def _family(tab: Tab) -> None:
     best = [step.members[position] for position in step.ranking[: MOST_RELATIVES // 2]]
     meaning = "alive" if len(best) == len(step.members) else f"the top {len(best)}"
     tree = family_tree(ancestry(best, MOST_RELATIVES), best, meaning, step.members)
-    picture(tree, "family", _HEIGHT, "Who descends from whom.")
+    picture(tree, "family", _HEIGHT, "Each child is joined to its two parents.")
 
 
 def _exploitability(tab: Tab) -> None:
