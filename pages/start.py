@@ -1,20 +1,14 @@
 import streamlit as st
 
 from blotto_core.errors import counted
-from blotto_core.matchup import Battle
-from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
+from blotto_ui.figures.drawings.battle import battle_picture
+from blotto_ui.figures.first_battle import NAMES, OPENING, RULES, first_battle
 from blotto_ui.samples import opening_sample
 from blotto_ui.widgets.controls import whole_number
 from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.pictures import picture, present_too
 
 GAME = opening_sample().game
-NAMES = "you", "the Colonel"
-OPENING, COLONEL = (4, 2, 2, 2), (1, 2, 4, 3)
-RULES = (
-    "Two players each split 10 units over the battlefields, in secret. The side with more "
-    "units on a battlefield takes its points; a tie shares them. The higher total wins."
-)
 WAYS_IN = (
     ("step_through.py", "Step through a run", "Watch a genetic algorithm breed strategies."),
     ("check.py", "Debug my program", "Find the first mistake in your own BlottoGA."),
@@ -32,14 +26,7 @@ with controls:
             whole_number(name, f"start-{name}", usual, width=145)
             for name, usual in zip(GAME.names, OPENING, strict=True)
         ]
-    battle = Battle(GAME, tuple(max(count, 0) for count in counts), COLONEL)
-    left, result = GAME.units - sum(counts), battle_sentence(battle, NAMES)
-    is_legal = not left and min(counts) >= 0
-    if min(counts) < 0:
-        result = "A battlefield cannot get fewer than 0 units."
-    elif left:
-        units = counted(abs(left), "unit")
-        result = f"Place {units} more." if left > 0 else f"That is {units} too many."
+    battle, is_legal, result, drawn = first_battle(GAME, counts)
     (st.info if is_legal else st.warning)(result)
 with battle_place:
     present_too([(battle_picture(battle, NAMES, 0), RULES)])
@@ -48,7 +35,6 @@ with battle_place:
         facing = f"{battle.own[number]} against {battle.other[number]} at the {GAME.names[number]}"
         sentence = f"{facing}: {outcome} its {counted(GAME.values[number], 'point')}."
         present_too([(battle_picture(battle, NAMES, number + 1), sentence)])
-    drawn = battle_picture(battle, NAMES, None if is_legal else 0)
     picture(drawn, "battle", 380, result, caption="")
 
 for column, (page, label, about) in zip(st.columns(3), WAYS_IN, strict=True):

@@ -12,8 +12,8 @@ NAMES = "you", "the Colonel"
 OPENING, COLONEL = (4, 2, 2, 2), (1, 2, 4, 3)
 SETTING = "Two players each split 10 units over the battlefields, in secret."
 RULES = (
-    f"{SETTING} More units takes a battlefield's points, equal units share them, and more points "
-    "wins."
+    f"{SETTING} The side with more units on a battlefield takes its points, and a tie shares "
+    "them. The higher total wins."
 )
 
 

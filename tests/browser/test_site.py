@@ -175,7 +175,7 @@ def test_run(student):
     end = naive.run(values, naive_steps(RUN)[0], [("-o", 0), ("-d", 2)])
     expect(student.locator("#printed pre")).to_have_text(naive.printed(end))
     enter(student, "Operations", "-o -q")
-    expect(student.locator("#notices")).to_contain_text("operation 2: '-q' is no operation")
+    expect(student.locator("#notices")).to_contain_text("operation 2: '-q' is not an operation")
 
 
 def test_check_one_output(student):

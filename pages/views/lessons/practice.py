@@ -12,9 +12,11 @@ from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
 from blotto_ui.widgets.controls import choice, switch, text_box, whole_number
 from blotto_ui.widgets.display import download, headline, name_game
-from blotto_ui.widgets.notices import show_error
+from blotto_ui.widgets.notices import guarded_callback, show_error
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.reports import show_section
+
+PRACTISING = "practising"
 
 
 def _ask(problem: Problem, seed: int) -> None:
@@ -51,6 +53,7 @@ def show_practice(tab: Tab) -> None:
         for label, name, is_key in ("Sheet to print", "sheet", False), ("Its key", "key", True):
             make = partial(practice_sheet, seed, course, is_key)
             download(label, make, f"practice-{seed}-{name}.html")
+        st.button("All lessons", on_click=guarded_callback(tab.choose), args=(PRACTISING, None))
     kind = choice("Problem", {kind: each.title for kind, each in KINDS.items()}, "practice-kind")
     try:
         problem = make_problem(kind, seed, course)

@@ -18,6 +18,7 @@ from blotto_ui.widgets.pictures import draw, picture
 from blotto_ui.widgets.stage import off_stage, on_stage
 from blotto_ui.widgets.stepping import back_and_next
 from pages.views.lessons.editor import WITHHELD, is_withheld, share_lesson
+from pages.views.lessons.practice import PRACTISING
 
 _ACROSS = 4
 
@@ -94,10 +95,14 @@ def lesson_list(tab: Tab) -> None:
     )
     with on_stage():
         _own_lessons(tab)
-    cards = [each for _ in range(0, len(lessons()), _ACROSS) for each in st.columns(_ACROSS)]
+    cards = [each for _ in range(0, len(lessons()) + 1, _ACROSS) for each in st.columns(_ACROSS)]
     for number, ready in enumerate(lessons()):
         with cards[number].container(border=True, height="stretch", gap="xsmall"):
             _ready_lesson(tab, number, ready)
+    with cards[len(lessons())].container(border=True, height="stretch", gap="xsmall"):
+        practise = guarded_callback(partial(tab.choose, PRACTISING, True))
+        st.button("Practice", on_click=practise, type="primary", width="stretch")
+        st.text("Work five kinds of problem and be marked, or print them as a sheet.")
     adds = "starts a lesson of your own"
     if tab.document.own_lessons:
         adds = "adds to the lesson of yours that is chosen above"
