@@ -14,7 +14,7 @@ from pathlib import Path
 from blotto_check.grading.batch import RECORDS, Batch, claim_folder
 from blotto_check.grading.downloads import find_submissions
 from blotto_check.grading.marking import GradingOptions, grade
-from blotto_check.grading.points import Points, plain_name
+from blotto_check.grading.points import TOTAL, Points, format_points, plain_name
 from blotto_check.grading.reports import (
     GRADESCOPE_SECONDS,
     LAST_COLUMNS,
@@ -27,13 +27,16 @@ from blotto_check.grading.sheets import Adjustment, Gradebook, parse_adjustments
 from blotto_check.grading.submissions import Submission
 from blotto_check.program.assignments import Assignment, assignment_named
 from blotto_check.program.tester import unwinding_on_sigterm
-from blotto_check.report.model import PartStatus
+from blotto_check.report.model import PartStatus, WrongBirth
 from blotto_check.report.outline import printable
 from blotto_cli.check_options import add_check_options, chosen_assignment, chosen_points
 from blotto_cli.console import DONE, progress_line, warn
+from blotto_core.course_ga.history import Individual
 from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.formats.exports import write_atomically
 from blotto_core.formats.text import read_file
+from blotto_ui.figures.drawings.canvas import drawing_style
+from blotto_ui.figures.drawings.crossover import birth_picture
 
 _RIGHTS = (
     "This builds and runs the students' code with your rights. That code can read, change and send "
@@ -125,7 +128,8 @@ def _extra_tests(options: argparse.Namespace, assignment: Assignment) -> dict[st
     for text in options.extra_test:
         if not (found := _EXTRA_TEST.fullmatch(text)):
             raise BlottoError(
-                f"--extra-test {quoted(text)}; expected NAME=COMMAND, as in unit=./Unit"
+                f"--extra-test {quoted(text)}; expected NAME=COMMAND, as in "
+                "'unit=make Unit && ./Unit'"
             )
         taken = ["student", "total", *assignment.points, *LAST_COLUMNS, *tests]
         if plain_name(found[1]) in map(plain_name, taken):
@@ -199,8 +203,13 @@ def _print_outcome(grades: list[Grade], out: Path) -> None:
     reports = [grade.record.report for grade in grades]
     median = statistics.median(grade.total for grade in grades)
     print(f"Graded {counted(len(grades), 'student')}; the median is {median:.4g} out of 100.")
-    if build_failure := reports.count(None):
-        print(f"{counted(build_failure, 'submission')} did not build; see {out / 'logs'}.")
+    causes = Counter(grade.record.cause for grade in grades if not grade.record.report)
+    for cause, count in sorted(causes.items()):
+        what = "did not build" if cause == "build-failed" else "could not be opened or tested"
+        print(f"{counted(count, 'submission')} {what}; see {out / 'logs'}.")
+    for each in (each for each in grades if round(each.total, 2) > TOTAL):
+        total = format_points(each.total)
+        warn(f"With adjustments, {quoted(each.record.student)} has {total} out of {TOTAL}.")
     skips = Counter(
         (part.name, part.detail)
         for each in filter(None, reports)
@@ -211,6 +220,14 @@ def _print_outcome(grades: list[Grade], out: Path) -> None:
         students = counted(count, "student")
         print(f"{name} was skipped for {students}, and no points were taken for it. {detail}")
     print(f"Wrote {out / 'grades.csv'}, {out / 'summary.html'} and {out / 'feedback'}.")
+
+
+def _drawing(subject: WrongBirth | Individual) -> str | None:
+    if not isinstance(subject, WrongBirth):
+        return None
+    birth, names = subject.birth, [parent.name for parent in subject.children[0].parents]
+    picture = birth_picture(birth, names, len(birth.order) + 1, subject.marked)
+    return f'<style>{drawing_style()}</style><div class="picture">{picture}</div>'
 
 
 def _grade_class(options: argparse.Namespace, grading: GradingOptions, points: Points) -> None:
@@ -230,13 +247,14 @@ def _grade_class(options: argparse.Namespace, grading: GradingOptions, points: P
         for name in others:
             warn(f"Left out {quoted(name)}, which is neither a folder nor an archive.")
         for each in submissions:
-            if each.id == each.student and not each.path.name.startswith(each.student):
+            if each.renamed:
                 warn(f"{quoted(each.path.name)} is graded as {quoted(each.student)}.")
         if done := len(batch.done):
             warn(f"Resuming: {done} of {len(submissions)} are already graded and unchanged.")
         _grade_the_rest(batch, options.jobs or _cores())
     grades = grades_of(batch, points, adjustments)
-    write_reports(out, grades, assignment_named(grading.assignment, grading.course), points)
+    assignment = assignment_named(grading.assignment, grading.course)
+    write_reports(out, grades, assignment, points, _drawing)
     _print_outcome(grades, out)
     if book:
         _write_gradebook(book, grades, out / "gradebook.csv")

@@ -196,7 +196,12 @@ def _with_distinct_names(found: Sequence[Submission]) -> list[Submission]:
         for each in ordered
     ]
     return [
-        replace(each, student=name, id=_as_text(each.id) or name)
+        replace(
+            each,
+            student=name,
+            id=_as_text(each.id) or name,
+            renamed=not each.id and name != each.student,
+        )
         for each, name in zip(ordered, distinct_names(list(map(_as_text, names))), strict=True)
     ]
 

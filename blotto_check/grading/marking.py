@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import inf
@@ -13,7 +14,8 @@ from blotto_check.grading.submissions import Submission, copy_project, fingerpri
 from blotto_check.mistakes import MISTAKES
 from blotto_check.mistakes.model import Part
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.runs import Outcome
+from blotto_check.program.ga.robustness import NO_VALGRIND
+from blotto_check.program.runs import EXECUTABLES, Outcome
 from blotto_check.program.tester import (
     CannotRun,
     OutOfTime,
@@ -22,9 +24,9 @@ from blotto_check.program.tester import (
     running,
     unfinished,
 )
-from blotto_check.report.model import PartResult, PartStatus
+from blotto_check.report.model import PartResult, PartStatus, ProgramReport
 from blotto_core import limits
-from blotto_core.errors import BlottoError
+from blotto_core.errors import BlottoError, listed
 from blotto_core.rules import PUBLISHED, Course
 
 BUILD_SECONDS = 120
@@ -32,7 +34,11 @@ _KEPT_LOG, _KEPT_LINE, _SHOWN_LINES = 50_000, 300, 10
 _TOOLS = ("valgrind", "make", "cc", "gcc", "g++", "clang", "javac")
 # Ends the report of an error that the program might have survived, unlike a segmentation fault.
 _SANITIZER_STOP = "Shadow byte legend"
-_IN_ENGLISH = {"LANGUAGE": "C", "LC_MESSAGES": "C"}
+# Messages are in English, and make goes on to the other targets after an error.
+_BUILD_ENVIRONMENT = {"LANGUAGE": "C", "LC_MESSAGES": "C", "MAKEFLAGS": "k"}
+_NO_MAKEFILE = "We found no file called Makefile."
+# What a shell ends with if it cannot run a command, or cannot find it.
+_NOT_STARTED = (126, 127)
 _ERROR = re.compile(
     r"\berror:|undefined reference|multiple definition|cannot find|not found|No such file|\*\*\*"
 )
@@ -70,15 +76,22 @@ class GradingOptions:
             return digest
 
 
+def _has_makefile(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in ("Makefile", "makefile", "GNUmakefile"))
+
+
 def _build_failure(built: Outcome) -> tuple[str, str]:
     """What went wrong, with the first error, and why a person should look at it, if they should."""
     if built.stopped:
         return f"The build {built.failure}.", f"The build {built.failure}."
     failure = f"The build ended with exit status {built.status}."
-    lines = [line[:_KEPT_LINE] for line in f"{built.errors}\n{built.output}".splitlines()]
-    errors = (line for line in lines if _ERROR.search(line) and "warning:" not in line)
-    if first := next(errors, ""):
+    lines = f"{built.errors}\n{built.output}".splitlines()
+    errors = [line for line in lines if _ERROR.search(line) and "warning:" not in line]
+    if first := "".join(errors[:1])[:_KEPT_LINE]:
         failure += f" Its first error is:\n{first}"
+    # Compilers differ in what they warn of. Lines with *** are make's own.
+    if {"-Werror" in line for line in errors if "***" not in line} == {True}:
+        return failure, f"The build fails only because -Werror makes a warning an error: {first}"
     if not _MISSING.search(first):
         return failure, ""
     return failure, f"The build lacks something that you may need to install or --provide: {first}"
@@ -97,11 +110,18 @@ def _extra_test(
     detail = f"The command {command} {replace(outcome, errors='').failure}."
     lines = f"{outcome.output}\n{outcome.errors}".strip().splitlines()[-_SHOWN_LINES:]
     facts = tuple(f"It printed: {line[:_KEPT_LINE]}" for line in lines if line.strip())
-    return PartResult(name, PartStatus.FAIL, detail, facts=facts, causes=(f"{name}-failed",))
+    failed = PartResult(name, PartStatus.FAIL, detail, facts=facts, causes=(f"{name}-failed",))
+    if outcome.status in _NOT_STARTED:
+        return replace(failed, review=f"The command {command} was not found, or cannot be run.")
+    return failed
 
 
 def _with_doubt(part: PartResult, is_c: bool) -> PartResult:
     """Ask for a review where the same code, built another way, could get another mark."""
+    if part.review == NO_VALGRIND:
+        # A student who reads this cannot install it.
+        reason = "The grading computer has no valgrind, so we could not test for leaks."
+        return replace(part, detail=reason, review=reason)
     if is_c and (part.name, part.status) == (Part.MEMORY, PartStatus.SKIPPED) and not part.review:
         return replace(
             part, review="The program is a script, so its C code was not checked for leaks."
@@ -116,34 +136,73 @@ def _with_doubt(part: PartResult, is_c: bool) -> PartResult:
     return part
 
 
+def _build(runner: ProgramRunner, command: str, program: Path) -> tuple[Outcome, str]:
+    """How the build ended, and its log. The order of a makefile's targets does not matter."""
+
+    def run(line: str) -> tuple[Outcome, str]:
+        most = limits.FILE_BYTES.most
+        done = runner.run(line, program.parent, BUILD_SECONDS, "", most, most, _BUILD_ENVIRONMENT)
+        return done, f"$ {line}\n{done.output[:_KEPT_LOG]}{done.errors[:_KEPT_LOG]}"
+
+    built, log = run(command)
+    if command == "make" and _has_makefile(program.parent) and not built.stopped:
+        # The first target may be another program, or its recipe may stop before it gets to ours.
+        for retry in (f"make {program.name}", *(["make -i"] if built.failure else [])):
+            if not program.exists():
+                more = run(retry)[1]
+                log += more if program.exists() or not built.failure else ""
+    return built, log
+
+
+def _check(runner: ProgramRunner, program: Path, options: GradingOptions) -> ProgramReport:
+    assignment = assignment_named(options.assignment, options.course)
+    is_c = has_c_source(program.parent)
+    report = ProgramTester(runner, program, assignment, options.seconds).check_program(options.seed)
+    return replace(report, parts=tuple(_with_doubt(part, is_c) for part in report.parts))
+
+
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
 def _build_and_check(
     runner: ProgramRunner, submission: Submission, options: GradingOptions, key: str
 ) -> GradeRecord:
-    assignment, log = assignment_named(options.assignment, options.course), ""
-    record, executable = partial(GradeRecord, submission.student, key), assignment.executable
+    executable, log = EXECUTABLES[options.assignment], ""
+    record = partial(GradeRecord, submission.student, key)
     try:
         uses_make = options.build.split()[:1] == ["make"] and "-C" not in options.build
         copy = runner.scratch / "build"
         project = copy_project(submission, copy, executable, options.provided, uses_make)
-        is_c, most = has_c_source(project), limits.FILE_BYTES.most
-        built = runner.run(options.build, project, BUILD_SECONDS, "", most, most, _IN_ENGLISH)
-        log = f"$ {options.build}\n{built.output[:_KEPT_LOG]}{built.errors[:_KEPT_LOG]}"
-        if built.failure:
-            failure, review = _build_failure(built)
-            return record(log, build_failure=failure, review=submission.doubt or review)
-        tester = ProgramTester(runner, project / executable, assignment, options.seconds)
-        report = tester.check_program(options.seed)
-        parts = [_with_doubt(part, is_c) for part in report.parts]
-        parts += [
-            _extra_test(runner, name, command, project, options.seconds)
+        program = project.folder / executable
+        was_handed_in = program.exists()
+        built, log = _build(runner, options.build, program)
+        failure, doubt = _build_failure(built) if built.failure else ("", "")
+        if failure and uses_make and not _has_makefile(project.folder):
+            failure, doubt = f"{_NO_MAKEFILE} {failure}", _NO_MAKEFILE
+        if project.unused:
+            doubt = _sentences(doubt, f"We did not use {listed(project.unused, most=4)}.")
+        review = project.sourceless and f"{project.sourceless} came compiled, with no source."
+        report = None
+        with suppress(CannotRun):
+            report = _check(runner, program, options)
+        # A launcher script is there even when the program that it starts was not built.
+        if not report or (failure and not report.having(PartStatus.PASS)):
+            if not failure:
+                failure = f"The build did not make a program ./{executable} that can be run."
+                # A script may need an interpreter that this computer lacks.
+                doubt = _sentences(doubt, failure if program.is_file() else "")
+            review = _sentences(review, submission.doubt, doubt)
+            return record(log, build_failure=failure, review=review)
+        extra = (
+            _extra_test(runner, name, command, project.folder, options.seconds)
             for name, command in options.extra_tests
-        ]
-        return record(log, replace(report, parts=tuple(parts)))
-    except CannotRun:
-        failure = f"The build did not make a program ./{executable} that can be run."
-        # A script may need an interpreter that this computer lacks.
-        review = failure if (project / executable).is_file() else submission.doubt
-        return record(log, build_failure=failure, review=review)
+        )
+        report = replace(report, parts=(*report.parts, *extra))
+        if failure and was_handed_in:
+            review = review or f"The build failed, so ./{executable} may not run the latest code."
+        has_lost = report.having(PartStatus.FAIL) or report.having(PartStatus.BLOCKED)
+        return record(log, report, review=_sentences(review, doubt if has_lost else ""))
     except BlottoError as error:
         failure = f"We could not test this submission: {error}."
     except OSError as error:

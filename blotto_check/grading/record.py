@@ -37,7 +37,7 @@ class GradeRecord:
     cause: str = "build-failed"
     """The short id of `build_failure`."""
     review: str = ""
-    """Why a person must look at it, if there is no report and the student may not be to blame."""
+    """Why a person must look at it, apart from its parts' reasons. Students are not shown it."""
 
     @property
     def mistake_ids(self) -> list[str]:

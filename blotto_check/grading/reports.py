@@ -4,7 +4,7 @@ import json
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,7 +15,7 @@ from blotto_check.grading.record import GradeRecord
 from blotto_check.grading.sheets import Adjustment
 from blotto_check.grading.submissions import Submission
 from blotto_check.program.assignments import Assignment
-from blotto_check.report.as_html import STYLE, report_html
+from blotto_check.report.as_html import STYLE, Draw, report_html
 from blotto_check.report.as_text import sections_text
 from blotto_check.report.model import PartStatus
 from blotto_check.report.outline import Section, part_sections, printable, summary, tally
@@ -113,6 +113,7 @@ def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
         for p in parts
         for each in p.mistakes
     }
+    extra = {f"{name}-failed": f"The extra test {name} fails." for name in points}
     counts = Counter(result for grade in grades for result in grade.causes)
     totals = [grade.total for grade in grades]
     return {
@@ -121,14 +122,14 @@ def _class_facts(grades: Sequence[Grade], points: Points) -> dict[str, object]:
         "mean": statistics.mean(totals),
         "median": statistics.median(totals),
         "commonest": sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_CHARTED],
-        "meanings": _MEANINGS | named,
+        "meanings": extra | _MEANINGS | named,
         "statuses": list(PartStatus),
         "tallies": {name: Counter(p.status for p in parts if p.name == name) for name in points},
     }
 
 
 def write_reports(
-    out: Path, grades: Sequence[Grade], assignment: Assignment, points: Points
+    out: Path, grades: Sequence[Grade], assignment: Assignment, points: Points, draw: Draw
 ) -> None:
     """Write grades.csv, summary.html, and each student's feedback page and build log."""
     templates = Environment(
@@ -149,7 +150,7 @@ def write_reports(
         }
         report = grade.record.report
         files[f"feedback/{grade.page}.html"] = templates.get_template("feedback.html").render(
-            grade=grade, report="".join(report_html(report, points=shown)) if report else ""
+            grade=grade, report="".join(report_html(report, draw, shown)) if report else ""
         )
         said = filter(None, [grade.record.build_failure, grade.record.log])
         files[f"logs/{grade.page}.txt"] = "\n\n".join(said) + "\n"
@@ -196,8 +197,9 @@ def gradescope_results(record: GradeRecord, points: Points) -> bytes:
         output = [summary(report), tally(report), *report.remarks]
     else:
         output = [record.build_failure or "", "", record.log]
-    if review := record.review_reason(points):
-        output.append(f"Ask your teacher to review this mark. {review}")
+    if record.review_reason(points):
+        reason = replace(record, review="").review_reason(points)
+        output.append(f"Ask your teacher to review this mark. {reason}".strip())
     results = {
         "score": round(sum(scores.values()), 2),
         "output": "\n".join(output),

@@ -10,7 +10,9 @@ import tarfile
 import time
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -26,6 +28,7 @@ _STUDENT = (
 ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z)$", re.IGNORECASE)
 _MAKEFILES = {"makefile", "gnumakefile"}
 _SOURCES = {".c", ".cc", ".cpp"}
+_HEADERS = {".h", ".hpp"}
 # How a compiled file starts on Linux, macOS and Windows.
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 _NESTED_ARCHIVES = 3
@@ -41,6 +44,8 @@ class Submission:
     late: bool = False
     doubt: str = ""
     """A choice that we made among their files, which may be why a build fails."""
+    renamed: bool = False
+    """Whether the name of its folder or archive could not be used as the student's."""
 
 
 def _is_junk(name: str) -> bool:
@@ -162,16 +167,23 @@ def has_c_source(folder: Path) -> bool:
     return any(path.suffix in _SOURCES for path in _files(folder))
 
 
-def _unpack_inner(folder: Path) -> None:
-    """A course site gives each student a folder, with their archive inside it."""
+def _unpack_inner(folder: Path, uses_make: bool) -> None:
+    """Open the archives that a student sent, unless what is outside them can be built."""
     for _ in range(_NESTED_ARCHIVES):
         code = [path for path in _files(folder) if is_code(path)]
-        if has_c_source(folder) or (len(code) > 1 and any(map(is_makefile, code))):
+        if any(map(is_makefile, code)) and len(code) > 1:
+            return
+        if not uses_make and has_c_source(folder):
             return
         archives = list(filter(is_archive, _files(folder)))
         for path in archives:
             unpack(path, path.with_suffix("") if len(archives) > 1 else path.parent)
             path.unlink()
+
+
+def _code_in(folder: Path) -> set[tuple[str, bytes]]:
+    code = (path for path in _files(folder) if is_code(path) or path.suffix in _HEADERS)
+    return {(path.name, path.read_bytes()) for path in code}
 
 
 def _project_in(root: Path, executable: str, uses_make: bool) -> Path:
@@ -221,21 +233,65 @@ def _level(root: Path, program: Path) -> None:
             path.chmod(0o755)
 
 
+def _mend_scripts(root: Path) -> None:
+    """A script that was saved on Windows does not start, because of its line endings."""
+    for path in _files(root):
+        if path.suffix == ".sh" or _start_of(path).startswith((b"#!", BOM_UTF8 + b"#")):
+            text = path.read_bytes().removeprefix(BOM_UTF8)
+            is_windows = text.partition(b"\n")[0].endswith(b"\r")
+            path.write_bytes(text.replace(b"\r\n", b"\n") if is_windows else text)
+
+
+def _provide(provided: Path, root: Path, project: Path) -> None:
+    """Add the course's files, and replace the student's copies wherever they keep them."""
+    ours, theirs = _files(provided), _files(root)
+    counts = Counter(path.name for path in ours)
+    for path in (each for each in ours if counts[each.name] == 1 and not is_makefile(each)):
+        # Beside their main.c, a tests/main.c is another file. But any header may be included.
+        if path.suffix in _HEADERS or project / path.relative_to(provided) not in theirs:
+            for copy in (each for each in theirs if each.name == path.name):
+                shutil.copyfile(path, copy)
+    _copy(provided, project)
+
+
+def _program_without_source(project: Path, executable: str) -> Path | None:
+    files = _files(project)
+    has_source = any(is_code(path) and not is_makefile(path) for path in files)
+    suspects = (path for path in files if not has_source or path == project / executable)
+    return next((path for path in suspects if _start_of(path).startswith(_COMPILED)), None)
+
+
+@dataclass(frozen=True)
+class Project:
+    """The copy of a submission that is built."""
+
+    folder: Path
+    unused: Sequence[str]
+    """The archives that stay closed, and the code sent beside an archive that is not built."""
+    sourceless: str
+    """The name of a compiled program that came without its source."""
+
+
 def copy_project(
     submission: Submission,
     target: Path,
     executable: str,
     provided: Path | None = None,
     uses_make: bool = True,
-) -> Path:
-    """Copy a submission with the `provided` files over it, and return the folder to build in."""
+) -> Project:
+    """Copy a submission with the `provided` files over it, and find the folder to build in."""
     (_copy if submission.path.is_dir() else unpack)(submission.path, target)
-    _unpack_inner(target)
+    loose = _code_in(target) if any(map(is_archive, _files(target))) else set()
+    _unpack_inner(target, uses_make)
     if not _files(target):
-        raise BlottoError("it holds no files. Look for a text or a link where it was handed in")
+        raise BlottoError("it holds no files. It may be only a text or a link")
     project = _project_in(target, executable, uses_make)
+    unused = [path.name for path in filter(is_archive, _files(target))]
+    unused += sorted({name for name, _ in loose - _code_in(project)} if loose else ())
+    _mend_scripts(target)
     _remove_stale_builds(project, executable)
+    sourceless = _program_without_source(project, executable)
     if provided:
-        _copy(provided, project)
+        _provide(provided, target, project)
     _level(target, project / executable)
-    return project
+    return Project(project, unused, sourceless.name if sourceless else "")

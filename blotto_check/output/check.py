@@ -133,6 +133,14 @@ def with_origins(run: Run, report: OutputReport) -> OutputReport:
     if history.skipped:
         return report
     origins = Origins(history, transcript)
+    if not origins.wrong and (found := origins.wrong_pair()):
+        position, parents, ordered = found
+        fact = (
+            f"Individual {position} is a right child of {parents}, but this run should not cross "
+            f"those two. The -o at operation {ordered} decides who is crossed. Check the same "
+            "command up to that -o."
+        )
+        return replace(report, certain=(*report.certain, fact), difference=None)
     if not origins.wrong:
         return replace(report, certain=(*report.certain, *_lost_children_warning(run)))
     if meant := origins.meant():

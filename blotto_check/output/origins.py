@@ -15,6 +15,7 @@ from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import listed
 from blotto_core.formats.transcript import Transcript
 from blotto_core.game import Allocation
+from blotto_core.population import tie_groups
 from blotto_core.strategy import Rows, Strategy
 
 _MOST_POSSIBLE_PARENTS = 30
@@ -43,6 +44,21 @@ class Origins:
         self.everyone = {each.id: each for step in history.steps for each in step.members}
 
     @cached_property
+    def _possible_births(self) -> list[tuple[int, tuple[Individual, Individual], Strategy]]:
+        """The children that any order might give, each after its step's number and its parents."""
+        pairs = (
+            (number, pair)
+            for number, (before, step) in enumerate(pairwise(self.history.steps), 1)
+            if step.kind == OperationKind.CROSS
+            for pair in combinations(before.members[:_MOST_POSSIBLE_PARENTS], 2)
+        )
+        return [
+            (number, pair, child)
+            for number, pair in islice(pairs, _MOST_POSSIBLE_BIRTHS)
+            for child in cross(pair[0].strategy, pair[1].strategy, self.history.game.course.ga)
+        ]
+
+    @cached_property
     def _possible(self) -> dict[tuple[Allocation, ...], dict[Rows, str]]:
         """Every individual of the run, and the children that another order might give, named."""
         possible: dict[tuple[Allocation, ...], dict[Rows, str]] = {}
@@ -52,22 +68,43 @@ class Origins:
 
         for each in self.everyone.values():
             add(each.strategy, label(each))
-        steps, rules = self.history.steps, self.history.game.course.ga
-        pairs = (
-            pair
-            for before, step in pairwise(steps)
-            if step.kind == OperationKind.CROSS
-            for pair in combinations(before.members[:_MOST_POSSIBLE_PARENTS], 2)
-        )
-        for first, second in islice(pairs, _MOST_POSSIBLE_BIRTHS):
-            for child in cross(first.strategy, second.strategy, rules):
-                add(child, f"a child of {first.name} and {second.name}")
+        for _, (first, second), child in self._possible_births:
+            add(child, f"a child of {first.name} and {second.name}")
         return possible
+
+    def _matches(self, position: int) -> dict[Rows, str]:
+        alike = self._possible.get(tuple(each for each, _ in self.printed[position]), {})
+        return {rows: name for rows, name in alike.items() if self._target.accepts(position, rows)}
 
     def name_of(self, position: int) -> str | None:
         """Who is printed at a position, if it is right in itself."""
-        alike = self._possible.get(tuple(each for each, _ in self.printed[position]), {})
-        return next((alike[rows] for rows in alike if self._target.accepts(position, rows)), None)
+        return next(iter(self._matches(position).values()), None)
+
+    def _is_too_weak(self, parent: Individual, ordered: int, crossed: int) -> bool:
+        """Whether no order of ties at one step's -o lets a later step's -x cross this parent."""
+        ranked, operation = self.history.steps[ordered], self.history.steps[crossed].operation
+        if not operation or parent not in ranked.members:
+            return False
+        rank = ranked.members.index(parent)
+        tied = next(group for group in tie_groups(ranked.fitness) if rank in group)
+        return min(tied) >= operation.count
+
+    def wrong_pair(self) -> tuple[int, str, int] | None:
+        """The earliest right child of parents that an -o should have kept from being crossed.
+
+        Gives its position, its parents' names, and the number of that -o.
+        """
+        ours = {each.strategy.rows for each in self.everyone.values()}
+        strays = {rows: n for n in reversed(range(len(self.printed))) for rows in self._matches(n)}
+        orders = [
+            n for n, step in enumerate(self.history.steps) if step.kind == OperationKind.ORDER
+        ]
+        for crossed, pair, child in self._possible_births:
+            ordered = max((n for n in orders if n < crossed), default=0)
+            is_stray = child.rows in strays and child.rows not in ours
+            if is_stray and ordered and self._is_too_weak(pair[1], ordered, crossed):
+                return strays[child.rows], listed([each.name for each in pair]), ordered
+        return None
 
     @cached_property
     def wrong(self) -> list[int]:
@@ -77,12 +114,7 @@ class Origins:
     @cached_property
     def _intact(self) -> set[Rows]:
         """Those of our individuals that are printed rightly somewhere."""
-        return {
-            rows
-            for position, printed in enumerate(self.printed)
-            for rows in self._possible.get(tuple(each for each, _ in printed), {})
-            if self._target.accepts(position, rows)
-        }
+        return {rows for position in range(len(self.printed)) for rows in self._matches(position)}
 
     @cached_property
     def is_in_place(self) -> bool:

@@ -27,6 +27,7 @@ from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.errors import counted, listed
 from blotto_core.formats.exports import command_of, entry_files, run_files
 from blotto_core.formats.population_text import format_row
+from blotto_core.rules import Course
 
 _MOST_ANCESTORS = 12
 _MOST_LINES = 40
@@ -139,7 +140,7 @@ def _program_summary(report: ProgramReport) -> str:
     if failed:
         clauses.append(f"the {listed(failed)} {'part fails' if len(failed) == 1 else 'parts fail'}")
     if blocked:
-        clauses.append(f"we could not test {listed(blocked)}")
+        clauses.append(f"we could not fully test {listed(blocked)}")
     faults = ", and ".join(clauses)
     if report.verdict == Verdict.FORMAT:
         return f"Your numbers are right, but {faults}."
@@ -173,7 +174,7 @@ def lineage(individual: Individual) -> list[str]:
     """Where one of our individuals came from, a sentence for each birth."""
     if not individual.parents:
         return [f"The expected individual is the input {individual.name}."]
-    return [
+    return [f"We call the expected individual {individual.name}."] + [
         f"{each.name} is the {_ORDINALS[each.sibling]} child of "
         f"{each.parents[0].name} and {each.parents[1].name}, born at operation {each.born}."
         for each in ancestry([individual], _MOST_ANCESTORS)
@@ -273,6 +274,11 @@ def _example_blocks(example: Example, executable: str, said: Sequence[str] = ())
     given = example.test_run.input
     yield "This input shows it:"
     yield from _input_blocks(f"./{given.command(executable)}", given.all_files)
+    if given.part == Part.CROSSOVER and given.arguments[-3:] == (*dict(given.files[2:]), "-x", "2"):
+        yield (
+            f"{given.arguments[-3]} is not crossed. It is there because the assignment allows -x 2 "
+            "only with more than 2 individuals."
+        )
     if example.note and example.note not in said:
         yield example.note
     if example.expected is not None:
@@ -298,7 +304,7 @@ def diagnosis_section(diagnosis: Diagnosis) -> Section:
     """The known mistakes that would give an output, or what to do if there are none."""
     groups = diagnosis.explanations
     if not groups:
-        blocks: list[Block] = ["None of the known mistakes that we tried gives your output."]
+        blocks: list[Block] = ["We found no known mistake that explains your output."]
         if not diagnosis.complete:
             blocks.append("This run is too large for us to try them all. Check a shorter run.")
         blocks.append("Check your whole program next. That can find several mistakes at once.")
@@ -319,7 +325,8 @@ def _birth_caption(birth: WrongBirth) -> str:
         if position is not None
     ]
     if not birth.replayed_with:
-        return " ".join([*places, "We can tell, because the rows come from these two parents."])
+        parents = listed([parent.name for parent in birth.children[0].parents])
+        return " ".join([*places, f"We can tell, because the rows come from {parents}."])
     does = ", and it ".join(mistake.does for mistake in birth.replayed_with)
     gone = "A later -d removed the wrong children, so they are not in your output."
     return " ".join([f"This shows what your program does: it {does}.", *(places or [gone])])
@@ -372,11 +379,13 @@ def part_sections(part: PartResult, executable: str) -> Iterator[Section]:
         yield Section(f"What we saw in {part.name}", [*review, *part.facts, *shown])
 
 
-def _drawn_example(report: ProgramReport) -> Iterator[Section | Illustration]:
-    """The wrong birth in the smallest input that shows an unknown fault of crossover."""
-    example = report.examples.get(Part.CROSSOVER)
-    if example and (birth := example_report(example.test_run, report.course).birth):
-        yield Illustration(birth, compared_children(birth.marked))
+def _drawn_example(part: PartResult, course: Course) -> Iterator[Section | Illustration]:
+    """The wrong birth in the last input that is shown for a fault of crossover."""
+    example, mistake_id = part.example, ""
+    if not example and part.mistakes:
+        example, mistake_id = part.mistakes[-1].example, part.mistakes[-1].id
+    if example and (birth := example_report(example.test_run, course, mistake_id).birth):
+        yield Illustration(birth, compared_children(birth.marked) if part.example else ())
         yield Section("", [_birth_caption(birth)])
 
 
@@ -387,7 +396,7 @@ def outline(report: Report) -> list[Section | Illustration]:
     details: list[Section | Illustration] = []
     for part in report.parts:
         details += part_sections(part, report.executable)
-        details += _drawn_example(report) if part.name == Part.CROSSOVER else ()
+        details += _drawn_example(part, report.course) if part.name == Part.CROSSOVER else ()
     remarks = [Section("Remarks, which cost no points", report.remarks)] if report.remarks else []
     rules = " ".join(report.course.sentences)
     own_rules = [Labelled("This course's own rules", rules)] if rules else []

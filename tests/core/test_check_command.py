@@ -151,3 +151,20 @@ def test_crashes_and_hangs_are_findings(check, line, finding, tmp_path):
     status, report = check("--program", program, "--timeout", timeout, cwd=tmp_path)
     assert (status, report["verdict"]) == (1, "mismatch")
     assert finding in report["failure"]
+
+
+@pytest.mark.slow
+def test_an_unknown_order_is_not_put_down_to_other_mistakes(check, printed_by, ga):
+    case = "diagnosis/wrong_weights"
+    program, words, folder = ga("unknown-equal-weights"), case_arguments(case), CASES / case
+    # Some known mistakes give this one order too, but not the program's other outputs.
+    first = words[: words.index("-o") + 1]
+    ordered = subprocess.run([program, *first], cwd=folder, capture_output=True).stdout
+    assert check("--output", "-", "--", *first, cwd=folder, stdin=ordered)[1]["mistakes"]
+    _, report = check("--program", program, "--", *words, cwd=folder)
+    assert (report["step"], report["mistakes"]) == (1, [])
+
+    output = subprocess.run([program, *words], cwd=folder, capture_output=True).stdout
+    text = " ".join(printed_by("--output", "-", "--", *words, cwd=folder, stdin=output)[1].split())
+    assert "should not cross those two. The -o at operation 1 decides" in text
+    assert not re.search("in -x|expected|child 1", text)

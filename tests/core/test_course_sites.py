@@ -37,10 +37,11 @@ def projects(source, scratch):
     scratch.mkdir()
     found, others = find_submissions(source, scratch, scratch / "out")
     assert others == []
+    assert not any(each.renamed for each in found)
     seen = {}
     for number, each in enumerate(found):
         try:
-            project = copy_project(each, scratch / f"copy {number}", "BlottoGA")
+            project = copy_project(each, scratch / f"copy {number}", "BlottoGA").folder
             files = {path.name: path.read_text() for path in project.iterdir() if path.is_file()}
         except BlottoError as error:
             files = str(error).partition(".")[0]

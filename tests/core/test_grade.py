@@ -82,6 +82,10 @@ def test_a_class_is_graded(ga, tmp_path):
     feedback = text_of(out / "feedback" / "bob.html")
     assert re.search(r"pass 10 / 10 Right on \d+ inputs, apart from what is wrong in -x", feedback)
     assert "drop ✓ pass 5 / 5" in feedback
+    assert 'aria-label="The crossover, row by row"' in (out / "feedback" / "bob.html").read_text()
+    assert "Install it" not in feedback
+    assert b"1 submission did not build" in done.stdout
+    assert b"1 submission could not be opened" in done.stdout
     kept = json.loads((out / ".records" / "bob.json").read_text())["record"]
     assert list(kept) == ["student", "key", "log", "examination", "unbuilt", "cause", "review"]
     assert "error" in (out / "logs" / "dee.txt").read_text()
@@ -150,10 +154,24 @@ def test_zips_as_people_make_them(tmp_path):
     }
     (scratch := tmp_path / "scratch").mkdir()
     found, others = find_submissions(zip_of(tmp_path / "all.zip", files), scratch, tmp_path / "out")
+    assert [each.renamed for each in found] == [False, True, False]
     assert ([each.student for each in found], others) == (["ada", "ada (2)", "cy"], ["loose_ga.c"])
-    projects = [copy_project(each, scratch / each.student, "BlottoGA") for each in found]
+    projects = [copy_project(each, scratch / each.student, "BlottoGA").folder for each in found]
     assert [(each / "Makefile").read_text() for each in projects] == ["ada's", "ada's too", "cy's"]
     assert [path.parent.name for path in tmp_path.rglob("escaped")] == ["cy"]
+
+
+def test_provided_files_replace_copies_in_other_folders(tmp_path):
+    theirs = dict.fromkeys(
+        ["Makefile", "main.c", "tests/main.c", "src/course.h", "src/io.c"], "old"
+    )
+    (course := tmp_path / "course").mkdir()
+    for name in ("main.c", "course.h", "io.c"):
+        (course / name).write_text("new")
+    ada = Submission("ada", zip_of(tmp_path / "ada.zip", theirs))
+    copy = copy_project(ada, tmp_path / "copy", "BlottoGA", course).folder
+    kept = [name for name in theirs if (copy / name).read_text() == "old"]
+    assert kept == ["Makefile", "tests/main.c"]
 
 
 def test_names_in_a_macs_zip_keep_their_accents(tmp_path):
@@ -250,7 +268,7 @@ def test_the_manuals_gradescope_scripts(path_without_valgrind, tmp_path):
     run("setup.sh")
     project = write_submission(root / "submission" / "wrapping folder", ["worst-first"])
     marked = results()
-    assert (marked["score"], [test["name"] for test in marked["tests"]]) == (70, PARTS)
+    assert (marked["score"], [test["name"] for test in marked["tests"]]) == (80, PARTS)
     order = marked["tests"][4]
     assert (order["score"], order["max_score"], "worst-first" in order["output"]) == (0, 20, True)
     assert [test["status"] for test in marked["tests"][3:5]] == ["passed", "failed"]

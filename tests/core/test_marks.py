@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -82,7 +84,7 @@ def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
     work, course = tmp_path / "work", tmp_path / "course"
     launcher = write_submission(work / "launcher", [])
     (launcher / "Makefile").write_text("BlottoGA: ga.c\n\tcc -o real ga.c\n")
-    (launcher / "BlottoGA").write_text('#!/bin/sh\nexec "${0%/*}/real" "$@"\n')
+    (launcher / "BlottoGA").write_bytes(b'#!/bin/sh\r\nexec "${0%/*}/real" "$@"\r\n')
     write_submission(work / "no header", [], "cc -include course.h")
     grades, _ = grade(tmp_path, *without_memory)
     assert marks(grades) == {
@@ -99,6 +101,51 @@ def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
     (course / "course.h").write_text("")
     grades, _ = grade(tmp_path, "--provide", "course", *without_memory)
     assert set(marks(grades).values()) == {("100", "", False)}
+
+
+def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
+    program, work = ga(), tmp_path / "work"
+    builds, fails = f"BlottoGA:\n\tcp {program} BlottoGA\n", "Unit:\n\tcc unit.c\n"
+    source = {"ga.c": "int main(void) { int unused; }", "unit.c": "int x = y;"}
+    makefiles = {
+        "unit broken": f"all: Unit BlottoGA\n{fails}{builds}",
+        "unit first": f"Unit:\n\t@:\n{builds}",
+        "one recipe": f"all:\n\tcc unit.c\n\tcp {program} BlottoGA\n",
+        "werror": "BlottoGA:\n\tcc -Wall -Werror ga.c\n",
+        "werror and more": "BlottoGA:\n\tcc -Wall -Werror ga.c unit.c\n",
+        "launcher": "all:\n\tcc -o real unit.c\n",
+    }
+    students = {name: source | {"Makefile": text} for name, text in makefiles.items()}
+    students["launcher"]["BlottoGA"] = '#!/bin/sh\nexec "${0%/*}/real" "$@"\n'
+    students |= {
+        "zip plus": {"unit.c": source["unit.c"]},
+        "zip closed": {"Makefile": fails, "unit.c": source["unit.c"]},
+        "make txt": source | {"Makefile.txt": builds},
+        "binary": {"Makefile": "BlottoGA:\n\tcc *.c\n"},
+    }
+    for name, files in students.items():
+        (work / name).mkdir(parents=True)
+        for file, text in files.items():
+            (work / name / file).write_text(text)
+        if name.startswith("zip"):
+            with zipfile.ZipFile(work / name / "hw.zip", "w") as archive:
+                for file, text in (source | {"Makefile": builds}).items():
+                    archive.writestr(f"hw/{file}", text)
+    shutil.copy(program, work / "binary" / "BlottoGA")
+    (tmp_path / "points").write_text("order 1")
+    (tmp_path / "changes").write_text("zip plus,5,a talk")
+    grades, done = grade(tmp_path, "--points", "points", "--adjustments", "changes", "work")
+    assert marks(grades) == {
+        **dict.fromkeys(["unit broken", "unit first", "one recipe"], ("100", "", False)),
+        **dict.fromkeys(["werror and more", "launcher"], ("0", "build-failed", False)),
+        **dict.fromkeys(["werror", "zip closed", "make txt"], ("0", "build-failed", True)),
+        "zip plus": ("105", "", False),
+        "binary": ("100", "", True),
+    }
+    reasons = {"werror": "-Werror", "zip closed": "hw.zip", "make txt": "called Makefile"}
+    for name, reason in (reasons | {"binary": "no source"}).items():
+        assert reason in grades[name]["review"]
+    assert b"'zip plus' has 105 out of 100" in done.stderr
 
 
 def test_a_program_that_its_own_sanitizer_stops_needs_review(tmp_path):
@@ -155,11 +202,14 @@ def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path):
     ga()
     ada = write_submission(tmp_path / "work" / "ada", [])
     (ada / "unit.c").write_text("int main(void) { return 0; }")
-    (tmp_path / "points").write_text("order 2\nunit 1\nslow 1")
+    (tmp_path / "points").write_text("order 2\nunit 1\nslow 0.5\nabsent 0.5")
     tests = ["Unit=cc -o Unit unit.c && ./Unit", "slow=sleep 60", "free=echo bad; exit 3"]
+    tests.insert(2, "absent=./Absent")
     options = ["--timeout", "1", "--points", "points", *(f"--extra-test={t}" for t in tests)]
     grades, done = grade(tmp_path, *options, "work")
-    assert marks(grades) == {"ada": ("75", "slow-failed free-failed", False)}
+    assert marks(grades) == {"ada": ("75", "slow-failed absent-failed free-failed", True)}
+    assert grades["ada"]["review"] == "The command ./Absent was not found, or cannot be run."
+    assert "The extra test slow fails." in (tmp_path / "out" / "summary.html").read_text()
     assert [grades["ada"][name] for name in ("Unit", "slow", "free")] == ["25", "0", "0"]
     assert b"free is worth nothing" in done.stderr
     command("blotto-lab", "grade", "--gradescope", "results.json", *options, ada, cwd=tmp_path)

@@ -106,6 +106,8 @@ def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
     assert f"no known mistake behind {found.wrong} of these" in tally(found)
     assert part(found, failing).example.test_run.input.part == failing
+    # Only a hang in -o leaves nothing of a sequence to judge.
+    assert ("could not test" in part(found, "sequence").detail) == ("hangs" in fault)
     assert part(found, failing).causes == ("hang" if "hangs" in fault else "unknown",)
 
 
@@ -137,12 +139,13 @@ def test_a_mistake_explains_every_output(ga, fault):
         ("first-count-only", ["first-count-only"]),
         ("first-count-only:2", ["first-count-only"]),
         ("unknown-first-and-last", []),
+        ("unknown-larger-weight", []),
     ],
 )
-def test_a_wrong_comparison_of_rows_is_charged_once(ga, fault, mistakes):
+def test_a_wrong_comparison_or_merge_of_rows_is_charged_once(ga, fault, mistakes):
     found = check_program(ga(fault))
     assert (found.mistakes, found.having("fail")) == (mistakes, ["reading"])
-    assert found.having("blocked") == ([] if mistakes else ["sequence"])
+    assert found.having("blocked") == (["sequence"] if fault == "unknown-first-and-last" else [])
 
 
 @pytest.mark.slow
@@ -174,7 +177,9 @@ def test_an_unknown_crossover_is_drawn_on_its_smallest_input_and_described_truly
     drawn = []
     assert "<svg/>" in "".join(report_html(found, lambda birth: drawn.append(birth) or "<svg/>"))
     assert [[parent.name for parent in each.children[0].parents] for each in drawn] == [["a", "b"]]
-    assert "wrong weight" in report_text(found)
+    text = " ".join(report_text(found).split())
+    for said in ("wrong weight", "the rows come from a and b", "c.in is not crossed"):
+        assert said in text
 
     # It is wrong on the population of 122 too, but not only there.
     crossover = part(check_program(ga("unknown-child-weight")), "crossover")

@@ -109,7 +109,9 @@ static void add(Strategy *s, Row row, int in_child)
         if (has("first-count-only") == 2 && memcmp(s->rows[i].units, row.units, sizeof row.units))
             continue;
         if (has("weight-replaced") == 1) s->rows[i].weight = row.weight;
-        if (!has("weight-replaced")) s->rows[i].weight += row.weight;
+        if (has("unknown-larger-weight")) {
+            if (row.weight > s->rows[i].weight) s->rows[i].weight = row.weight;
+        } else if (!has("weight-replaced")) s->rows[i].weight += row.weight;
         return;
     }
     int place = 0, passes_equals = has("not-merged") != 2;
@@ -212,12 +214,17 @@ static double play(const int *a, const int *b)
     return mine > to_beat;
 }
 
+static double weight(const Strategy *s, int row)
+{
+    return has("unknown-equal-weights") ? s->total / s->size : s->rows[row].weight;
+}
+
 static double wins(const Strategy *a, const Strategy *b)
 {
     double sum = 0;
     for (int i = 0; i < a->size; i++)
         for (int j = 0; j < b->size; j++)
-            sum += a->rows[i].weight * b->rows[j].weight * play(a->rows[i].units, b->rows[j].units);
+            sum += weight(a, i) * weight(b, j) * play(a->rows[i].units, b->rows[j].units);
     if (!a->size || !b->size) return 0;
     return has("raw-weights") ? sum : sum / (a->total * b->total);
 }

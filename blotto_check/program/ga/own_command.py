@@ -18,7 +18,7 @@ _SEVERITY = [Verdict.MATCH, Verdict.UNDECIDED, Verdict.FORMAT, Verdict.MISMATCH]
 
 
 def _from_our_inputs(
-    tester: ProgramTester, seed: int, prepared: PreparedRun, target: OutputToMatch
+    search: MistakeSearch, prepared: PreparedRun, target: OutputToMatch
 ) -> Hypothesis:
     """Those of the program's mistakes that one output needs, or none if they do not explain it."""
 
@@ -27,10 +27,6 @@ def _from_our_inputs(
             (prepared, target), hypothesis.model(prepared.course), budget_for(prepared)
         ).found
 
-    inputs = (each for each in tester.assignment.inputs(seed) if each.part in VALID_PARTS)
-    search = MistakeSearch(
-        observe(list(map(tester.attempt, inputs)), prepared.course), tester.attempt
-    )
     if not fits(hypothesis := search.hypothesis):
         return Hypothesis()
     for mistake in hypothesis.mistakes:
@@ -59,7 +55,11 @@ def check_own_command(
         (each, OutputToMatch(found.transcript)) for each, found in tried if not found.failure
     ]
     hypotheses, complete = fitting_hypotheses(evidence)
-    if len(hypotheses) != 1 and complete:
-        surer = _from_our_inputs(tester, seed, *evidence[0])
-        hypotheses = [surer] if surer.variants else hypotheses
+    if hypotheses or complete:
+        inputs = (each for each in tester.assignment.inputs(seed) if each.part in VALID_PARTS)
+        observed = observe(list(map(tester.attempt, inputs)), prepared.course)
+        search = MistakeSearch(observed, tester.attempt)
+        hypotheses = [each for each in hypotheses if not search.rules_out(each)]
+        if len(hypotheses) != 1 and (surer := _from_our_inputs(search, *evidence[0])).variants:
+            hypotheses = [surer]
     return prepared.run, with_diagnosis(prepared, report, hypotheses, complete)

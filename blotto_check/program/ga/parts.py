@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from blotto_check.mistakes import BY_ID, Mistake
 from blotto_check.mistakes.course import published_decimals, reworded
 from blotto_check.mistakes.hypothesis import Hypothesis
 from blotto_check.mistakes.model import Part, total_of
+from blotto_check.output.random_runs import has_ties
 from blotto_check.program.assignments import (
     OUT_OF_TIME,
     STARTER_CODE,
@@ -20,6 +22,7 @@ from blotto_check.program.ga.robustness import (
     memory_result,
 )
 from blotto_check.program.ga.search import Fit, MistakeSearch, ObservedRun
+from blotto_check.program.ga.signs import allocations_of
 from blotto_check.program.runs import REMARK, Rerun, TestRun
 from blotto_check.report.model import (
     Example,
@@ -29,12 +32,14 @@ from blotto_check.report.model import (
     ProgramReport,
     Verdict,
 )
+from blotto_core.course_ga.history import History
 from blotto_core.errors import BlottoError, counted, listed
 from blotto_core.formats.transcript import PUBLISHED_DECIMALS
 from blotto_core.roster import Entry
 from blotto_core.rules import Course
 
 _OPERATIONS = (Part.DROP, Part.CROSSOVER, Part.ORDER)
+_REPLACED = BY_ID["weight-replaced"]
 _UNWRITTEN = {"drop-ignored", "cross-ignored", "order-ignored"}
 # A part is hidden if even this, the most visible mistake in it, would not have shown.
 _MOST_VISIBLE = {
@@ -56,9 +61,12 @@ def _plain_names(parts: Sequence[str]) -> str:
     return listed([_PLAIN_NAMES.get(part, part) for part in parts])
 
 
-def _blocked(part: Part, failed: Sequence[str]) -> PartResult:
+def _blocked(part: Part, failed: Sequence[str], right: int = 0, tried: int = 0) -> PartResult:
     names, verb = _plain_names(failed), "is" if len(failed) == 1 else "are"
-    detail = f"We could not test this, because {names} {verb} wrong. Fix {names} and check again."
+    what = "We could not test this"
+    if 0 < right < tried:
+        what = f"Right on {right} of {tried} inputs. We could not judge the others"
+    detail = f"{what}, because {names} {verb} wrong. Fix {names} and check again."
     return PartResult(part.value, PartStatus.BLOCKED, detail)
 
 
@@ -73,10 +81,51 @@ def _is_plain(entry: Entry) -> bool:
     return whole and entry.final_newline and entry.rows == entry.strategy.rows
 
 
+def _differs_only_in_merged_rows(observed: ObservedRun, hypothesis: Hypothesis) -> bool:
+    """Whether all is right but the weights of rows that were made by adding two together."""
+    adding = hypothesis.without(_REPLACED)
+    replacing = adding.adding(_REPLACED, _REPLACED.variants[0], {})
+    printed, ours = observed.transcript.individuals, observed.predicted(adding) or []
+    if observed.test_run.outcome.died or allocations_of(printed) != allocations_of(ours):
+        return False
+    rows = zip(
+        *map(chain.from_iterable, (printed, ours, observed.predicted(replacing) or [])),
+        strict=False,
+    )
+    return all(
+        right != replaced or observed.transcript.same_weight(right[1], theirs[1])
+        for theirs, right, replaced in rows
+    )
+
+
+def _may_merge_rows(observed: ObservedRun) -> bool:
+    """Whether a run merges rows at any step. With ties, another order might."""
+    run = observed.run
+    steps = History.start(run).replayed(run.operations).steps
+    children = {each for step in steps for each in step.members if each.parents}
+    dealt = sum(len(parent.strategy) for each in children for parent in each.parents) / 2
+    return (
+        sum(len(each.strategy) for each in children) < dealt
+        or any(len(entry.rows) > len(entry.strategy) for entry in run.entries)
+        or has_ties(observed.prepared)
+    )
+
+
 class _PartResults:
     """Decides which part each wrong output counts against."""
 
     def __init__(self, search: MistakeSearch, observed_runs: Sequence[ObservedRun]) -> None:
+        self.merges_wrongly = any(
+            each.part == Part.READING
+            and each.is_wrong
+            and each.fit(search.hypothesis) is Fit.NO
+            and _differs_only_in_merged_rows(each, search.hypothesis)
+            for each in observed_runs
+        )
+        """Whether a file's repeated rows get a wrong weight, in a way that we do not know."""
+        replaced = dict(search.hypothesis.variants).get(_REPLACED)
+        if self.merges_wrongly and replaced and replaced.part == Part.CROSSOVER:
+            search.withdraw(_REPLACED)
         self.search, self.hypothesis, self.observed_runs = search, search.hypothesis, observed_runs
         self.unexplained = [
             each for each in observed_runs if each.is_wrong and each.fit(self.hypothesis) is Fit.NO
@@ -103,6 +152,16 @@ class _PartResults:
             for theirs, rows in zip(printed, ours, strict=True)
         )
 
+    def _is_only_merged_wrongly(self, observed: ObservedRun) -> bool:
+        """Whether the way that the program merges a file's rows accounts for this output."""
+        if not self.merges_wrongly or observed.test_run.outcome.died:
+            return False
+        if observed.part != Part.SEQUENCE:
+            return _differs_only_in_merged_rows(observed, self.hypothesis)
+        # A wrong weight changes the next order, and then anything may follow.
+        earlier = self._unexplained_in(Part.READING, *_OPERATIONS)
+        return all(map(self._is_only_merged_wrongly, earlier)) and _may_merge_rows(observed)
+
     @property
     def does_no_work(self) -> bool:
         return {mistake.id for mistake in self.hypothesis.mistakes} >= _UNWRITTEN
@@ -114,6 +173,8 @@ class _PartResults:
         """Whether an earlier part's fault could be why this output is unexplained."""
         if each.part == Part.READING:
             return False
+        if self._is_only_merged_wrongly(each):
+            return True
         if each.part == Part.PRINTING:
             return bool(self._unexplained_in(Part.READING))
         if each.part == Part.SEQUENCE:
@@ -129,9 +190,14 @@ class _PartResults:
 
     def _is_hidden(self, part: Part, own: Sequence[ObservedRun]) -> bool:
         if part == Part.SEQUENCE:
-            fits = {each.fit(self.hypothesis) for each in own if each.is_wrong}
+            wrong = [each for each in own if each.is_wrong]
+            fits = {
+                each.fit(self.hypothesis)
+                for each in wrong
+                if not self._is_only_merged_wrongly(each)
+            }
             is_right_once = any(each.explained_by(self.hypothesis) for each in own)
-            return Fit.NO in fits or self.does_no_work or (bool(fits) and not is_right_once)
+            return Fit.NO in fits or self.does_no_work or (bool(wrong) and not is_right_once)
         if part not in _MOST_VISIBLE or not any(each.is_wrong for each in own):
             return False
         mistake = BY_ID[_MOST_VISIBLE[part]]
@@ -171,10 +237,10 @@ class _PartResults:
         if mistakes or unexplained:
             return self._failed(part, mistakes, unexplained, f"{wrong} of {len(own)}")
         failed = [each.name for each in earlier if each.status == PartStatus.FAIL] or ["printing"]
-        if self._is_hidden(part, own):
-            return _blocked(part, failed)
-        allowing = f", apart from what is wrong in {_plain_names(failed)}" if wrong else ""
         right = sum(each.explained_by(self.hypothesis) for each in own)
+        if self._is_hidden(part, own):
+            return _blocked(part, failed, right if part == Part.SEQUENCE else 0, len(own))
+        allowing = f", apart from what is wrong in {_plain_names(failed)}" if wrong else ""
         return PartResult(
             part.value, PartStatus.PASS, f"Right on {counted(right, 'input')}{allowing}."
         )

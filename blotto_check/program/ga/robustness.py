@@ -55,8 +55,9 @@ def bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> 
 
 _MOST_LISTED = 8
 _INVALID = "an invalid file"
+NO_VALGRIND = "Valgrind is not installed. Install it to test for leaks."
 _SKIPS = {
-    Ending.NO_VALGRIND: "Valgrind is not installed. Install it to test for leaks.",
+    Ending.NO_VALGRIND: NO_VALGRIND,
     Ending.SCRIPT: "The program is a script. Valgrind can only check a compiled program.",
     Ending.SANITIZED: (
         "The program was built with a sanitizer that valgrind cannot run beside. Build it without "

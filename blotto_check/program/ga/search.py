@@ -15,7 +15,7 @@ from blotto_check.mistakes import Mistake
 from blotto_check.mistakes.course import known_variants
 from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
 from blotto_check.mistakes.model import Model, Part
-from blotto_check.output.check import TIE_BUDGET, compare_outcome, with_origins
+from blotto_check.output.check import TIE_BUDGET, compare_outcome, with_diagnosis, with_origins
 from blotto_check.output.diagnosis import budget_for, population_of, printed_by, replayed
 from blotto_check.output.examples import shrink
 from blotto_check.output.random_runs import RandomRuns
@@ -64,12 +64,17 @@ def prepared_run(test_input: TestInput, course: Course = PUBLISHED) -> PreparedR
     return PreparedRun(Run(game, entries, command.operations))
 
 
-def example_report(test_run: TestRun, course: Course) -> OutputReport:
-    """The report on the output of one valid input, without a search for known mistakes."""
+def example_report(test_run: TestRun, course: Course, mistake_id: str = "") -> OutputReport:
+    """The report on the output of one valid input. Of the known mistakes, only this is tried."""
     prepared = prepared_run(test_run.input, course)
     report = compare_outcome(prepared, test_run.outcome)
-    can_trace = report.can_be_diagnosed and not report.failure
-    return with_origins(prepared.run, report) if can_trace else report
+    if not report.can_be_diagnosed or report.failure:
+        return report
+    variants = (each for each in known_variants(course) if each[0].id == mistake_id)
+    tried = Hypothesis().extensions(variants, prepared.kinds)
+    if hypothesis := next(filter(ObservedRun(test_run, course).explained_by, tried), None):
+        return with_diagnosis(prepared, report, [hypothesis], complete=True)
+    return with_origins(prepared.run, report)
 
 
 def _transcript_of(output: str, run: Run) -> Transcript:
@@ -424,6 +429,24 @@ class MistakeSearch:
 
     def is_certain(self, mistake: Mistake) -> bool:
         return all(mistake in alternative.mistakes for alternative in self.alternatives)
+
+    def rules_out(self, other: Hypothesis) -> bool:
+        """Whether the program printed something that it could not with these mistakes too."""
+        both, choices = self.hypothesis, other.harmless_choices
+        for mistake, variant in other.variants:
+            if mistake not in self.hypothesis.mistakes:
+                both = both.adding(mistake, variant, dict(choices) | dict(both.harmless_choices))
+        return any(
+            each.explained_by(self.hypothesis) and each.fit(both) is Fit.NO
+            for each in self.observed_runs
+        )
+
+    def withdraw(self, mistake: Mistake) -> None:
+        """Give up a mistake whose outputs have another explanation."""
+        self.hypothesis = self.hypothesis.without(mistake)
+        self.alternatives = [
+            each.without(mistake) for each in self.alternatives if mistake in each.mistakes
+        ]
 
     def _shrunk(
         self,
