@@ -246,7 +246,7 @@ def test_from_canvas_and_back(ga, tmp_path):
     }
     write(tmp_path, files)
     options = ["--gradebook", "book.csv", "--column", "blottoga", "--points", "points", "work"]
-    grade(tmp_path, "--adjustments", "changes.csv", *options)
+    grade(tmp_path, "--seed", "5", "--adjustments", "changes.csv", *options)
     grades, done = grade(tmp_path, "--seed", "5", *options)
     zoe = grades["lzoë"]
     assert [zoe[key] for key in ("total", "id", "late", "review")] == ["62.5", "11", "yes", ""]

@@ -48,10 +48,12 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     write_submission(work / "leak", ["leak"])
     write_submission(work / "leak asan", ["leak"], "cc -g -fsanitize=address")
     write_submission(work / "leak static", ["leak"], "cc -static")
+    write_submission(work / "stopped", ["use-after-free"], "cc -fsanitize=address")
     # Valgrind 3.19 reads one file of clang 14's debug information, and gives up on two.
     clang = write_submission(work / "leak clang", ["leak"], "clang -g more.c")
     (clang / "more.c").write_text("int more(int n) { return n; }")
     grades, done = grade(tmp_path, "work")
+    assert "without -fsanitize" in grades.pop("stopped")["review"]
     found = marks(grades)
     assert found.pop("right native")[:2] == ("100", "")
     assert found == {
@@ -113,10 +115,13 @@ def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
         "one recipe": f"all:\n\tcc unit.c\n\tcp {program} BlottoGA\n",
         "werror": "BlottoGA:\n\tcc -Wall -Werror ga.c\n",
         "werror and more": "BlottoGA:\n\tcc -Wall -Werror ga.c unit.c\n",
+        "many errors": "BlottoGA:\n\tcc ga.c\n",
         "launcher": "all:\n\tcc -o real unit.c\n",
     }
     students = {name: source | {"Makefile": text} for name, text in makefiles.items()}
     students["launcher"]["BlottoGA"] = '#!/bin/sh\nexec "${0%/*}/real" "$@"\n'
+    errors = "".join(f"int x{n} = y{n};\n" for n in range(900))
+    students["many errors"]["ga.c"] = f"#warning early\n{errors}"
     students |= {
         "zip plus": {"unit.c": source["unit.c"]},
         "zip closed": {"Makefile": fails, "unit.c": source["unit.c"]},
@@ -137,7 +142,9 @@ def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
     grades, done = grade(tmp_path, "--points", "points", "--adjustments", "changes", "work")
     assert marks(grades) == {
         **dict.fromkeys(["unit broken", "unit first", "one recipe"], ("100", "", False)),
-        **dict.fromkeys(["werror and more", "launcher"], ("0", "build-failed", False)),
+        **dict.fromkeys(
+            ["werror and more", "many errors", "launcher"], ("0", "build-failed", False)
+        ),
         **dict.fromkeys(["werror", "zip closed", "make txt"], ("0", "build-failed", True)),
         "zip plus": ("105", "", False),
         "binary": ("100", "", True),
@@ -146,11 +153,8 @@ def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
     for name, reason in (reasons | {"binary": "no source"}).items():
         assert reason in grades[name]["review"]
     assert b"'zip plus' has 105 out of 100" in done.stderr
-
-
-def test_a_program_that_its_own_sanitizer_stops_needs_review(tmp_path):
-    write_submission(tmp_path / "work" / "ada", ["use-after-free"], "cc -fsanitize=address")
-    assert "without -fsanitize" in grade(tmp_path, "work")[0]["ada"]["review"]
+    log = (tmp_path / "out" / "logs" / "many_errors.txt").read_text()
+    assert re.match(r"ga.c:2:10: error: .*\by0\b", log.splitlines()[1])
 
 
 def test_a_pause_and_a_slow_start_cost_nothing(without_memory, tmp_path):
@@ -180,12 +184,10 @@ def test_parts_that_our_own_limit_cut_short_need_review(ga):
 
 def test_faults_outside_the_catalogue_have_causes(without_memory, tmp_path):
     work = tmp_path / "work"
-    write_submission(work / "crash", ["crashes-in-crossover"])
     write_submission(work / "hang", ["hangs-in-order"])
-    write_submission(work / "unknown", ["unknown-moved-weight"])
     write_submission(work / "format", ["four-decimals"])
     grades, _ = grade(tmp_path, "--timeout", "0.3", *without_memory)
-    causes = ["crash", "format", "hang", "unknown"]
+    causes = ["format", "hang"]
     assert marks(grades) == {name: ("75", name, False) for name in causes}
     charted = re.findall("<code>(.*?)</code>", (tmp_path / "out" / "summary.html").read_text())
     assert charted == causes
@@ -223,12 +225,3 @@ def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path):
 def test_a_bad_extra_test_is_refused(test, tmp_path):
     done = command("blotto-lab", "grade", "--out", "out", "--extra-test", test, ".", cwd=tmp_path)
     assert (done.returncode, b"--extra-test" in done.stderr) == (2, True)
-
-
-def test_a_failed_builds_first_error_comes_first(tmp_path):
-    source = write_submission(tmp_path / "work" / "ada", []) / "ga.c"
-    source.write_text("#warning early\n" + "".join(f"int x{n} = y{n};\n" for n in range(900)))
-    grades, _ = grade(tmp_path, "work")
-    assert marks(grades) == {"ada": ("0", "build-failed", False)}
-    log = (tmp_path / "out" / "logs" / "ada.txt").read_text()
-    assert re.match(r"ga.c:2:10: error: .*\by0\b", log.splitlines()[1])

@@ -173,6 +173,7 @@ def test_an_unknown_fault_neither_hides_nor_invents_a_known_one(ga, unknown, kno
 def test_an_unknown_crossover_is_drawn_on_its_smallest_input_and_described_truly(ga):
     found = check_program(ga("unknown-moved-weight"))
     crossover = part(found, "crossover")
+    assert (faults(found)["crossover"], crossover.causes) == ("fail", ("unknown",))
     assert prepared_run(crossover.example.test_run.input).run.row_count == 4
     drawn = []
     assert "<svg/>" in "".join(report_html(found, lambda birth: drawn.append(birth) or "<svg/>"))
