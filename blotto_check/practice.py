@@ -39,6 +39,11 @@ _TRIES, _PICKY_TRIES = 400, 60
 _MOST_LISTED, _LARGEST_DENOMINATOR, _LONGEST_ANSWER = 40, 24, 5_000
 _MOST_HINTS = 3
 _HALF = Fraction(1, 2)
+_HALVES = (
+    " In this course, crossover cuts a parent of n rows after its first n/2 rows, rounded down. "
+    "The first child gets the first parent's front and the second parent's back. The second child "
+    "gets the rest."
+)
 
 
 class Marking(NamedTuple):
@@ -123,6 +128,10 @@ class Problem(ABC):
     def agrees(self, given: Any, answer: Any) -> bool:
         return bool(given == answer)
 
+    def hand_hints(self, given: Any) -> Iterator[str]:
+        """For mistakes that people make on paper, and that are not in the catalogue."""
+        return iter(())
+
     def advice(self, given: Any) -> str:
         """For a wrong answer that no known mistake gives."""
         return "Try again, or look at the worked solution."
@@ -149,7 +158,7 @@ class Problem(ABC):
         """The problem as a student sees it."""
         game, is_mixed = self.run.game, max(self.row_counts) > 1
         setting = (
-            f"The battlefields are worth {' '.join(map(str, game.values))}, and each player has "
+            f"The battlefields are worth {', '.join(map(str, game.values))}. Each player has "
             f"{counted(game.units, 'unit')}."
         )
         rows = {
@@ -159,6 +168,8 @@ class Problem(ABC):
             for entry in self.run.entries
         }
         setting += " Each row is an allocation and its weight." * is_mixed
+        if self.operations and game.course.ga.crossover == "halves":
+            setting += _HALVES
         return Section(self.title, [setting, Listings(rows), self.question])
 
     def mark(self, text: str) -> Marking:
@@ -170,12 +181,13 @@ class Problem(ABC):
             return Marking(True, "Right.")
         fitting = (each for each, answer in self.mistaken_answers() if self.agrees(given, answer))
         mistakes = [reworded(each, self.run.game.course) for each in dict.fromkeys(fitting)]
-        hints = (
+        hints = list(self.hand_hints(given))
+        hints += [
             f"We {'also ' * (n > 0)}get your answer from a program that {each.does}. "
             f"It should {each.should}."
-            for n, each in enumerate(mistakes[:_MOST_HINTS])
-        )
-        return Marking(False, f"Not yet. {' '.join(hints) or self.advice(given)}")
+            for n, each in enumerate(mistakes, len(hints))
+        ]
+        return Marking(False, f"Not yet. {' '.join(hints[:_MOST_HINTS]) or self.advice(given)}")
 
 
 class WhoWins(Problem):
@@ -257,9 +269,17 @@ class ExpectedWins(Problem):
         own, other = self.run.strategies
         return ((each, wins) for each, (wins,) in _mistaken_wins(self.run.game, [own], other))
 
-    def advice(self, given: Any) -> str:
+    def hand_hints(self, given: Any) -> Iterator[str]:
         if self.agrees(given, 1 - self.answer):
-            return "Those are the expected wins of Y against X."
+            yield "Those are the expected wins of Y against X."
+        even = (Strategy((row, 1) for row in each.allocations) for each in self.run.strategies)
+        if self.agrees(given, exact_wins(self.run.game, *even)):
+            yield (
+                "We get your answer if we leave out the weights. A row's probability is its weight "
+                "divided by the total weight of its strategy."
+            )
+
+    def advice(self, given: Any) -> str:
         if self.answer - 0.01 < given < self.answer + 0.01:
             return "That is close. Give the exact fraction, or three decimals."
         return "For each pair of rows, multiply both probabilities by the result: 1, 1/2 or 0."

@@ -1,14 +1,16 @@
 """blotto-lab publish: write a course site, which runs in the students' browsers."""
 
 import argparse
+import re
 from pathlib import Path
 
 from blotto_check.program.assignments import assignment_named
 from blotto_cli.console import DONE, progress_line, warn
-from blotto_core.errors import counted
+from blotto_core.errors import BlottoError, counted, quoted
 from blotto_core.formats.text import read_file
 from blotto_core.rules import PUBLISHED, Course
 from blotto_core.workspace.document import Document
+from blotto_core.workspace.lesson import Lesson, aliases_in, with_aliases
 from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.course_site.build import lessons_in, site_files
 from blotto_ui.course_site.folder import write_site
@@ -25,9 +27,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _check_words(document: Document, lesson: Lesson) -> None:
+    """Only a name that is spelt exactly becomes "entry 1". Other spellings must not slip out."""
+    texts = {"its title": (lesson.title, document.aliases(lesson))}
+    for number, slide in enumerate(lesson.slides, 1):
+        if not slide.shows_names:
+            names = document.aliases(lesson) | aliases_in(slide.run)
+            texts[f"slide {number}"] = f"{slide.sentence} {slide.answer}", names
+    for place, (text, names) in texts.items():
+        rest, where = with_aliases(text, dict.fromkeys(names, " ")), f"{lesson.title}, {place}"
+        lowered = rest.lower()
+        for name in names:
+            if with_aliases(lowered, {name.lower(): ""}) != lowered:
+                raise BlottoError(
+                    f"{where} has the name {quoted(name)} with other capital letters, so nothing "
+                    "was written. Spell it exactly like that, and we hide it; or take it out"
+                )
+        # A part of a name may be an ordinary word, as Long is, so only the lecturer can tell.
+        parts = {part for name in names for part in re.findall(r"[^\W\d_]{3,}", name.title())}
+        if found := sorted(parts.intersection(re.findall(r"\w+", rest))):
+            warn(
+                f"{where} may name a student: {', '.join(found)}. We hide only whole names. If it "
+                "does, change it and publish again before you upload the site"
+            )
+
+
 def _load(path: str, course: Course) -> Document:
     """Also says what of it will not be published as it is."""
     document = parse_workspace(read_file(path), path).document
+    for lesson in lessons_in(document):
+        _check_words(document, lesson)
     slides = [slide for lesson in lessons_in(document) for slide in lesson.slides]
     if named := sum(slide.shows_names for slide in slides):
         warn(f"{path}: left out {counted(named, 'slide')} with students' names in the picture")

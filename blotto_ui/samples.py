@@ -8,8 +8,6 @@ from functools import cache, cached_property
 from blotto_core.course_ga.engine import Run
 from blotto_core.formats.command import parse_typed_command
 from blotto_core.game import Game
-from blotto_core.importing.any_file import read_any
-from blotto_core.importing.entries import import_entries
 from blotto_core.roster import Roster
 from blotto_core.rules import PUBLISHED
 from blotto_core.workspace.document import Document
@@ -52,6 +50,10 @@ def opening_sample() -> Run:
 @cache
 def generated_class() -> Roster:
     """A made-up class, for trying the Tournament page."""
+    # Slow to import, and the course site's first view needs neither.
+    from blotto_core.importing.any_file import read_any
+    from blotto_core.importing.entries import import_entries
+
     path = SAMPLES / "generated_class.csv"
     return import_entries(read_any(path.read_bytes(), path.name)).roster(range(1, 11)).as_sample()
 

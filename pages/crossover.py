@@ -6,11 +6,11 @@ from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.history import narrate_row
 from blotto_core.errors import BlottoError, counted
 from blotto_core.formats.population_text import format_population
-from blotto_ui.figures.drawings.crossover import MOST_ROWS
+from blotto_ui.figures.drawings.crossover import MOST_ROWS, can_draw
 from blotto_ui.state.packing import digest
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import guarded_callback, show_error
-from blotto_ui.widgets.reports import can_draw, example_downloads, show_birth, show_section
+from blotto_ui.widgets.reports import example_downloads, show_birth, show_section
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import back_and_next
 from blotto_ui.widgets.uploads import paste_or_upload

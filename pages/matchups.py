@@ -1,9 +1,10 @@
 import streamlit as st
 
 from blotto_core.matchup import format_expected_wins
+from blotto_ui.state.pairs import chosen_pair
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline
-from blotto_ui.widgets.matchups import chosen_pair, clickable_heatmap, matchup_sum, pair_chooser
+from blotto_ui.widgets.matchups import clickable_heatmap, matchup_sum, pair_chooser
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import step_chooser
 
@@ -11,7 +12,7 @@ tab = current_tab()
 game, step = tab.game, tab.step
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    own, other = (step.members[position] for position in chosen_pair(step.members, "matchup"))
+    own, other = (step.members[n] for n in chosen_pair(step.members, "matchup", tab.chosen))
     wins = format_expected_wins(game, own.strategy, other.strategy)
     headline("Matchups", f"Expected wins of {own.name} against {other.name} {wins}")
     step_chooser(tab)

@@ -3,13 +3,14 @@ import streamlit as st
 from blotto_core.errors import counted
 from blotto_core.rules import PUBLISHED
 from blotto_ui.samples import samples
+from blotto_ui.state.uploads import load_run
 from blotto_ui.widgets.controls import controlled
 from blotto_ui.widgets.display import headline
 from blotto_ui.widgets.notices import notify
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stepping import operation_remarks
 from blotto_ui.widgets.strategies import present_strategies
-from blotto_ui.widgets.uploads import command_input, load_run, new_game, strategy_uploader
+from blotto_ui.widgets.uploads import command_input, new_game, strategy_uploader
 from pages.views.set_up.archetypes import archetype_adder
 from pages.views.set_up.battlefields import battlefield_controls
 from pages.views.set_up.rules import rules_editor

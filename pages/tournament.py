@@ -3,12 +3,12 @@ import streamlit as st
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import counted
 from blotto_ui.samples import generated_class
+from blotto_ui.state.uploads import load_run
 from blotto_ui.widgets.controls import choice
 from blotto_ui.widgets.display import headline, name_game
 from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import current_tab
 from blotto_ui.widgets.stage import labels_of, views
-from blotto_ui.widgets.uploads import load_run
 from pages.views.set_up.archetypes import archetype_ranks
 from pages.views.standings.analysis import VIEWS
 from pages.views.standings.leaderboard import ranking_of

@@ -46,7 +46,7 @@ class Site:
                 try:
                     handle(visit, value)
                 except Exception as error:
-                    visit.notify(_message(error), "error")
+                    visit.notify_error(_message(error))
         for name, draw in import_module(f"{_VIEWS}.{visit.reply.view or view}").PANELS.items():
             try:
                 visit.reply.panels[name] = draw(visit)

@@ -67,14 +67,17 @@ class Visit(Tab):
         """Set a field."""
         self.fields[name] = self.reply.fields[name] = str(value)
 
-    def notify(self, text: str, kind: str = "note") -> None:
-        """Add a line under the run's inputs."""
-        self._add_notice(paragraph(text, kind))
+    def notify(self, message: str, may_name: bool = False) -> None:
+        """Add a line under the run's inputs. The site never hides names."""
+        self._add_notice(paragraph(message, "note"))
 
-    def offer(self, label: str, act: Callable[[], object]) -> None:
+    def notify_error(self, message: str, may_name: bool = False) -> None:
+        self._add_notice(paragraph(message, "error"))
+
+    def offer(self, label: str, action: Callable[[], object], may_name: bool = False) -> None:
         """Add a button there."""
         self._add_notice(button(label, "offer", len(self.offers)))
-        self.offers.append(act)
+        self.offers.append(action)
 
     def _add_notice(self, html: str) -> None:
         self.reply.panels["notices"] = self.reply.panels.get("notices", "") + html
@@ -83,10 +86,15 @@ class Visit(Tab):
         """Have the browser save a file."""
         self.reply.download = name, base64.b64encode(data).decode()
 
+    @property
+    def run_boxes(self) -> dict[str, str]:
+        """The run's values and operations, as their boxes show them."""
+        values = " ".join(map(str, self.game.values))
+        return {"values": values, "operations": format_operations(self.run.operations)}
+
     def describe_run(self, is_changed: bool = True) -> None:
         """Fill the boxes for values and operations. A refused text stays until the run changes."""
-        texts = " ".join(map(str, self.game.values)), format_operations(self.run.operations)
-        for name, text in zip(("values", "operations"), texts, strict=True):
+        for name, text in self.run_boxes.items():
             if is_changed or name not in self.fields:
                 self.keep(name, text)
 

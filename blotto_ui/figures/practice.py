@@ -20,14 +20,13 @@ from blotto_core.course_ga.history import History, narrate, narrate_row
 from blotto_core.course_ga.operations import OperationKind
 from blotto_core.errors import BlottoError
 from blotto_core.game import Game, format_allocation
-from blotto_core.matchup import format_expected_wins, terms
 from blotto_core.rules import Course
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
 from blotto_ui.figures.drawings.canvas import drawing_style
 from blotto_ui.figures.drawings.crossover import birth_picture
 from blotto_ui.figures.drawings.movement import step_picture
-from blotto_ui.figures.drawings.strategies import sum_picture
+from blotto_ui.figures.drawings.strategies import sum_page
 
 
 class Working(NamedTuple):
@@ -38,9 +37,8 @@ class Working(NamedTuple):
 
 
 def _sum(game: Game, names: list[str], own: Strategy, other: Strategy) -> Working:
-    total = format_expected_wins(game, own, other)
-    drawn = sum_picture(game, terms(game, own, other, slice(None)), names, total)
-    return Working(f"Expected wins of {names[0]} against {names[1]} {total}.", drawn)
+    drawn, sentence = sum_page(game, own, other, names, slice(None))
+    return Working(sentence, drawn)
 
 
 def _birth(game: Game, names: list[str], first: Strategy, second: Strategy) -> Working:

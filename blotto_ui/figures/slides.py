@@ -31,6 +31,7 @@ from blotto_ui.figures.drawings.strategies import (
     ROWS_A_PAGE,
     TERMS_A_PAGE,
     strategies_picture,
+    sum_page,
     sum_picture,
 )
 from blotto_ui.figures.drawings.words import words_picture
@@ -59,12 +60,9 @@ def _pairs(game: Game, slide: Slide, own: Individual, other: Individual) -> str:
     if not 0 <= first < count:
         raise BlottoError(f"this slide shows pair {first} of rows, but there is no such pair")
     page, names = slice(first, first + TERMS_A_PAGE), (own.name, other.name)
-    shown = terms(game, own.strategy, other.strategy, page)
     if slide.picture == "battle":
-        return battle_picture(shown[0].battle, names)
-    total = format_expected_wins(game, own.strategy, other.strategy)
-    footer = total if len(shown) == count else f"over all {count:,} pairs {total}"
-    return sum_picture(game, shown, names, footer, part_note("pairs", range(count)[page], count))
+        return battle_picture(terms(game, own.strategy, other.strategy, page)[0].battle, names)
+    return sum_page(game, own.strategy, other.strategy, names, page)[0]
 
 
 def _strategies(game: Game, slide: Slide, step: Step, positions: Sequence[int]) -> str:

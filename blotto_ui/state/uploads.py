@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, count
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Protocol
 
 from blotto_core.course_ga.engine import Run
 from blotto_core.errors import AmbiguousError, BlottoError, counted, error_location
@@ -28,7 +29,8 @@ from blotto_ui.state.tab import Tab
 
 Files = list[tuple[str, bytes]]
 
-_MOST_REPEATS = 5
+_MOST_REPEATS, _MOST_CHOICES = 5, 8
+_ANSWERS = {"values": "Use {} battlefields", "units": "Use {} units", "sheet": "Read the sheet {}"}
 _COMMAND_FILE = "command.txt"
 _RULES_HEADING = re.compile(rb"^\W{0,9}\[(battle|ga)\]\s*(#.*)?$", re.MULTILINE)
 
@@ -233,6 +235,66 @@ def add_uploads(tab: Tab, files: Files, **answers: Any) -> UploadResult:
     return result
 
 
+class Notices(Protocol):
+    """Where a page puts its messages and buttons. `may_name` is for Hide names."""
+
+    def notify(self, message: str, may_name: bool = False) -> None: ...
+    def notify_error(self, message: str, may_name: bool = False) -> None: ...
+    def offer(self, label: str, action: Callable[[], object], may_name: bool = False) -> None: ...
+
+
+def take_uploads(tab: Tab, notices: Notices, files: Files, **answers: Any) -> None:
+    """Add the files, say what happened, and offer a button for each way to go on."""
+
+    def start(run: Run) -> None:
+        load_run(tab, run)
+        notices.notify(f"Started a new game of {run.game}. Please check the battlefield values.")
+
+    result = add_uploads(tab, files, **answers)
+    again = partial(take_uploads, tab, notices, files, **answers)
+    if question := result.question:
+        asked = f"Nothing is loaded yet, as {question}. Which is right?"
+        notices.notify_error(asked, may_name=True)
+        for each in question.choices[:_MOST_CHOICES]:
+            label, answer = _ANSWERS[question.about].format(each), {question.about: each}
+            notices.offer(label, partial(again, **answer), may_name=question.about == "sheet")
+    if result.messages:
+        notices.notify(" ".join(result.messages), may_name=True)
+    for error in result.errors:
+        notices.notify_error(error, may_name=True)
+    if export := result.export:
+        notices.notify(
+            "This is a population that was exported from your run. Nothing has changed yet."
+        )
+        notices.offer("Replace the run with it", partial(load_run, tab, export))
+        notices.offer("Add it to the run", partial(again, merge=True))
+    if run := result.other_game:
+        shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
+        notices.offer(f"Start a new game with the upload ({shape})", partial(start, run))
+
+
+def is_kit_results(name: str, data: bytes) -> bool:
+    """By its name or its first line, so that a renamed or a damaged one reaches its reader."""
+    return "blotto-results" in name or b"blotto-lab-results" in data[:200].replace(b"\0", b"")
+
+
+def split_output(files: Files) -> tuple[Files, Files]:
+    """A program's output or a kit's results, if there is one, and then the strategy files."""
+
+    def is_output(name: str, data: bytes) -> bool:
+        # Every row of an output has a bracket, and no row of a strategy file does.
+        is_input = name.lower().endswith((".in", ".zip")) or is_zip(data)
+        return not is_input and (b"[" in data or is_kit_results(name, data))
+
+    outputs = [file for file in files if is_output(*file)]
+    if len(outputs) > 1:
+        raise BlottoError(
+            f"{outputs[0][0]} and {outputs[1][0]} could both be your output; upload your .in files "
+            "and at most one other"
+        )
+    return outputs, [file for file in files if file not in outputs]
+
+
 def _unzipped(files: Files) -> dict[str, bytes]:
     """By base name. A zip that cannot be read is left for its own reader to report."""
     found: dict[str, bytes] = {}
@@ -299,3 +361,8 @@ def open_course(tab: Tab, files: Files) -> str:
     if tab.game.battlefields != before:
         said += f" They are for {tab.game.battlefields} battlefields, so this is a new game."
     return said
+
+
+def load_run(tab: Tab, run: Run) -> None:
+    """Make this the visitor's run, and go to its start."""
+    tab.edit(lambda document: document.with_run(run), step=0)

@@ -1,18 +1,19 @@
 """A heatmap to click: a block zooms in, and a single cell shows the battles and sum behind it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from blotto_core.course_ga.history import Individual
 from blotto_core.game import Game
-from blotto_core.matchup import Term, format_expected_wins, format_fraction, terms
+from blotto_core.matchup import Term, format_fraction, terms
 from blotto_core.pool import Pool
 from blotto_ui.figures.charts.frame import with_layout
 from blotto_ui.figures.charts.heatmap import MOST_CLICKABLE, heatmap
 from blotto_ui.figures.drawings.battle import battle_picture, battle_sentence
-from blotto_ui.figures.drawings.canvas import part_note
-from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_picture
+from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_page
+from blotto_ui.state.pairs import chosen_pair
 from blotto_ui.widgets.controls import choice, page_of, select
 from blotto_ui.widgets.display import presenting
 from blotto_ui.widgets.notices import guarded_callback
@@ -24,13 +25,6 @@ _MOST_PRESENTED_TERMS = 25
 _SIDES = ("Row", "Column")
 
 
-def chosen_pair(members: Sequence[Individual], name: str) -> list[int]:
-    """The positions of the two chosen. They are held by identity, to outlast a re-ordering."""
-    positions = {member.id: position for position, member in enumerate(members)}
-    held = (current_tab().chosen(f"{name}-{side}", -1) for side in (0, 1))
-    return [positions.get(each, min(side, len(members) - 1)) for side, each in enumerate(held)]
-
-
 def pair_chooser(
     members: Sequence[Individual],
     name: str,
@@ -38,7 +32,7 @@ def pair_chooser(
     labels: Sequence[str] = (),
 ) -> list[Individual]:
     """Without `labels`, members are numbered as BlottoGA would."""
-    pair = [members[position] for position in chosen_pair(members, name)]
+    pair = [members[position] for position in chosen_pair(members, name, current_tab().chosen)]
     labels = labels or [f"{number} · {member.name}" for number, member in enumerate(members)]
     options = {member.id: label for member, label in zip(members, labels, strict=True)}
     for side, (label, member) in enumerate(zip(sides, pair, strict=True)):
@@ -65,7 +59,7 @@ def clickable_heatmap(
     if zoomed_at == size:
         rows, columns = range(ends[0], ends[1]), range(ends[2], ends[3])
     grid = pool.binned([member.strategy for member in members], rows, columns, MOST_CLICKABLE)
-    row, column = map(members.index, pair) if pair else chosen_pair(members, name)
+    row, column = map(members.index, pair) if pair else chosen_pair(members, name, tab.chosen)
     is_marked = step is None and not grid.is_binned and row in rows and column in columns
 
     def click(x: float, y: float) -> None:
@@ -99,18 +93,7 @@ def _battle(term: Term, names: Sequence[str]) -> tuple[str, str]:
 def matchup_sum(game: Game, own: Individual, other: Individual) -> None:
     """The sum behind one cell, or its battles, a page at a time."""
     names, count = (own.name, other.name), len(own.strategy) * len(other.strategy)
-    total = format_expected_wins(game, own.strategy, other.strategy)
-
-    def summed(page: slice) -> tuple[str, str]:
-        shown = terms(game, own.strategy, other.strategy, page)
-        footer = total if len(shown) == count else f"over all {count:,} pairs {total}"
-        sentence = (
-            f"Expected wins of {own.name} against {other.name} {total}: each "
-            "pair's chance times its result."
-        )
-        note = part_note("pairs", range(count)[page], count)
-        return sum_picture(game, shown, names, footer, note), sentence
-
+    summed = partial(sum_page, game, own.strategy, other.strategy, names)
     if presenting():
         listed = terms(game, own.strategy, other.strategy, slice(_MOST_PRESENTED_TERMS))
         cut = f" Only the first {len(listed)} of {count:,} pairs are shown." * (len(listed) < count)

@@ -14,6 +14,7 @@ from blotto_ui.figures.charts.frame import with_layout
 from blotto_ui.figures.drawings.strategies import ROWS_A_PAGE, TERMS_A_PAGE
 from blotto_ui.figures.scene import Picture, Scene, take_snapshot
 from blotto_ui.figures.slides import slide_picture, slide_scenes
+from blotto_ui.state.pairs import chosen_pair
 from blotto_ui.state.tab import Tab
 
 _MOST_ROWS = 500
@@ -22,15 +23,9 @@ _MOST_PAGES = 25
 _WHOLE: Sequence[PictureName] = "step", "payoffs", "inequalities", "solution", "earnings"
 
 
-def _chosen_pair(tab: Tab, name: str) -> tuple[int, ...]:
-    positions = {member.id: position for position, member in enumerate(tab.members)}
-    held = (tab.chosen(f"{name}-{side}", -1) for side in (0, 1))
-    return tuple(positions.get(id_, min(side, len(positions) - 1)) for side, id_ in enumerate(held))
-
-
 def _parents(tab: Tab) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Steps and positions: of the chosen two, and of the chosen birth's and the first birth's."""
-    yield tab.step_number, _chosen_pair(tab, "parents")
+    yield tab.step_number, tuple(chosen_pair(tab.members, "parents", tab.chosen))
     steps = tab.history.steps
     for child_id in {tab.chosen("birth", -1), len(tab.run.entries)}:
         born = (step for step in steps if len(tab.run.entries) + step.births > child_id)
@@ -41,7 +36,8 @@ def _parents(tab: Tab) -> Iterator[tuple[int, tuple[int, ...]]]:
 
 def _views(tab: Tab, is_chart: bool) -> Iterator[Slide]:
     """What Step through, Matchups, Crossover and Find may be showing."""
-    view, pair = partial(Slide, "", step=tab.step_number), _chosen_pair(tab, "matchup")
+    view = partial(Slide, "", step=tab.step_number)
+    pair = tuple(chosen_pair(tab.members, "matchup", tab.chosen))
     if is_chart:
         yield view("family")
         for option in (None, 1):

@@ -27,6 +27,7 @@ def notify_error(message: str, may_name: bool = False) -> None:
 
 def offer(label: str, action: Callable[[], object], may_name: bool = False) -> None:
     """A button under the messages, for the way out of an error."""
+    label = escape_markdown(label) if may_name else label
     current_session().notices.append(Notice("", may_name=may_name, offer=(label, action)))
 
 

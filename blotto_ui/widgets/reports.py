@@ -15,7 +15,7 @@ from blotto_core.course_ga.crossover import Birth
 from blotto_core.course_ga.history import Individual, ancestry
 from blotto_core.formats.exports import run_files, zipped
 from blotto_ui.figures.charts.timeline import MOST_RELATIVES, family_tree
-from blotto_ui.figures.drawings.crossover import MOST_ROWS, birth_picture
+from blotto_ui.figures.drawings.crossover import birth_picture, can_draw
 from blotto_ui.widgets.display import download, presenting
 from blotto_ui.widgets.pictures import picture
 
@@ -25,11 +25,6 @@ _STYLE = f"<style>{STYLE}</style>"
 def show_section(section: Section) -> None:
     """One section of a report, on its own."""
     st.html(_STYLE + section_html(section))
-
-
-def can_draw(birth: Birth, marked: Sequence[Marked | None]) -> bool:
-    """Whether a birth and the student's children have few enough rows for a picture."""
-    return len(birth.order) + sum(len(each.theirs) for each in marked if each) <= MOST_ROWS
 
 
 def show_birth(

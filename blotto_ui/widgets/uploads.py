@@ -1,23 +1,27 @@
 """The ways in from any page: uploaded files, a pasted command or a new game."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
-from blotto_core.errors import AmbiguousError, counted
 from blotto_core.formats.text import decode, parse_values
 from blotto_core.game import Game
 from blotto_ui.state.commands import load_command, parse_run_command
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import Files as Files
-from blotto_ui.state.uploads import add_uploads, course_files, open_course, open_whole
+from blotto_ui.state.uploads import (
+    course_files,
+    load_run,
+    open_course,
+    open_whole,
+    take_uploads,
+)
+from blotto_ui.widgets import notices
 from blotto_ui.widgets.browser import files_picked, report_missing
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
-from blotto_ui.widgets.display import escape_markdown
-from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, offer
+from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.session import current_tab, widget_value
 
 
@@ -72,15 +76,6 @@ def paste_or_upload(label: str, name: str, title: str, placeholder: str, height:
     return text
 
 
-_ANSWERS = {"values": "Use {} battlefields", "units": "Use {} units", "sheet": "Read the sheet {}"}
-_MOST_CHOICES = 8
-
-
-def load_run(tab: Tab, run: Run) -> None:
-    """Make this the visitor's run, and go to its start."""
-    tab.edit(lambda document: document.with_run(run), step=0)
-
-
 def strategy_uploader(
     tab: Tab,
     label: str = "Files: .in, zip, sheet, output or course",
@@ -88,41 +83,9 @@ def strategy_uploader(
 ) -> None:
     """The drop zone whose files join the run. `sift` takes any that the page has a use for."""
 
-    def start(run: Run) -> None:
-        load_run(tab, run)
-        notify(f"Started a new game of {run.game}. Please check the battlefield values.")
-
-    def ask(question: AmbiguousError, files: Files, answers: dict[str, object]) -> None:
-        notify_error(f"Nothing is loaded yet, as {question}. Which is right?", may_name=True)
-        for each in question.choices[:_MOST_CHOICES]:
-            label = _ANSWERS[question.about].format(
-                escape_markdown(each) if isinstance(each, str) else each
-            )
-            offer(
-                label,
-                partial(take, files, **answers | {question.about: each}),
-                may_name=question.about == "sheet",
-            )
-
-    def take(files: Files, **answers: object) -> None:
-        result = add_uploads(tab, files, **answers)
-        if result.question:
-            ask(result.question, files, answers)
-        for message in result.messages:
-            notify(message, may_name=True)
-        for error in result.errors:
-            notify_error(error, may_name=True)
-        if export := result.export:
-            notify("This is a population that was exported from your run. Nothing has changed yet.")
-            offer("Replace the run with it", partial(load_run, tab, export))
-            offer("Add it to the run", partial(take, files, **answers, merge=True))
-        if run := result.other_game:
-            shape = f"{counted(run.game.units, 'unit')}, {run.game.battlefields} battlefields"
-            offer(f"Start a new game with the upload ({shape})", lambda: start(run))
-
     def take_the_rest(files: Files) -> None:
         if rest := sift(files):
-            take(rest)
+            take_uploads(tab, notices, rest)
 
     uploader(label, "strategies", take_the_rest, many=True)
 

@@ -163,6 +163,8 @@ def test_run(student):
         wins = [naive.expected(RUN.game.values, population[0], each) for each in population]
         assert drawn == pytest.approx(wins, abs=1e-6)
     expect(student.locator("#fitness .chart")).to_contain_text("win rate")
+    chart, legend = (student.locator(f"#fitness .{each}") for each in ("chart", "legend"))
+    eventually(lambda: legend.bounding_box()["y"] >= chart.bounding_box()["y"] - 1)
     births = student.get_by_role("combobox", name="Birth")
     last = births.locator("option").nth(2).text_content()
     births.select_option(label=last)
@@ -243,6 +245,8 @@ def test_practice(student):
     press(article, "Worked solution")
     expect(article.locator(".verdict")).to_contain_text(BY_ID["drop-ignored"].does)
     expect(article.locator("svg")).to_have_count(4)
+    is_cut = "(all) => all.some((each) => each.scrollHeight > each.clientHeight + 1)"
+    assert not student.locator("article pre").evaluate_all(is_cut)
 
 
 def test_lessons(student):

@@ -136,3 +136,15 @@ def test_only_the_key_has_the_answers():
 def test_a_bad_seed_is_refused(text):
     with pytest.raises(BlottoError, match="the seed"):
         parse_seed(text)
+
+
+@pytest.mark.parametrize("kind", ["children", "run"])
+def test_a_problem_says_how_its_course_cuts_parents(kind):
+    halves = course_from_tables({"ga": {"crossover": "halves"}})
+    assert "rounded down" in make_problem(kind, 1, halves).section.blocks[0]
+    assert "rounded down" not in make_problem(kind, 1).section.blocks[0]
+
+
+def test_leaving_out_the_weights_is_named():
+    # A against B has the results 1, 0, 1 and 1/2, whose plain mean is 5/8.
+    assert "leave out the weights" in posed(ExpectedWins, GAME, A, B).mark("5/8").message

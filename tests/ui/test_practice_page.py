@@ -35,5 +35,5 @@ def test_a_hint_comes_at_once_and_the_solution_on_request(tab, practice):
     labelled(test.toggle, "Show the worked solution").set_value(True).run()
     assert "The answer" in page_text(test)
     assert sum("<svg" in each.value for each in test.markdown) == 4
-    assert [each.label for each in test.get("download_button")] == ["Sheet to print", "Its key"]
+    assert [each.label for each in test.get("download_button")] == ["Sheet to print", "Answer key"]
     assert "Pick one to begin" in page_text(click(test, "All lessons"))

@@ -1,6 +1,7 @@
 """`blotto-lab publish`, and the site's Python under CPython. tests/browser has the page itself."""
 
 import html
+import json
 import re
 import shutil
 import zipfile
@@ -122,6 +123,19 @@ def test_a_site_from_the_cache_has_the_course_and_no_names(
         assert any(len(files[each]) > 900 for each in files if each.startswith(f"licences/{name}"))
 
 
+def test_a_name_in_another_spelling_does_not_slip_out(tmp_path, monkeypatch, capsys):
+    run = case_run("handout_1")
+    run = replace(run, entries=(replace(run.entries[0], name=STUDENTS[0]), run.entries[1]))
+    slides = Slide(f"{STUDENTS[0]} has a quill."), Slide("Ask Zofia."), Slide("ZOFIA QUILL won.")
+    document = Document(run).with_new_lesson(Lesson("Week 3", slides))
+    (tmp_path / "l.json").write_bytes(format_workspace(Workspace(document)))
+    monkeypatch.chdir(tmp_path)
+    status, _, said = in_process(main, capsys, "publish", "--out", "site", "l.json")
+    assert (status, "slide 1" in said, (tmp_path / "site").exists()) == (2, False, False)
+    assert "slide 2 may name a student: Zofia." in said
+    assert "slide 3 has the name 'Zofia Quill' with other capital letters" in said
+
+
 class Student:
     """Stands for the page: it keeps the fields, and sends one event at a time."""
 
@@ -185,6 +199,19 @@ def test_a_refused_edit_keeps_the_run():
     student = Student().load("handout_1").send("run", "values", "4 3")
     assert "2 values; expected 4" in student.sees("notices")
     assert "BlottoGA 4 3 2 1 a.in b.in" in student.sees("command_in_force")
+    assert "does not use the values" in student.sees("command_in_force")
+    assert "does not use" not in student.send("run", "values", "1-4").sees("command_in_force")
+
+
+def test_check_says_that_an_operation_was_skipped():
+    student = Student().load("handout_1").send("check", "operations", "-d 99")
+    assert "We skipped" in student.sees("command_in_force")
+
+
+def test_one_strategy_has_win_rates_from_0_to_100_percent():
+    student = Student().send("run", "files", [("a.in", (CASES / "handout_1/a.in").read_bytes())])
+    chart = re.search('data-chart="([^"]+)"', student.reply.panels["fitness"])[1]
+    assert json.loads(html.unescape(chart))["layout"]["yaxis"]["range"] == [0, 1]
 
 
 def test_a_doubtful_file_is_asked_about():

@@ -1,21 +1,18 @@
 """#battle: the first page's battle, and the sum behind any cell of the heatmap."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from blotto_core.course_ga.history import Individual
 from blotto_core.formats.text import parse_whole
-from blotto_core.matchup import format_expected_wins, terms
 from blotto_core.pool import Grid
 from blotto_ui.course_site.markup import paragraph, picture_html, select
 from blotto_ui.course_site.visit import Visit
 from blotto_ui.figures.charts.heatmap import MOST_CLICKABLE, heatmap
-from blotto_ui.figures.drawings.canvas import part_note
-from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_picture
+from blotto_ui.figures.drawings.strategies import TERMS_A_PAGE, sum_page
 from blotto_ui.figures.first_battle import OPENING, first_battle
 from blotto_ui.samples import opening_sample
+from blotto_ui.state.pairs import chosen_pair
 
-_SIDES = "row", "column"
+_PAIR = "matchup"
 
 
 def _battle(visit: Visit) -> str:
@@ -29,13 +26,6 @@ def _battle(visit: Visit) -> str:
     return paragraph(sentence + note, "note" if is_legal else "error") + picture_html(drawn, 340)
 
 
-def _pair(visit: Visit, members: Sequence[Individual]) -> list[int]:
-    """The positions of the chosen two, who are held by id."""
-    positions = {member.id: position for position, member in enumerate(members)}
-    held = (visit.number(side, -1) for side in _SIDES)
-    return [positions.get(each, min(side, len(members) - 1)) for side, each in enumerate(held)]
-
-
 def _grid(visit: Visit) -> Grid:
     step, everyone = visit.step, range(len(visit.members))
     return step.pool.binned(step.strategies, everyone, everyone, MOST_CLICKABLE)
@@ -44,7 +34,7 @@ def _grid(visit: Visit) -> Grid:
 def _heatmap(visit: Visit) -> str:
     if not visit.members:
         return ""
-    grid, (row, column) = _grid(visit), _pair(visit, visit.members)
+    grid, (row, column) = _grid(visit), chosen_pair(visit.members, _PAIR, visit.number)
     chart = heatmap(grid, visit.step.labels, chosen=None if grid.is_binned else (row, column))
     meaning = f"The row's expected wins against the column, at step {visit.step_number} of the run."
     return paragraph(f"{meaning} Click a cell for its sum.") + picture_html(chart, 330, "cell")
@@ -53,31 +43,28 @@ def _heatmap(visit: Visit) -> str:
 def _choose_cell(visit: Visit, cell: list[int]) -> None:
     """A block of many cells stands for its first."""
     bins = _grid(visit).rows
-    for side, place in zip(_SIDES, cell, strict=True):
-        visit.keep(side, visit.members[bins[min(place, len(bins) - 1)].start].id)
+    for side, place in enumerate(cell):
+        visit.keep(f"{_PAIR}-{side}", visit.members[bins[min(place, len(bins) - 1)].start].id)
 
 
 def _sum(visit: Visit) -> str:
     if not (members := visit.members):
         return paragraph("This game has no strategies yet. Add your files on Run.", "note")
-    pair = [members[position] for position in _pair(visit, members)]
+    pair = [members[position] for position in chosen_pair(members, _PAIR, visit.number)]
     labels = {member.id: label for member, label in zip(members, visit.step.labels, strict=True)}
-    controls = [select(s.title(), s, labels, m.id) for s, m in zip(_SIDES, pair, strict=True)]
+    controls = [
+        select(side, f"{_PAIR}-{n}", labels, pair[n].id) for n, side in enumerate(("Row", "Column"))
+    ]
     names, (own, other) = [each.name for each in pair], (each.strategy for each in pair)
-    count, total = len(own) * len(other), format_expected_wins(visit.game, own, other)
-    pages, first = range(0, count, TERMS_A_PAGE), visit.number("terms", 0)
+    pages, first = range(0, len(own) * len(other), TERMS_A_PAGE), visit.number("terms", 0)
     first = first if first in pages else 0
     if len(pages) > 1:
         # The nearest pages and the ends, as a sum can have millions of terms.
         place = pages.index(first)
         near = sorted({0, *pages[max(place - 200, 0) : place + 200], pages[-1]})
-        controls.append(select("From pair", "terms", {n: f"{n + 1:,}" for n in near}, first))
-    page = slice(first, first + TERMS_A_PAGE)
-    footer = total if len(pages) == 1 else f"over all {count:,} pairs {total}"
-    note = part_note("pairs", range(count)[page], count)
-    drawn = sum_picture(visit.game, terms(visit.game, own, other, page), names, footer, note)
-    sentence = paragraph(f"Expected wins of {names[0]} against {names[1]} {total}")
-    return f'<div class="row">{"".join(controls)}</div>{sentence}{picture_html(drawn)}'
+        controls.append(select("Show from pair", "terms", {n: f"{n + 1:,}" for n in near}, first))
+    drawn, sentence = sum_page(visit.game, own, other, names, slice(first, first + TERMS_A_PAGE))
+    return f'<div class="row">{"".join(controls)}</div>{paragraph(sentence)}{picture_html(drawn)}'
 
 
 MATCHUP_PANELS = {"heatmap": _heatmap, "sum": _sum}

@@ -14,27 +14,23 @@ from blotto_check.report.model import WrongBirth
 from blotto_check.report.outline import Section, compared_children, diagnosis_section
 from blotto_core.course_ga.crossover import Birth, trace_crossover
 from blotto_core.course_ga.history import Individual, ancestry, narrate_row
-from blotto_core.errors import BlottoError, counted
+from blotto_core.errors import counted
 from blotto_core.formats.exports import run_files
-from blotto_core.formats.strategy_file import parse_entry
 from blotto_core.formats.text import decode
 from blotto_core.formats.transcript import parse_transcript
-from blotto_core.game import Game
-from blotto_core.roster import Roster
-from blotto_core.rules import Course
 from blotto_ui.course_site.markup import button, paragraph, picture_html, zip_link
 from blotto_ui.course_site.views import inputs
 from blotto_ui.course_site.visit import Visit
 from blotto_ui.figures.charts.timeline import MOST_RELATIVES, family_tree
-from blotto_ui.figures.drawings.crossover import MOST_ROWS, birth_picture
-from blotto_ui.samples import samples
-from blotto_ui.state.uploads import Files
+from blotto_ui.figures.drawings.crossover import birth_picture, can_draw
+from blotto_ui.state.pairs import example_parents, typed_parents
+from blotto_ui.state.uploads import Files, split_output
 
 
 def _birth(birth: Birth, names: Sequence[str], marked: Sequence[Marked | None]) -> str:
     """On a phone the student's column is off the screen, so tables repeat it there."""
     tables = section_html(Section("", compared_children(marked)))
-    if len(birth.order) + sum(len(each.theirs) for each in marked if each) > MOST_ROWS:
+    if not can_draw(birth, marked):
         return tables
     drawn = picture_html(birth_picture(birth, names, len(birth.order) + 1, marked))
     return f'<div class="narrow-only">{tables}</div>{drawn}'
@@ -83,16 +79,13 @@ def _program_report(visit: Visit) -> str:
 
 
 def _children_report(visit: Visit) -> str:
-    first = parse_entry(visit.text("first-parent") + "\n", "first parent")
-    size, units = first.strategy.battlefields, first.strategy.units
-    second = parse_entry(visit.text("second-parent") + "\n", "second parent", size, units)
-    # No battle is fought, so only the rules of crossover matter.
-    game = Game([1] * size, units, course=Course(ga=visit.course.ga))
-    parents = Roster(game, (first, second))
-    birth = trace_crossover(first.strategy, second.strategy, rules=visit.course.ga)
+    parents = typed_parents(
+        visit.text("first-parent"), visit.text("second-parent"), visit.course.ga
+    )
+    birth = trace_crossover(*parents.strategies, rules=visit.course.ga)
     if not (typed := visit.text("children")).strip():
         return paragraph(narrate_row(birth, parents.names, 0)) + _birth(birth, parents.names, ())
-    report = check_children(parents, birth, parse_children(typed, "your children", game))
+    report = check_children(parents, birth, parse_children(typed, "your children", parents.game))
     if report.faults:
         faults = counted(report.faults, "wrong or missing row")
         parts = [paragraph(f"Your children have {faults}.", "error")]
@@ -109,27 +102,23 @@ _REPORTS = {"output": _output_report, "program": _program_report, "children": _c
 
 
 def _report(visit: Visit) -> str:
-    for name, file in ("first-parent", "long.in"), ("second-parent", "short.in"):
+    for name, text in zip(("first-parent", "second-parent"), example_parents(), strict=True):
         if name not in visit.fields:
-            visit.keep(name, samples()["merging"].files[file].decode())
+            visit.keep(name, text)
     if visit.text("cancelled"):
         return paragraph("You cancelled this check.", "note") + button("Check again", "check")
     return _REPORTS.get(visit.text("mode"), _output_report)(visit)
 
 
 def _take_output(visit: Visit, files: Files) -> Files:
-    """Keep a program's output, which has brackets, and return the strategy files."""
-    outputs = [f for f in files if b"[" in f[1] and not f[0].lower().endswith((".in", ".zip"))]
-    if len(outputs) > 1:
-        raise BlottoError(
-            f"{outputs[0][0]} and {outputs[1][0]} could both be your output; drop one"
-        )
+    """Keep a program's output, and return the strategy files."""
+    outputs, strategies = split_output(files)
     for name, data in outputs:
         mode = "children" if visit.text("mode") == "children" else "output"
         visit.keep(mode, decode(data, name))
         visit.keep("mode", mode)
         visit.notify(f"We took {name} as your {mode}.")
-    return [file for file in files if file not in outputs]
+    return strategies
 
 
 PANELS = {**inputs.PANELS, "report": _report}

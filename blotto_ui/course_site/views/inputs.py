@@ -1,11 +1,9 @@
 """The run's inputs, which #run and #check share: files, a command, values and operations."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
-from blotto_core.course_ga.engine import Run
-from blotto_core.course_ga.operations import parse_operations
+from blotto_core.course_ga.operations import operation_label, parse_operations
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import typed_words
 from blotto_core.formats.exports import command_of
@@ -14,40 +12,16 @@ from blotto_core.workspace.saved_file import decode_workspace
 from blotto_ui.course_site.markup import listing, paragraph
 from blotto_ui.course_site.visit import Visit
 from blotto_ui.state.commands import load_command, parse_run_command
-from blotto_ui.state.uploads import Files, add_uploads, course_files, open_whole
+from blotto_ui.state.uploads import (
+    Files,
+    course_files,
+    is_kit_results,
+    load_run,
+    open_whole,
+    take_uploads,
+)
 
-_MOST_CHOICES = 8
-
-
-def _load_run(visit: Visit, run: Run) -> None:
-    visit.edit(lambda document: document.with_run(run), step=0)
-
-
-def _add(visit: Visit, files: Files, **answers: object) -> None:
-    try:
-        result = add_uploads(visit, files, **answers)
-    except OSError:
-        # Workbooks are read by a child process, which a browser cannot start.
-        raise BlottoError("this site cannot read Excel files; save the sheet as CSV") from None
-    if question := result.question:
-        visit.notify(f"Nothing is loaded yet, as {question}. Which is right?", "error")
-        for each in question.choices[:_MOST_CHOICES]:
-            label = f"Use {each} {'battlefields' if question.about == 'values' else 'units'}"
-            visit.offer(label, partial(_add, visit, files, **answers | {question.about: each}))
-    for message in result.messages:
-        visit.notify(message)
-    for error in result.errors:
-        visit.notify(error, "error")
-    if result.export:
-        visit.notify("This is a population that was exported from your run. Nothing has changed.")
-        visit.offer("Replace the run with it", partial(_load_run, visit, result.export))
-        visit.offer("Add it to the run", partial(_add, visit, files, **answers, merge=True))
-    if run := result.other_game:
-        visit.offer(f"Start a new game of {run.game}", partial(_load_run, visit, run))
-
-
-def _is_results(name: str, data: bytes) -> bool:
-    return "blotto-results" in name or b"blotto-lab-results" in data[:200].replace(b"\0", b"")
+_MOST_SKIPPED_SHOWN = 3
 
 
 def _take_results(visit: Visit, name: str, data: bytes) -> None:
@@ -65,7 +39,7 @@ def take_files(
     """Each goes where it belongs. `sift` takes any that the view has a use for."""
     files = [(name, bytes(data)) for name, data in sent]
     visit.keep("cancelled", "")
-    for file in [file for file in files if _is_results(*file)]:
+    for file in [file for file in files if is_kit_results(*file)]:
         files.remove(file)
         _take_results(visit, *file)
     if open_whole(visit, files):
@@ -75,7 +49,11 @@ def take_files(
         files.remove(file)
         visit.notify(f"We did not read {file[0]}. This site always uses its course's rules.")
     if files := sift(visit, files) if sift else files:
-        _add(visit, files)
+        try:
+            take_uploads(visit, visit, files)
+        except OSError:
+            # Workbooks are read by a child process, which a browser cannot start.
+            raise BlottoError("this site cannot read Excel files; save the sheet as CSV") from None
 
 
 def _take_offer(visit: Visit, number: str) -> None:
@@ -92,7 +70,7 @@ def _load_command(visit: Visit, text: str) -> None:
 
 def _open_example(visit: Visit, title: str) -> None:
     if title in visit.examples:
-        _load_run(visit, decode_workspace(visit.examples[title].encode()).document.run)
+        load_run(visit, decode_workspace(visit.examples[title].encode()).document.run)
         visit.keep("example", "")
         if visit.document.spare:
             visit.notify("Your own files are kept. To use them again, paste a command.")
@@ -120,8 +98,19 @@ def _command_in_force(visit: Visit) -> str:
     if not visit.members:
         return paragraph("This game has no strategies yet. Add your .in files.", "note")
     about = "This is an example. Add your own files to replace it."
-    command = listing(str(command_of(visit.run_to(visit.last_step))))
-    return command + ("" if visit.document.own_entries else paragraph(about, "muted"))
+    parts = [listing(str(command_of(visit.run_to(visit.last_step))))]
+    if not visit.document.own_entries:
+        parts.append(paragraph(about, "muted"))
+    for name, text in visit.run_boxes.items():
+        # What was typed there was refused, or cancelled.
+        if visit.text(name) != text:
+            unused = f"This command does not use the {name} that you typed."
+            parts.append(paragraph(f"{unused} To try again, press Enter in that box.", "muted"))
+    for number in visit.history.skipped[:_MOST_SKIPPED_SHOWN]:
+        label = operation_label(number, visit.run.operations[number - 1])
+        skipped = f"We skipped {label}, because {visit.history.steps[number].refusal}."
+        parts.append(paragraph(skipped, "error"))
+    return "".join(parts)
 
 
 PANELS = {"command_in_force": _command_in_force}

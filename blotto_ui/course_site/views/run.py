@@ -4,28 +4,23 @@ from collections.abc import Callable
 
 from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.history import narrate, narrate_row
-from blotto_core.course_ga.operations import operation_label
 from blotto_core.formats.exports import run_files, zipped
 from blotto_core.formats.population_text import format_population
 from blotto_ui.course_site.markup import button, listing, paragraph, picture_html, select
 from blotto_ui.course_site.views import battle, inputs
 from blotto_ui.course_site.visit import Visit
 from blotto_ui.figures.charts.timeline import fitness_lines
-from blotto_ui.figures.drawings.crossover import MOST_ROWS, birth_picture
+from blotto_ui.figures.drawings.crossover import birth_picture, can_draw
 from blotto_ui.figures.drawings.movement import step_picture
 from blotto_ui.figures.tables import operation_strip
 
-_MOST_ROWS_SHOWN, _MOST_SKIPPED_SHOWN = 5_000, 3
+_MOST_ROWS_SHOWN = 5_000
 
 
 def _narration(visit: Visit) -> str:
     history, now = visit.history, visit.step_number
     sentence = f"Step {now} of {visit.last_step}. {narrate(history, now)}"
     parts = [operation_strip(history, now, 3), paragraph(sentence, "headline")]
-    for number in history.skipped[:_MOST_SKIPPED_SHOWN]:
-        label = operation_label(number, visit.run.operations[number - 1])
-        skipped = f"We skipped {label}, because {history.steps[number].refusal}."
-        parts.append(paragraph(skipped, "error"))
     parts += (paragraph(f"Note: {note}.", "muted") for note in visit.run_to(now).notes)
     return "".join(parts)
 
@@ -59,7 +54,7 @@ def _birth(visit: Visit) -> str:
     parents, rules = born[chosen].parents, visit.course.ga
     birth = trace_crossover(parents[0].strategy, parents[1].strategy, rules=rules)
     names = [parent.name for parent in parents]
-    if len(birth.order) > MOST_ROWS:
+    if not can_draw(birth, ()):
         drawn = listing(format_population(birth.children, rules.decimals))
     else:
         drawn = picture_html(birth_picture(birth, names, len(birth.order) + 1))

@@ -91,9 +91,16 @@ def fitness_lines(
     leader = history.steps[now].leader
     births = [life[0] for each, life in lives.items() if each.parents and each.born in steps]
     deaths = [life[-1] for life in lives.values() if life[-1][0] < steps[-1]]
+    # A phone has room for a legend of two rows of two short names.
     traces = [
         band(steps, worst, best, FAINT, name="worst to best"),
-        scatter(steps, best, line={"color": WIN, "width": 1.5, "dash": "dash"}, name="best"),
+        scatter(
+            steps,
+            best,
+            line={"color": WIN, "width": 1.5, "dash": "dash"},
+            name="best",
+            showlegend=False,
+        ),
         _through(
             [point for life in lives.values() for point in (*life, None)],
             "lines" if len(steps) > 1 else "markers",
@@ -103,7 +110,7 @@ def fitness_lines(
             lives[leader],
             "lines",
             line={"color": WIN, "width": 4},
-            name=short(history.steps[now].labels[history.steps[now].ranking[0]]),
+            name=short(history.steps[now].labels[history.steps[now].ranking[0]], 12),
         ),
         _through(
             births,
@@ -116,7 +123,9 @@ def fitness_lines(
         ),
     ]
     title = "step" if everyone else f"step (only the top {len(followed)} have lines)"
-    return _over_steps(traces, steps, now, axis("win rate", tickformat=".1~%"), title)
+    # Around a flat line, Plotly would run the axis from -50% to 150%.
+    ends = {"range": [0, 1]} if max(best) - min(worst) < 1e-4 else {}
+    return _over_steps(traces, steps, now, axis("win rate", tickformat=".1~%", **ends), title)
 
 
 def variety(history: History, now: int, ahead: bool = False) -> Chart:

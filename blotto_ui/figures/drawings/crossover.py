@@ -219,3 +219,8 @@ def whole_birth_picture(
             f"these parents have {len(birth.order):,} rows, and at most {MOST_ROWS} can be drawn"
         )
     return birth_picture(birth, names, len(birth.order) + 1)
+
+
+def can_draw(birth: Birth, marked: Sequence[Marked | None]) -> bool:
+    """Whether a birth and the student's children have few enough rows for a picture."""
+    return len(birth.order) + sum(len(each.theirs) for each in marked if each) <= MOST_ROWS

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from blotto_core.game import Game
-from blotto_core.matchup import Term, format_fraction
+from blotto_core.matchup import Term, format_expected_wins, format_fraction, terms
 from blotto_core.strategy import Strategy
 from blotto_ui.figures.drawings.canvas import LETTER, ROW, Canvas, Columns, part_note
 from blotto_ui.figures.style import shortened
@@ -88,3 +88,18 @@ def sum_picture(
     canvas.rule(0, right, y + ROW / 2 + 2)
     canvas.text(right, y + ROW + 4, f"expected wins {total}", "end bold")
     return canvas.finished(right + 2, y + 1.7 * ROW, f"{names[0]} against {names[1]} {total}", note)
+
+
+def sum_page(
+    game: Game, own: Strategy, other: Strategy, names: Sequence[str], page: slice
+) -> tuple[str, str]:
+    """The picture of these pairs of rows in a matchup's sum, and a sentence about the whole sum."""
+    count, total = len(own) * len(other), format_expected_wins(game, own, other)
+    shown = terms(game, own, other, page)
+    footer = total if len(shown) == count else f"over all {count:,} pairs {total}"
+    sentence = (
+        f"Expected wins of {names[0]} against {names[1]} {total}: each pair's chance times its "
+        "result."
+    )
+    note = part_note("pairs", range(count)[page], count)
+    return sum_picture(game, shown, names, footer, note), sentence

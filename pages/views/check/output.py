@@ -11,12 +11,11 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.report.model import OutputReport
 from blotto_check.report.outline import summary
 from blotto_core.course_ga.engine import Run
-from blotto_core.errors import BlottoError
 from blotto_core.formats.exports import command_of
 from blotto_core.formats.text import decode
 from blotto_core.formats.transcript import parse_transcript
 from blotto_ui.state.tab import Tab
-from blotto_ui.state.uploads import Files
+from blotto_ui.state.uploads import Files, is_kit_results, split_output
 from blotto_ui.tasks.checking import DiagnoseOutput
 from blotto_ui.widgets.controls import keep_text, text_box
 from blotto_ui.widgets.display import command_line
@@ -25,7 +24,7 @@ from blotto_ui.widgets.progress import result_of
 from blotto_ui.widgets.reports import as_someone_elses, show_report
 from blotto_ui.widgets.session import current_session
 from blotto_ui.widgets.uploads import command_input, strategy_uploader
-from pages.views.check.program import RESULTS_FILE, take_results
+from pages.views.check.program import take_results
 
 _OUTPUT = "output", "The output pasted on Check"
 
@@ -53,18 +52,9 @@ def _report(tab: Tab, run: Run, output: str) -> OutputReport | None:
 
 def _take_output(tab: Tab, files: Files) -> Files:
     """Keep a program's output or a kit's results, and return the strategy files."""
-    # Every row of an output has a bracket, and no row of a strategy file does.
-    inputs = [
-        (n, data) for n, data in files if n.lower().endswith((".in", ".zip")) or b"[" not in data
-    ]
-    others = [file for file in files if file not in inputs]
-    if len(others) > 1:
-        raise BlottoError(
-            f"{others[0][0]} and {others[1][0]} could both be your output; upload your .in files "
-            "and at most one other"
-        )
+    others, inputs = split_output(files)
     for name, data in others:
-        if name.startswith(RESULTS_FILE):
+        if is_kit_results(name, data):
             take_results(others)
             tab.choose("check", "whole-program")
         else:

@@ -1,11 +1,9 @@
 """Choosing the two parents of a crossover."""
 
 from blotto_core.course_ga.history import Individual
-from blotto_core.formats.strategy_file import parse_entry
-from blotto_core.game import Game
 from blotto_core.roster import Entry, Roster
-from blotto_core.rules import Course, GaRules
-from blotto_ui.samples import samples
+from blotto_core.rules import GaRules
+from blotto_ui.state.pairs import example_parents, typed_parents
 from blotto_ui.state.tab import Tab
 from blotto_ui.streamlit_compat import Container
 from blotto_ui.widgets.controls import (
@@ -16,8 +14,8 @@ from blotto_ui.widgets.controls import (
 from blotto_ui.widgets.matchups import pair_chooser
 
 _MOST_BIRTHS_LISTED = 1_000
-_TYPED = ("First parent", "first", "long.in"), ("Second parent", "second", "short.in")
-"""Each box's stored id, its word, and the file that it starts with."""
+_TYPED = ("First parent", "first"), ("Second parent", "second")
+"""Each box's stored id, and its word."""
 
 
 def _entry(tab: Tab, individual: Individual) -> Entry:
@@ -41,17 +39,15 @@ def _births(tab: Tab) -> dict[int, tuple[Individual, str]]:
     return births
 
 
-def _typed(boxes: Container, rules: GaRules) -> Roster:
-    files = samples()["merging"].files
+def _parent_boxes(boxes: Container, rules: GaRules) -> Roster:
     texts = []
-    for column, (name, which, example) in zip(boxes.columns(2), _TYPED, strict=True):
+    for column, (name, which), text in zip(
+        boxes.columns(2), _TYPED, example_parents(), strict=True
+    ):
         label = f"{which.capitalize()} parent: each line has a weight, then the unit counts"
-        title, text = f"The {which} parent typed on Crossover", files[example].decode()
+        title = f"The {which} parent typed on Crossover"
         texts.append(text_box(column.text_area, label, name, title, text, height=132))
-    first = parse_entry(texts[0] + "\n", "first parent")
-    shape = first.strategy.battlefields, first.strategy.units
-    second = parse_entry(texts[1] + "\n", "second parent", *shape)
-    return Roster(Game([1] * shape[0], shape[1], course=Course(ga=rules)), (first, second))
+    return typed_parents(texts[0], texts[1], rules)
 
 
 def choose_parents(tab: Tab, boxes: Container) -> Roster:
@@ -61,7 +57,7 @@ def choose_parents(tab: Tab, boxes: Container) -> Roster:
     sources |= {"two-strategies": "Two strategies"} if tab.members else {}
     source = choice("Parents", sources | {"type-two": "Type two"}, "parents")
     if source == "type-two":
-        return _typed(boxes, tab.game.course.ga)
+        return _parent_boxes(boxes, tab.game.course.ga)
     if source == "a-birth":
         labels = {number: label for number, (_, label) in births.items()}
         child, _ = births[select("Birth", labels, "birth", label_visibility="collapsed")]

@@ -19,6 +19,7 @@ from blotto_ui.figures.charts import evolution as figures
 from blotto_ui.figures.charts.frame import Chart
 from blotto_ui.state.packing import digest
 from blotto_ui.state.tab import Tab
+from blotto_ui.state.uploads import load_run
 from blotto_ui.streamlit_compat import Container
 from blotto_ui.tasks.evolving import BeginEvolution, Evolve, ReplayGeneration
 from blotto_ui.tasks.task import Progress, TaskStatus
@@ -28,7 +29,6 @@ from blotto_ui.widgets.notices import guarded_callback, notify
 from blotto_ui.widgets.pictures import picture
 from blotto_ui.widgets.progress import result_of, show_failure, watch
 from blotto_ui.widgets.stage import Panel, off_stage, on_stage, panels_on_show
-from blotto_ui.widgets.uploads import load_run
 from pages.views.evolve.birth import one_birth
 from pages.views.evolve.setup import FIELDS, chosen_field, chosen_start
 

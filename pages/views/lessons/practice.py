@@ -50,7 +50,7 @@ def show_practice(tab: Tab) -> None:
         seed = whole_number(
             "Seed", "practice-seed", 1, min_value=0, max_value=LARGEST_SEED, width=150
         )
-        for label, name, is_key in ("Sheet to print", "sheet", False), ("Its key", "key", True):
+        for label, name, is_key in ("Sheet to print", "sheet", False), ("Answer key", "key", True):
             make = partial(practice_sheet, seed, course, is_key)
             download(label, make, f"practice-{seed}-{name}.html")
         st.button("All lessons", on_click=guarded_callback(tab.choose), args=(PRACTISING, None))
@@ -62,6 +62,8 @@ def show_practice(tab: Tab) -> None:
         show_error(error)
     name_game(problem.run.game if problem else None)
     with top:
-        headline("Practice", "Work each problem by hand. The same seed gives the same five.")
+        headline(
+            "Practice", "Work each problem by hand. The same seed gives the same five problems."
+        )
     if problem:
         _ask(problem, seed)
