@@ -110,7 +110,7 @@ def fitness_lines(
             lives[leader],
             "lines",
             line={"color": WIN, "width": 4},
-            name=short(history.steps[now].labels[history.steps[now].ranking[0]], 12),
+            name=short(history.steps[now].labels[history.steps[now].ranking[0]], 13),
         ),
         _through(
             births,
