@@ -29,7 +29,7 @@ def xlsx(rows, far_cell=None):
     for row in rows:
         sheet.append(row)
     if far_cell:
-        sheet[far_cell] = 1
+        sheet[far_cell] = "a note"
     book.save(out)
     return out.getvalue()
 

@@ -28,7 +28,7 @@ def wrong_rows(test):
 def test_the_first_wrong_birth_is_drawn_and_obeys_hide_names(app, tab):
     tab.activities.keep("text output", "Output", student_output(RUN, "tail-not-crossed"))
     test = app("check", RUN)
-    assert "the crossover of grace and alan, at operation 1" in page_text(test)
+    assert "is that of grace and alan, at operation 1" in page_text(test)
     assert wrong_rows(test) == ["[7 1 1 1] 5"]
     tab.set_view(hide_names=True)
     drawn = everything_drawn(test.run().main)
