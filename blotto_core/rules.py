@@ -149,8 +149,10 @@ class GaRules:
     def sentences(self) -> list[str]:
         """How they differ from the published rules, in words."""
         said = {
-            "Crossover cuts each parent in half.": self.crossover == "halves",
-            "-x crosses only neighbours.": self.pairs == "neighbours",
+            "A child gets one parent's front half and the other's back half.": self.crossover
+            == "halves",
+            "-x crosses only neighbours: 0 with 1, 1 with 2, and so on.": self.pairs
+            == "neighbours",
             f"Weights are printed to {counted(self.decimals, 'decimal')}.": self.decimals != 3,
         }
         return [sentence for sentence, applies in said.items() if applies]

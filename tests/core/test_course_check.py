@@ -373,4 +373,4 @@ def test_public_tests_replace_only_what_we_wrote(tmp_path):
     assert texts() == public_test_files(seed=1) | {"notes.txt": "mine"}
     (tmp_path / "001-reading" / "a.in").write_text("edited")
     before, done = texts(), write()
-    assert (done.returncode, b"a.in already exists" in done.stderr, texts()) == (2, True, before)
+    assert (done.returncode, b"nothing was written" in done.stderr, texts()) == (2, True, before)
