@@ -6,14 +6,14 @@ from pathlib import Path
 
 from blotto_check.program.assignments import assignment_named
 from blotto_cli.console import DONE, progress_line, warn
-from blotto_core.errors import BlottoError, counted, quoted
+from blotto_core.errors import counted
+from blotto_core.formats.own_files import write_own_files
 from blotto_core.formats.text import read_file
 from blotto_core.rules import PUBLISHED, Course
 from blotto_core.workspace.document import Document
 from blotto_core.workspace.lesson import Lesson, aliases_in, with_aliases
 from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.course_site.build import lessons_in, site_files
-from blotto_ui.course_site.folder import write_site
 from blotto_ui.course_site.runtime import runtime_files
 
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_words(document: Document, lesson: Lesson) -> None:
-    """Only a name that is spelt exactly becomes "entry 1". Other spellings must not slip out."""
+    """Only a whole name becomes "entry 1", so warn of a part of one."""
     texts = {"its title": (lesson.title, document.aliases(lesson))}
     for number, slide in enumerate(lesson.slides, 1):
         if not slide.shows_names:
@@ -36,13 +36,6 @@ def _check_words(document: Document, lesson: Lesson) -> None:
             texts[f"slide {number}"] = f"{slide.sentence} {slide.answer}", names
     for place, (text, names) in texts.items():
         rest, where = with_aliases(text, dict.fromkeys(names, " ")), f"{lesson.title}, {place}"
-        lowered = rest.lower()
-        for name in names:
-            if with_aliases(lowered, {name.lower(): ""}) != lowered:
-                raise BlottoError(
-                    f"{where} has the name {quoted(name)} with other capital letters, so nothing "
-                    "was written. Spell it exactly like that, and we hide it; or take it out"
-                )
         # A part of a name may be an ordinary word, as Long is, so only the lecturer can tell.
         parts = {part for name in names for part in re.findall(r"[^\W\d_]{3,}", name.title())}
         if found := sorted(parts.intersection(re.findall(r"\w+", rest))):
@@ -73,7 +66,7 @@ def main(options: argparse.Namespace) -> int:
         runtime = runtime_files(report)
         report("drawing the lessons")
         files = site_files(options.course, documents, runtime)
-        write_site(options.out, files)
+        write_own_files(options.out, files)
     for warning in assignment_named("ga", options.course).warnings(0):
         warn(warning)
     megabytes = sum(map(len, files.values())) / 1e6

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 
 from blotto_check.program.assignments import assignment_named
-from blotto_check.program.failure_folder import write_own_files
 from blotto_check.program.ga.public_tests import SCRIPT, public_test_files
 from blotto_cli.console import DONE, progress_line, warn
 from blotto_core.errors import BlottoError
 from blotto_core.formats.command import shell_line
+from blotto_core.formats.own_files import write_own_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -38,9 +38,13 @@ def aliases_in(roster: Roster | None) -> dict[str, str]:
 
 def with_aliases(text: str, aliases: Mapping[str, str]) -> str:
     """The text with an alias for each whole name."""
-    present = sorted((name for name in aliases if name in text), key=len, reverse=True)
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
-    return re.sub(pattern, lambda found: aliases[found[0]], text) if present else text
+    present = sorted((name for name in aliases if name.lower() in text.lower()), key=len)[::-1]
+    # In any capitals, but a name of one letter is not the article that starts a sentence.
+    groups = (f"((?{'i' * (len(name) > 1)}:{re.escape(name)}))" for name in present)
+    pattern = rf"(?<!\w)(?:{'|'.join(groups)})(?!\w)"
+    if not present:
+        return text
+    return re.sub(pattern, lambda found: aliases[present[(found.lastindex or 1) - 1]], text)
 
 
 @dataclass(frozen=True)

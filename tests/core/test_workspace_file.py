@@ -12,7 +12,7 @@ from blotto_core.evolve import Settings
 from blotto_core.roster import Entry, Roster
 from blotto_core.rules import BattleRules, Course
 from blotto_core.workspace.document import Document, EvolveSetup, Workspace
-from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
+from blotto_core.workspace.lesson import Lesson, Slide, Snapshot, with_aliases
 from blotto_core.workspace.saved_file import (
     VERSION,
     format_link,
@@ -139,3 +139,8 @@ def test_links_too_long_or_cut_short():
         format_link("", large)
     with pytest.raises(BlottoError, match="cut short"):
         parse_link(format_link("", SAVED).partition("=")[2][:-9])
+
+
+def test_a_name_is_hidden_in_any_capitals():
+    aliases = {"Zoe Ames": "entry 1", "a": "entry 2"}
+    assert with_aliases("A win: ZOE AMES beats a.", aliases) == "A win: entry 1 beats entry 2."

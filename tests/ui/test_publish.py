@@ -11,12 +11,12 @@ import pytest
 
 from blotto_cli.blotto_lab import main
 from blotto_core import BlottoError
+from blotto_core.formats.own_files import MANIFEST, write_own_files
 from blotto_core.roster import Entry
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_core.workspace.saved_file import format_workspace
 from blotto_ui.course_site import runtime
-from blotto_ui.course_site.folder import MANIFEST, write_site
 from blotto_ui.course_site.requests import Site
 from tests.programs import need
 from tests.support import CASES, HOSTILE_NAMES, case_arguments, case_output, case_run, in_process
@@ -31,11 +31,13 @@ def contents(folder):
 
 
 def test_publishing_again_replaces_only_our_own_files(tmp_path):
-    write_site(tmp_path, {"index.html": b"one\n", "old/a": b"a", "old/b": b"b", "gone/c": b"c"})
+    write_own_files(
+        tmp_path, {"index.html": b"one\n", "old/a": b"a", "old/b": b"b", "gone/c": b"c"}
+    )
     (tmp_path / "CNAME").write_bytes(b"theirs")
     (tmp_path / "old/b").write_bytes(b"edited")
     (tmp_path / "index.html").write_bytes(b"one\r\n")
-    write_site(tmp_path, {"index.html": b"two"})
+    write_own_files(tmp_path, {"index.html": b"two"})
     assert contents(tmp_path) == {"index.html": b"two", "CNAME": b"theirs", "old/b": b"edited"}
     assert not (tmp_path / "gone").exists()
 
@@ -46,7 +48,7 @@ def test_publishing_again_replaces_only_our_own_files(tmp_path):
 def test_a_file_in_the_way_stops_it_before_any_change(tmp_path, obstacle):
     out, elsewhere = tmp_path / "out", tmp_path / "elsewhere"
     elsewhere.mkdir()
-    write_site(out, {"first": b"old"} | ({"in/page": b"old"} if obstacle == "edited" else {}))
+    write_own_files(out, {"first": b"old"} | ({"in/page": b"old"} if obstacle == "edited" else {}))
     if obstacle == "linked folder":
         (out / "in").symlink_to(elsewhere)
     elif obstacle == "file as folder":
@@ -57,7 +59,7 @@ def test_a_file_in_the_way_stops_it_before_any_change(tmp_path, obstacle):
         page.symlink_to(elsewhere / "page") if obstacle == "link" else page.write_bytes(b"mine")
     before = contents(tmp_path)
     with pytest.raises(BlottoError, match="nothing was written, because it would replace in/page"):
-        write_site(out, {"first": b"new", "in/page": b"new"})
+        write_own_files(out, {"first": b"new", "in/page": b"new"})
     assert contents(tmp_path) == before
 
 
@@ -123,7 +125,7 @@ def test_a_site_from_the_cache_has_the_course_and_no_names(
         assert any(len(files[each]) > 900 for each in files if each.startswith(f"licences/{name}"))
 
 
-def test_a_name_in_another_spelling_does_not_slip_out(tmp_path, monkeypatch, capsys):
+def test_a_name_in_another_spelling_does_not_slip_out(full_cache, tmp_path, monkeypatch, capsys):
     run = case_run("handout_1")
     run = replace(run, entries=(replace(run.entries[0], name=STUDENTS[0]), run.entries[1]))
     slides = Slide(f"{STUDENTS[0]} has a quill."), Slide("Ask Zofia."), Slide("ZOFIA QUILL won.")
@@ -131,9 +133,10 @@ def test_a_name_in_another_spelling_does_not_slip_out(tmp_path, monkeypatch, cap
     (tmp_path / "l.json").write_bytes(format_workspace(Workspace(document)))
     monkeypatch.chdir(tmp_path)
     status, _, said = in_process(main, capsys, "publish", "--out", "site", "l.json")
-    assert (status, "slide 1" in said, (tmp_path / "site").exists()) == (2, False, False)
+    assert (status, re.findall(r"slide \d", said)) == (0, ["slide 2"])
     assert "slide 2 may name a student: Zofia." in said
-    assert "slide 3 has the name 'Zofia Quill' with other capital letters" in said
+    page = (tmp_path / "site/index.html").read_text()
+    assert ("entry 1 won." in page, "zofia quill" in page.lower()) == (True, False)
 
 
 class Student:
