@@ -21,7 +21,7 @@ CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SCREEN = {"width": 1280, "height": 720}
 # Notes when the page last spoke to the server and last heard from it, for `settle`.
-_WATCH_SOCKET = """{
+WATCH_SOCKET = """{
   const traffic = (window.traffic = { sent: 0, heard: 0 });
   window.WebSocket = class extends WebSocket {
     constructor(...given) {
@@ -34,7 +34,7 @@ _WATCH_SOCKET = """{
     }
   };
 }"""
-_SETTLED = """async () => {
+SETTLED = """async () => {
   const began = performance.now();
   for (let calmFrames = 0; calmFrames < 3; ) {
     await new Promise(requestAnimationFrame);
@@ -129,19 +129,19 @@ def lasting_context(profile):
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
         )
-        context.add_init_script(_WATCH_SOCKET)
+        context.add_init_script(WATCH_SOCKET)
         yield context
 
 
 def new_page(browser, width=1280, height=720, **options):
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
-    context.add_init_script(_WATCH_SOCKET)
+    context.add_init_script(WATCH_SOCKET)
     return context.new_page()
 
 
 def settle(page):
     """Wait until the server has answered all that the page sent, and the answer is drawn."""
-    page.wait_for_function(_SETTLED)
+    page.wait_for_function(SETTLED)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from websockets.sync.client import connect
 
-from tests.driver import free_port
+from tests.driver import SETTLED, WATCH_SOCKET, free_port
 from tests.ui.screen import eventually
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -21,6 +21,7 @@ class Firefox:
         self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
         viewport = {"width": 1280, "height": 720}
         self.send("browsingContext.setViewport", context=self.context, viewport=viewport)
+        self.send("script.addPreloadScript", functionDeclaration=f"() => {WATCH_SOCKET}")
 
     def send(self, method, **parameters):
         self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
@@ -38,6 +39,10 @@ class Firefox:
             "userActivation": True,
         }
         return self.send("script.evaluate", expression=expression, **options)["result"].get("value")
+
+    def settle(self):
+        """Wait until the server has answered all that the page sent, and the answer is drawn."""
+        self.evaluate(f"({SETTLED})()")
 
     def press(self, key):
         strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]

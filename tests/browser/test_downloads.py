@@ -150,11 +150,17 @@ def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_pat
         eventually(lambda: fox.evaluate(f"!!{found}"))
         return found
 
+    def switch(path):
+        fox.settle()
+        fox.evaluate(f"({SWITCH_PAGE})('{path}')")
+        fox.settle()
+
     slides = Slide("", "step", 1), Slide("Wins.", "matchups", 1), Slide("Why?", answer="Because.")
     lesson = Lesson("Shared", slides)
     with firefox.firefox(tmp_path / "profile", tmp_path) as fox:
         fox.visit(link_to(f"{url}/", RUN, 1, lesson=lesson))
         shows("moved up", "svg.drawing")
+        eventually(lambda: fox.evaluate("!!window.blottoLab?.session"))
         assert_fit_for_a_slide(download("blotto-lessons.png", labelled("PNG")).read_bytes())
         fox.press(firefox.PAGE_DOWN)
         shows("".join(WINS), ".heatmaplayer")
@@ -166,14 +172,14 @@ def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_pat
 
         fox.evaluate(f"{labelled('All lessons')}.click()")
         shows("Pick one", ".headline")
-        fox.evaluate(f"({SWITCH_PAGE})('/set_up')")
+        switch("/set_up")
         chooser = "document.querySelector('input[type=file]')"
         eventually(lambda: fox.evaluate(f"!!{chooser}"))
         target = {"target": {"context": fox.context}, "awaitPromise": False}
         element = fox.send("script.evaluate", expression=chooser, **target)["result"]
         fox.send("input.setFiles", context=fox.context, element=element, files=[str(file)])
         shows("Its slides are under")
-        fox.evaluate(f"({SWITCH_PAGE})('/lessons')")
+        switch("/lessons")
         shows("Shared Wins.", ".headline")
 
         fox.visit(offline.as_uri())

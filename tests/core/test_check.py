@@ -240,4 +240,4 @@ def test_the_first_difference_follows_the_students_own_ties():
     rows = [{(2, 1, 3): 1}, {(1, 3, 2): 1}, {(3, 2, 1): 1}, {(2, 1, 3): 7}, {(1, 3, 2): 1}]
     difference = check(run, naive.printed(rows)).difference
     assert difference.position == 3
-    assert "first child of s2 and s1" in lineage(difference.individual)[0]
+    assert "child 1 is the first child of s2 and s1" in lineage(difference.individual)[1]
