@@ -8,11 +8,12 @@ import threading
 import webbrowser
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import streamlit as st
 from streamlit import config, runtime
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.server_util import get_url
 
@@ -20,6 +21,17 @@ Container: TypeAlias = DeltaGenerator
 """What st.container, st.columns and st.empty return."""
 
 _SECONDS_TO_RECONNECT = 5
+_clear_unsent = ForwardMsgQueue.clear
+
+
+def _clear_but_keep_upload_addresses(self: ForwardMsgQueue, *args: Any, **kwargs: Any) -> None:
+    """A new run drops unsent messages. An upload waits for its address, and would never start."""
+    addresses = [each for each in self._queue if each.HasField("file_urls_response")]
+    _clear_unsent(self, *args, **kwargs)
+    self._queue += [each for each in addresses if each not in self._queue]
+
+
+ForwardMsgQueue.clear = _clear_but_keep_upload_addresses  # type: ignore[method-assign]
 
 
 def run_server(script: Path, settings: Mapping[str, object]) -> None:

@@ -5,6 +5,8 @@ import inspect
 
 import streamlit as st
 from streamlit import config, runtime
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.testing.v1 import AppTest
 
 from blotto_ui import streamlit_compat as compat
@@ -42,6 +44,14 @@ def test_a_whole_page_is_no_fragment_rerun():
         st.fragment(lambda: st.text(compat.is_fragment_rerun()))()
 
     assert AppTest.from_function(page).run().text[0].value == "False"
+
+
+def test_a_new_run_does_not_drop_the_address_that_an_upload_waits_for():
+    queue, address = ForwardMsgQueue(), ForwardMsg(file_urls_response={"response_id": "a"})
+    queue.enqueue(ForwardMsg(delta={"new_element": {"text": {"body": "outdated"}}}))
+    queue.enqueue(address)
+    queue.clear(retain_lifecycle_msgs=True)
+    assert queue.flush() == [address]
 
 
 def test_sessions_can_be_looked_up_and_closed_by_id():
