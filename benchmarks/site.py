@@ -28,7 +28,7 @@ AWAIT_PAINT = """(step) => {
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
-TURNS = 3
+TURNS, VISITS = 3, 7
 
 
 def started(browser: Browser, url: str) -> tuple[Page, float]:
@@ -42,7 +42,7 @@ def started(browser: Browser, url: str) -> tuple[Page, float]:
 
 def starting(browser: Browser, url: str, bare_url: str) -> Row:
     times: dict[str, list[float]] = {url: [], bare_url: []}
-    for address in [url, bare_url] * TURNS:
+    for address in [url, bare_url] * VISITS:
         page, seconds = started(browser, address)
         times[address].append(seconds)
         page.context.close()
