@@ -32,7 +32,8 @@ def tie_groups(fitness: Floats) -> list[list[int]]:
         return first - second if abs(gap) <= TIE else 1 if gap > 0 else -1
 
     # A run of ties can span more than TIE, and then its ends are not tied with each other.
-    return [sorted(sorted(group), key=cmp_to_key(compare)) for group in groups]
+    key = cmp_to_key(compare)
+    return [sorted(sorted(group), key=key) if len(group) > 1 else group for group in groups]
 
 
 def best_first(fitness: Floats) -> list[int]:

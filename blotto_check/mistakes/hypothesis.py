@@ -3,49 +3,30 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 from blotto_check.mistakes.course import ALL_MISTAKES, known_variants
-from blotto_check.mistakes.model import Changes, Mistake, Model, Variant
+from blotto_check.mistakes.model import (
+    IN_CROSS,
+    IN_DROP,
+    IN_ORDER,
+    Changes,
+    Decisions,
+    Mistake,
+    Model,
+    Variant,
+)
 from blotto_core.course_ga.operations import OperationKind
 from blotto_core.rules import Course
 
-Decisions = frozenset[tuple[str, Any]]
 HypothesisIds = tuple[tuple[str, int, int], ...]
 """A hypothesis as plain data: each mistake's id, and its variant and harmless choice by number."""
 
-_IN_CROSS = (
-    "changes_side",
-    "tail",
-    "insertion",
-    "merge_child",
-    "sort_child",
-    "finish_child",
-    "children_step",
-    "pair_up",
-    "pair_order",
-)
-_IN_ORDER = (
-    "divisor",
-    "draw",
-    "share",
-    "whole_target",
-    "by_points",
-    "ignores_values",
-    "opponents_side",
-    "resets_fitness",
-    "published_rules",
-    "summing",
-    "direction",
-    "rank",
-)
-_IN_DROP = ("drops", "drops_front", "keeps_count", "drops_extra")
 # The operations without which a decision is never made. The rest are made in every run.
 _NEEDS = {
-    **dict.fromkeys(_IN_CROSS, frozenset({OperationKind.CROSS})),
-    **dict.fromkeys(_IN_ORDER, frozenset({OperationKind.ORDER})),
+    **dict.fromkeys(IN_CROSS, frozenset({OperationKind.CROSS})),
+    **dict.fromkeys(IN_ORDER, frozenset({OperationKind.ORDER})),
     "child_total": frozenset({OperationKind.CROSS, OperationKind.ORDER}),
-    **dict.fromkeys(_IN_DROP, frozenset({OperationKind.DROP})),
+    **dict.fromkeys(IN_DROP, frozenset({OperationKind.DROP})),
 }
 
 

@@ -5,7 +5,7 @@ A mistake replaces some of the fields, so any mistakes can be combined.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -87,6 +87,51 @@ class Summing(Enum):
     EACH_PAIR_ONCE = auto()
 
 
+Decisions = frozenset[tuple[str, Any]]
+"""Fields of a model, each with the value that it has in place of its default."""
+
+# The decisions that only one step of a program makes. One that is not listed counts in every step.
+_IN_FILES = (
+    "refuses",
+    "loses_last_line",
+    "repeats_last_line",
+    "most_rows",
+    "read_weights",
+    "merge_file",
+    "sort_file",
+    "finish_file",
+)
+IN_CROSS = (
+    "changes_side",
+    "tail",
+    "insertion",
+    "merge_child",
+    "sort_child",
+    "finish_child",
+    "children_step",
+    "pair_up",
+    "pair_order",
+)
+IN_ORDER = (
+    "divisor",
+    "draw",
+    "share",
+    "whole_target",
+    "by_points",
+    "ignores_values",
+    "opponents_side",
+    "resets_fitness",
+    "published_rules",
+    "summing",
+    "direction",
+    "rank",
+)
+IN_DROP = ("drops", "drops_front", "keeps_count", "drops_extra")
+_IN_PRINTING = ("show_scale", "show_weights", "show_step")
+_NOT_IN_LOAD = frozenset((*IN_CROSS, *IN_ORDER, *IN_DROP, *_IN_PRINTING))
+_NOT_IN_CHILDREN = frozenset((*_IN_FILES, *IN_ORDER, *IN_DROP, *_IN_PRINTING))
+
+
 @dataclass(frozen=True)
 class Model:
     course: Course = PUBLISHED
@@ -150,9 +195,26 @@ class Model:
     show_step: int = 1
 
     @cached_property
+    def decisions(self) -> Decisions:
+        """Where it departs from the course's rules. A right program's are empty."""
+        return frozenset(
+            (name, value) for name, usual in _USUAL if (value := getattr(self, name)) != usual
+        )
+
+    @cached_property
+    def load_decisions(self) -> Decisions:
+        """Models that agree on these load a file alike."""
+        return frozenset(each for each in self.decisions if each[0] not in _NOT_IN_LOAD)
+
+    @cached_property
+    def children_decisions(self) -> Decisions:
+        """Models that agree on these give two parents the same children."""
+        return frozenset(each for each in self.decisions if each[0] not in _NOT_IN_CHILDREN)
+
+    @cached_property
     def scoring(self) -> Scoring:
         published = {key: getattr(PUBLISHED.battle, key) for key in self.published_rules}
-        battle = replace(self.course.battle, **published)
+        battle = replace(self.course.battle, **published) if published else self.course.battle
         return Scoring(
             self.draw, self.share, self.whole_target, self.by_points, self.ignores_values, battle
         )
@@ -236,6 +298,8 @@ class Model:
             sizes.append(size)
         return sizes
 
+
+_USUAL = [(each.name, each.default) for each in fields(Model) if each.name != "course"]
 
 Changes = dict[str, Any]
 

@@ -10,8 +10,8 @@ from itertools import combinations
 
 from blotto_check.mistakes import Mistake
 from blotto_check.mistakes.course import COURSE_MISTAKES, known_variants, usual_variants
-from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
-from blotto_check.mistakes.model import Model
+from blotto_check.mistakes.hypothesis import Hypothesis, model_of
+from blotto_check.mistakes.model import Decisions, Model
 from blotto_check.output.replay import (
     BudgetSpent,
     OutputToMatch,

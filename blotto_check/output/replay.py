@@ -10,11 +10,11 @@ output says who must stand where, so the search backtracks along it. No valid or
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -22,12 +22,16 @@ from blotto_check.mistakes.model import Model, ModelStrategy, Scoring, Summing
 from blotto_core.course_ga.engine import Engine, Run
 from blotto_core.course_ga.operations import Operation, OperationKind
 from blotto_core.formats.transcript import Transcript
+from blotto_core.game import Allocation
 from blotto_core.pool import Pool
 from blotto_core.population import tie_groups
 from blotto_core.scoring import Floats
 from blotto_core.strategy import Rows
 
 Members = tuple[int, ...]
+Result = TypeVar("Result")
+
+_MOST_REMEMBERED_ROWS = 10_000
 
 
 class BudgetSpent(Exception):
@@ -55,6 +59,28 @@ class PreparedRun:
         self.correct = Model(self.course)
         self.pool = Pool(run.game, run.strategies)
         self._tables: dict[Scoring, Floats] = {}
+        self._remembered: dict[Hashable, Any] = {}
+        self._rows_remembered = 0
+
+    def remembered(self, key: Hashable, rows: int, work: Callable[[], Result]) -> Result:
+        """The result of a step that handles so many rows. Most models share most of their steps."""
+        if (result := self._remembered.get(key)) is None:
+            self._rows_remembered += rows
+            if self._rows_remembered > _MOST_REMEMBERED_ROWS:
+                self._remembered, self._rows_remembered = {}, rows
+            result = self._remembered[key] = work()
+        return cast(Result, result)
+
+    def loaded(self, model: Model) -> list[ModelStrategy]:
+        """The run's files, as a program with this model holds them."""
+        entries = self.run.entries
+        return self.remembered(
+            model.load_decisions, self._row_count, lambda: list(map(model.load, entries))
+        )
+
+    @cached_property
+    def _row_count(self) -> int:
+        return self.run.row_count
 
     @cached_property
     def segments(self) -> list[tuple[Operation, ...]]:
@@ -74,11 +100,15 @@ class PreparedRun:
     def is_refused_by(self, model: Model) -> bool:
         return any(map(model.refuses, self.run.entries))
 
+    def sizes(self, model: Model) -> list[int]:
+        """The population's size at each step, up to any operation that no longer fits it."""
+        return model.sizes(len(self.run.entries), self.run.operations)
+
     def final_size(self, model: Model) -> int | None:
         """How many individuals a model prints, unless it refuses a file or an operation."""
         if self.is_refused_by(model):
             return None
-        sizes = model.sizes(len(self.run.entries), self.run.operations)
+        sizes = self.sizes(model)
         return sizes[-1] if len(sizes) > len(self.run.operations) else None
 
     @cached_property
@@ -123,11 +153,10 @@ class Replay:
 
     def __init__(self, prepared: PreparedRun, model: Model, budget: WorkBudget) -> None:
         self.prepared, self.model, self.budget = prepared, model, budget
-        self._is_correct = model == prepared.correct
         self.strategies: list[ModelStrategy] = []
         self._numbers: dict[ModelStrategy, int] = {}
         self._children: dict[tuple[int, int], list[int]] = {}
-        self._engine = Engine[int](self._stable_order, self.children, model.pairs, model.survivors)
+        self._engine = Engine(self._stable_order, self.children, model.pairs, model.survivors)
 
     def _number(self, strategies: ModelStrategy) -> int:
         self.budget.spend(len(strategies.rows) + 5)
@@ -137,11 +166,16 @@ class Replay:
         return number
 
     def start(self) -> Members:
-        return tuple(self._number(self.model.load(entry)) for entry in self.prepared.run.entries)
+        return tuple(map(self._number, self.prepared.loaded(self.model)))
 
     def children(self, first: int, second: int) -> list[int]:
         if (first, second) not in self._children:
-            born = self.model.children(self.strategies[first], self.strategies[second])
+            one, other = self.strategies[first], self.strategies[second]
+            born = self.prepared.remembered(
+                (self.model.children_decisions, one, other),
+                len(one.rows) + len(other.rows) + 1,
+                lambda: self.model.children(one, other),
+            )
             self._children[first, second] = [self._number(child) for child in born]
         return self._children[first, second]
 
@@ -172,7 +206,7 @@ class Replay:
     def ties(self, members: Sequence[int]) -> list[list[int]]:
         strategies = [self.strategies[member] for member in members]
         self.budget.spend(50 + sum(len(each.rows) for each in strategies) // 4)
-        if self._is_correct:
+        if not self.model.decisions:
             self.budget.spend(len(self.prepared.pool.array) ** 2 // 1000)
             return tie_groups(self.prepared.pool.fitness(strategies))
         return self.model.rank(self._mistaken_fitness(strategies), self.model.direction)
@@ -189,14 +223,24 @@ class Replay:
             fitness = np.nan_to_num(fitness, posinf=1e300, neginf=-1e300)
         return fitness
 
+    def _masses(self, strategies: Sequence[ModelStrategy]) -> Floats:
+        """Each strategy's chance of playing each allocation of the pool."""
+        pool = self.prepared.pool
+        owners, indices, chances = pool.shares(
+            [ModelStrategy(each.rows, self.model.divisor(each)) for each in strategies]
+        )
+        masses = np.zeros((len(strategies), len(pool.array)))
+        np.add.at(masses, (owners, indices), chances)
+        return masses
+
     def _wins(self, strategies: Sequence[ModelStrategy]) -> Floats:
         table = self.prepared.table(self.model.scoring)
         self.budget.spend(len(strategies) * table.size // 20_000)
-        owners, indices, chances = self.prepared.pool.shares(
-            [ModelStrategy(each.rows, self.model.divisor(each)) for each in strategies]
+        masses = self.prepared.remembered(
+            (self.model.divisor, *strategies),
+            len(strategies) * (1 + len(table) // 10),
+            lambda: self._masses(strategies),
         )
-        masses = np.zeros((len(strategies), len(table)))
-        np.add.at(masses, (owners, indices), chances)
         side = self.model.opponents_side
         if self.model.summing == Summing.EACH_PAIR_ONCE and not side:
             # The earlier of two is scored, and the later gets what is left.
@@ -297,9 +341,13 @@ class OutputToMatch:
     """The position of the transcript's first individual in the population."""
     may_be_cut: bool = False
 
-    @property
+    @cached_property
     def end(self) -> int:
         return self.first + len(self.transcript.individuals)
+
+    @cached_property
+    def allocations(self) -> set[Allocation]:
+        return {allocation for rows in self.transcript.individuals for allocation, _ in rows}
 
     def accepts(self, position: int, rows: Rows) -> bool:
         if not self.first <= position < self.end:
@@ -332,7 +380,6 @@ class _TieSearch:
         self.result = TieSearchResult()
         self._plans: dict[int, RankPlan] = {}
         self._ties: dict[Members, list[list[int]]] = {}
-        self._needed = {row[0] for rows in target.transcript.individuals for row in rows}
 
     def ties(self, members: Members) -> list[list[int]]:
         if members not in self._ties:
@@ -392,7 +439,7 @@ class _TieSearch:
         """Nothing invents an allocation, so all those in the output must still be alive."""
         rows = [row for member in set(members) for row in self.replay.strategies[member].rows]
         self.spend(len(rows) // 8 + 5)
-        return self._needed <= {allocation for allocation, _ in rows}
+        return self.target.allocations <= {allocation for allocation, _ in rows}
 
     def successors(self, segment: int, members: Members) -> Iterator[tuple[Order, Members]]:
         groups = self.ties(members)

@@ -13,8 +13,8 @@ from itertools import combinations, islice
 
 from blotto_check.mistakes import Mistake
 from blotto_check.mistakes.course import known_variants
-from blotto_check.mistakes.hypothesis import Decisions, Hypothesis, model_of
-from blotto_check.mistakes.model import Model, Part
+from blotto_check.mistakes.hypothesis import Hypothesis, model_of
+from blotto_check.mistakes.model import Decisions, Model, Part
 from blotto_check.output.check import TIE_BUDGET, compare_outcome, with_diagnosis, with_origins
 from blotto_check.output.diagnosis import budget_for, population_of, printed_by, replayed
 from blotto_check.output.examples import shrink
@@ -101,7 +101,11 @@ class ObservedRun:
     def transcript(self) -> Transcript:
         return _transcript_of(self.test_run.outcome.output, self.run)
 
-    @property
+    @cached_property
+    def _target(self) -> OutputToMatch:
+        return OutputToMatch(self.transcript)
+
+    @cached_property
     def has_rows(self) -> bool:
         return any(self.transcript.individuals)
 
@@ -121,10 +125,13 @@ class ObservedRun:
             )
         return self._predictions[decisions]
 
+    def _inputs_shown(self, hypothesis: Hypothesis) -> list[Rows]:
+        model = hypothesis.model(self.course)
+        return list(map(model.show, self.prepared.loaded(model)))
+
     def inputs_survive(self, hypothesis: Hypothesis) -> bool:
         """One operation leaves its inputs as they were, so its output shows how they were read."""
-        model, target = hypothesis.model(self.course), OutputToMatch(self.transcript)
-        inputs = [model.show(model.load(entry)) for entry in self.run.entries]
+        inputs, target = self._inputs_shown(hypothesis), self._target
         found = [[target.accepts(n, rows) for rows in inputs] for n in range(target.end)]
         return bool(found) and (all(map(any, found)) or all(map(any, zip(*found, strict=True))))
 
@@ -136,8 +143,7 @@ class ObservedRun:
         )
         if not (self.has_rows and ours and other):
             return None
-        held, model = allocations_of(printed), hypothesis.model(self.course)
-        inputs = allocations_of([model.show(model.load(entry)) for entry in self.run.entries])
+        held, inputs = allocations_of(printed), allocations_of(self._inputs_shown(hypothesis))
         # A misread parent has other row numbers, which can look like any mistake of crossover.
         if self.part == Part.CROSSOVER and held[: len(inputs)] != inputs:
             return None
@@ -148,29 +154,33 @@ class ObservedRun:
 
     def _makes_input_invalid(self, model: Model) -> bool:
         """Whether these mistakes turn the input into one that a program may refuse."""
-        read = [list(model.read(entry)) for entry in self.run.entries]
-        emptied = not all(rows and all(weight for _, weight in rows) for rows in read)
-        operations = self.run.operations
+        entries, operations = self.run.entries, self.run.operations
+
+        def loses_a_file_or_weight() -> bool:
+            read = (list(model.read(entry)) for entry in entries)
+            return not all(rows and all(weight for _, weight in rows) for rows in read)
+
+        key = "emptied", model.load_decisions
+        emptied = self.prepared.remembered(key, 1, loses_a_file_or_weight)
         # The assignment wants N below the size in -x too.
-        sizes = zip(operations, model.sizes(len(read), operations), strict=False)
+        sizes = zip(operations, self.prepared.sizes(model), strict=False)
         return emptied or any(operation.count >= size for operation, size in sizes)
 
     def _fit(self, model: Model) -> Fit:
         if self.prepared.is_refused_by(model):
             return Fit.NO if self.has_rows or self.test_run.outcome.died else Fit.YES
         if not (self.ending_counts and self.test_run.outcome.failure):
-            ample = model == self.prepared.correct
-            budget = WorkBudget(TIE_BUDGET) if ample else budget_for(self.prepared)
-            result = replayed((self.prepared, OutputToMatch(self.transcript)), model, budget)
+            budget = budget_for(self.prepared) if model.decisions else WorkBudget(TIE_BUDGET)
+            result = replayed((self.prepared, self._target), model, budget)
             if result.found or result.budget_spent:
                 return Fit.YES if result.found else Fit.UNKNOWN
         return Fit.UNKNOWN if self._makes_input_invalid(model) else Fit.NO
 
     def fit(self, hypothesis: Hypothesis) -> Fit:
         decisions = hypothesis.decisions(self.prepared.kinds)
-        if decisions not in self._fits:
-            self._fits[decisions] = self._fit(model_of(decisions, self.course))
-        return self._fits[decisions]
+        if (fit := self._fits.get(decisions)) is None:
+            fit = self._fits[decisions] = self._fit(model_of(decisions, self.course))
+        return fit
 
     def explained_by(self, hypothesis: Hypothesis) -> bool:
         return self.fit(hypothesis) is Fit.YES
