@@ -105,9 +105,11 @@ def _watch(
 ) -> str:
     """How the run ended. Time spent waiting for a processor is not the program's own."""
     elapsed, asleep, before = 0.0, 0.0, time.monotonic()
+    # A wait with a timeout sleeps between looks, for longer than most runs take.
+    waiter = threading.Thread(target=process.wait, daemon=True)
+    waiter.start()
     while not _parent_gone.is_set():
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_POLL_SECONDS)
+        waiter.join(_POLL_SECONDS)
         if _printed(request) > request["bytes"]:
             return "output"
         if process.returncode is not None:

@@ -111,12 +111,14 @@ def _runs(make: RandomRuns) -> Iterator[Run]:
     yield from (make.sequence(shape) for shape in (*range(8), 0, 0, 1, 1, 2, 2))
 
 
-def _under_valgrind(make: RandomRuns) -> Iterator[TestInput]:
-    """Few, as valgrind is slow to start, so each does as much as it can."""
-    generations = make.plain([5, 2, 6, 3, 1, 4], "-o -d 1 -x 4 -o -d 3 -x 2 -d 1 -o", 7)
-    yield input_of(generations, Part.MEMORY, "whole generations")
+def _under_valgrind(rng: random.Random) -> TestInput:
+    """Valgrind is slow to start, so one run has a long file, repeated rows and two generations."""
     repeats = "2 9 9 2\n1 0 0 20\n1 9 9 2\n"
-    yield _written(Part.MEMORY, "long files with repeats", _LONG, repeats, then="a.in -x 2")
+    # Few allocations, so that children's rows merge.
+    stock = rng.sample(_LONG.splitlines(keepends=True), 7)
+    short = ("".join(rng.sample(stock, rows)) for rows in (5, 2, 6, 3, 1, 4))
+    operations = "-x 4 -d 8 -o -d 5 -x 2 -d 1 -o"
+    return _written(Part.MEMORY, "whole generations", _LONG, repeats, *short, then=operations)
 
 
 @lru_cache(maxsize=4)
@@ -170,6 +172,6 @@ def inputs(seed: int, course: Course) -> list[TestInput]:
         TestInput(REMARK, about, ("3", "2", name), ((name, text),))
         for about, name, text in _REMARKS
     ]
-    everything = [*valid, *_under_valgrind(make), *BAD_INPUTS]
+    everything = [*valid, _under_valgrind(make.rng), *BAD_INPUTS]
     everything.sort(key=lambda test_input: list(Part).index(Part(test_input.part)))
     return list(dict.fromkeys(_fitted(each, course) for each in (*everything, *remarks)))
