@@ -205,10 +205,13 @@ class Replay:
 
     def ties(self, members: Sequence[int]) -> list[list[int]]:
         strategies = [self.strategies[member] for member in members]
-        self.budget.spend(50 + sum(len(each.rows) for each in strategies) // 4)
+        pool, rows = self.prepared.pool, sum(len(each.rows) for each in strategies)
+        self.budget.spend(50 + rows // 4)
         if not self.model.decisions:
-            self.budget.spend(len(self.prepared.pool.array) ** 2 // 1000)
-            return tie_groups(self.prepared.pool.fitness(strategies))
+            self.budget.spend(len(pool.array) ** 2 // 1000)
+            return self.prepared.remembered(
+                ("ties", *strategies), rows, lambda: tie_groups(pool.fitness(strategies))
+            )
         return self.model.rank(self._mistaken_fitness(strategies), self.model.direction)
 
     def _stable_order(self, members: Sequence[int]) -> list[int]:
