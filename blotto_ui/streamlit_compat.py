@@ -15,6 +15,7 @@ from streamlit import config, runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import get_session_state
 from streamlit.web.server.server_util import get_url
 
 Container: TypeAlias = DeltaGenerator
@@ -72,6 +73,15 @@ def is_fragment_rerun() -> bool:
     """Whether only a fragment is being drawn again, and not the whole page."""
     context = get_script_run_ctx()
     return bool(context and context.fragment_ids_this_run)
+
+
+def session_value(key: str) -> Any:
+    """What st.session_state holds under a key, or None. It is safe in a callback."""
+    # Reading st.session_state by key lets a newer click end this run, and lose a change halfway.
+    state = get_session_state()
+    with state._lock, contextlib.suppress(KeyError):
+        return state._state[key]
+    return None
 
 
 def _close_unless_back(session_id: str) -> None:

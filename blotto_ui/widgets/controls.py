@@ -13,9 +13,10 @@ import streamlit as st
 
 from blotto_core.errors import BlottoError
 from blotto_ui.state.tab import DRAFT
+from blotto_ui.streamlit_compat import session_value
 from blotto_ui.widgets.display import escape_markdown
 from blotto_ui.widgets.notices import guarded_callback
-from blotto_ui.widgets.session import current_session, current_tab, widget_value
+from blotto_ui.widgets.session import current_session, current_tab
 
 T = TypeVar("T")
 
@@ -45,7 +46,7 @@ def controlled(
         nonlocal value
         # A browser repeats a replaced widget's value until it has drawn the next page, and
         # Streamlit, having forgotten the widget, takes that for a change.
-        if (new := widget_value(key)) != value:
+        if (new := session_value(key)) != value:
             session.widgets[name], value = (key, (new, options)), new
             guarded_callback(change)(new)
 

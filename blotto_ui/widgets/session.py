@@ -4,7 +4,6 @@ import itertools
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
@@ -14,7 +13,7 @@ from blotto_ui.figures.scene import Scene
 from blotto_ui.state.store import shared_store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
-from blotto_ui.streamlit_compat import Container, close_session_with_its_tab
+from blotto_ui.streamlit_compat import Container, close_session_with_its_tab, session_value
 
 TAB_PARAMETER = "tab"
 
@@ -70,14 +69,8 @@ class Session:
     is_new: bool = True
 
 
-def widget_value(key: str) -> Any:
-    """A keyed widget's value, read in a way that is safe in a callback."""
-    # Reading st.session_state by key lets a newer click end this run, and lose a change halfway.
-    return st.session_state.to_dict().get(key)
-
-
 def current_session() -> Session:
-    session: Session = widget_value("session")
+    session: Session = session_value("session")
     return session
 
 

@@ -18,11 +18,12 @@ from blotto_ui.state.uploads import (
     open_whole,
     take_uploads,
 )
+from blotto_ui.streamlit_compat import session_value
 from blotto_ui.widgets import notices
 from blotto_ui.widgets.browser import files_picked, report_missing
 from blotto_ui.widgets.controls import keep_text, kept_text, key_for, retire_key, text_box
 from blotto_ui.widgets.notices import guarded_callback, notify
-from blotto_ui.widgets.session import current_tab, widget_value
+from blotto_ui.widgets.session import current_tab
 
 
 def uploader(
@@ -36,7 +37,7 @@ def uploader(
     key = key_for(f"upload-{name}")
 
     def receive() -> None:
-        value = widget_value(key)
+        value = session_value(key)
         files = [(file.name, file.getvalue()) for file in (value if many else [value]) if file]
         retire_key(f"upload-{name}")
         # The uploader's own complaints go when it is emptied.
@@ -97,7 +98,7 @@ def command_input(tab: Tab, label: str = "Paste a command") -> None:
     key = key_for("command", text)
 
     def load() -> None:
-        keep_text("command", "The command last pasted", typed := widget_value(key))
+        keep_text("command", "The command last pasted", typed := session_value(key))
         notify(load_command(tab, *parse_run_command(typed)), may_name=True)
         if tab.view.hide_names:
             notify("Loaded the command.")
@@ -111,7 +112,7 @@ def new_game(tab: Tab) -> None:
     """The New game button and its form."""
 
     def start() -> None:
-        game = Game(parse_values(widget_value("new-values")), widget_value("new-units"))
+        game = Game(parse_values(session_value("new-values")), session_value("new-units"))
         load_run(tab, Run(game, ()))
 
     with st.popover("New game"), st.form("new-game", border=False):

@@ -46,6 +46,25 @@ def test_a_whole_page_is_no_fragment_rerun():
     assert AppTest.from_function(page).run().text[0].value == "False"
 
 
+def test_a_session_value_is_read_without_giving_way_to_a_newer_run():
+    def page():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        from blotto_ui.streamlit_compat import session_value
+
+        st.text_input("Name", "Ana", key="name")
+        st.session_state.plain = 3
+        get_script_run_ctx().script_requests.request_stop()
+        seen = [session_value(key) for key in ("name", "plain", "absent")]
+        session_value("seen").extend(seen)
+
+    test = AppTest.from_function(page)
+    test.session_state.seen = seen = []
+    test.run()
+    assert seen == ["Ana", 3, None]
+
+
 def test_a_new_run_does_not_drop_the_address_that_an_upload_waits_for():
     queue, address = ForwardMsgQueue(), ForwardMsg(file_urls_response={"response_id": "a"})
     queue.enqueue(ForwardMsg(delta={"new_element": {"text": {"body": "outdated"}}}))

@@ -1,12 +1,13 @@
 """The list of lessons, and showing one."""
 
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
 
 from blotto_core.errors import counted
 from blotto_core.workspace.document import FIRST_TITLE, Document
 from blotto_core.workspace.lesson import Lesson
+from blotto_ui.figures.scene import Picture
 from blotto_ui.figures.slides import cover_picture, slide_scenes
 from blotto_ui.samples import lessons
 from blotto_ui.state.cache import history_of
@@ -62,12 +63,21 @@ def _new_lesson_button(tab: Tab, label: str, like: Lesson) -> None:
     st.button(label, key=f"new-{new.title}", on_click=guarded_callback(_make_own), args=(tab, new))
 
 
-def _ready_lesson(tab: Tab, number: int, ready: Document) -> None:
+@cache
+def _cover(number: int) -> Picture:
+    """Drawn once for all visitors, as a cover may need a simulation."""
+    ready = lessons()[number]
+    assert ready.lesson is not None
+    return cover_picture(ready.lesson, lambda: history_of(ready.run))
+
+
+def _ready_lesson(tab: Tab, number: int) -> None:
+    ready = lessons()[number]
     assert ready.lesson is not None
     begin = guarded_callback(partial(_begin, tab, ready))
     st.button(ready.lesson.title, on_click=begin, type="primary", width="stretch")
     with st.container(key=f"cover-{number}"):
-        draw(cover_picture(ready.lesson, lambda: history_of(ready.run)), f"cover-{number}-of", 120)
+        draw(_cover(number), f"cover-{number}-of", 120)
 
 
 def _own_lessons(tab: Tab) -> None:
@@ -96,9 +106,9 @@ def lesson_list(tab: Tab) -> None:
     with on_stage():
         _own_lessons(tab)
     cards = [each for _ in range(0, len(lessons()) + 1, _ACROSS) for each in st.columns(_ACROSS)]
-    for number, ready in enumerate(lessons()):
+    for number in range(len(lessons())):
         with cards[number].container(border=True, height="stretch", gap="xsmall"):
-            _ready_lesson(tab, number, ready)
+            _ready_lesson(tab, number)
     with cards[len(lessons())].container(border=True, height="stretch", gap="xsmall"):
         practise = guarded_callback(partial(tab.choose, PRACTISING, True))
         st.button("Practice", on_click=practise, type="primary", width="stretch")

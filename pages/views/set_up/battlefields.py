@@ -6,9 +6,9 @@ import streamlit as st
 
 from blotto_core.formats.text import parse_values, parse_whole
 from blotto_ui.state.tab import Tab
+from blotto_ui.streamlit_compat import session_value
 from blotto_ui.widgets.controls import document_text, key_for
 from blotto_ui.widgets.notices import guarded_callback
-from blotto_ui.widgets.session import widget_value
 
 
 def _table(tab: Tab) -> None:
@@ -16,8 +16,8 @@ def _table(tab: Tab) -> None:
     rows = range(game.battlefields)
 
     def apply() -> None:
-        values = [parse_whole(widget_value(f"{key}-value-{n}").strip(), "the value") for n in rows]
-        names = [widget_value(f"{key}-name-{n}") for n in rows]
+        values = [parse_whole(session_value(f"{key}-value-{n}").strip(), "the value") for n in rows]
+        names = [session_value(f"{key}-name-{n}") for n in rows]
         tab.edit(lambda document: document.with_values(values, names))
 
     # Plain boxes, so that Tab leads from each to the next.

@@ -8,10 +8,10 @@ from blotto_core.formats.course_file import course_from_tables, format_course
 from blotto_core.formats.exports import COURSE_FILE
 from blotto_core.rules import PUBLISHED, Course
 from blotto_ui.state.tab import Tab
+from blotto_ui.streamlit_compat import session_value
 from blotto_ui.widgets.controls import key_for
 from blotto_ui.widgets.display import download, title
 from blotto_ui.widgets.notices import guarded_callback
-from blotto_ui.widgets.session import widget_value
 
 _TITLES = {"battle": "The battle", "ga": "The genetic algorithm"}
 _LABELS = {
@@ -45,7 +45,7 @@ def _number(word: str) -> object:
 
 def _typed_rules(table: str, key: str) -> dict[str, object]:
     """An empty box means the published rule."""
-    typed = {rule: widget_value(f"{key}-{rule}").replace(",", " ") for rule in _LABELS[table]}
+    typed = {rule: session_value(f"{key}-{rule}").replace(",", " ") for rule in _LABELS[table]}
     values = {rule: list(map(_number, text.split())) for rule, text in typed.items()}
     return {rule: each if each[1:] else each[0] for rule, each in values.items() if each}
 

@@ -23,6 +23,7 @@ from blotto_ui.figures.tables import ReadRow, read_table
 from blotto_ui.figures.tables import table as table_markup
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.uploads import read_files
+from blotto_ui.streamlit_compat import session_value
 from blotto_ui.widgets.controls import (
     controlled,
     controlled_by_view,
@@ -33,7 +34,6 @@ from blotto_ui.widgets.controls import (
 )
 from blotto_ui.widgets.display import escape_markdown, title
 from blotto_ui.widgets.notices import guarded_callback, notify, notify_error, show_error
-from blotto_ui.widgets.session import widget_value
 from blotto_ui.widgets.uploads import Files, uploader
 
 _SHEET_CHOICES = ("import-columns", "import-names", "import-weights", "import-plays")
@@ -222,7 +222,7 @@ def sources_of_entries(tab: Tab) -> None:
     key = key_for("cells", tab.view.hide_names)
 
     def read() -> None:
-        _receive(tab, [("pasted", widget_value(key).encode())])
+        _receive(tab, [("pasted", session_value(key).encode())])
         if tab.view.hide_names:
             retire_key("cells")
 
