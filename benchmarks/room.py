@@ -6,6 +6,7 @@ import csv
 import io
 import random
 import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -118,7 +119,9 @@ def lost_entries(page: Page, phones: list[Phone]) -> int:
 def rows() -> Iterator[Row]:
     flags = ["--values", ",".join(map(str, GAME.values)), "--units", GAME.units]
     with (
-        RoomServer(*flags, "--port", "{port}", "--join-port", driver.free_port()) as server,
+        RoomServer(
+            *flags, "--port", "{port}", "--join-port", driver.free_port(), start=subprocess.Popen
+        ) as server,
         driver.chromium() as browser,
         ThreadPoolExecutor() as pool,
     ):

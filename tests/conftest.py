@@ -1,7 +1,7 @@
+import gc
 import os
 import shutil
 import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -22,13 +22,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Started in the background, the tests and all that they run would ignore Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-_MAIN_MODULE = sys.modules["__main__"]
-
-
-@pytest.fixture(autouse=True)
-def real_main_module():
-    """Streamlit leaves its script as `__main__`, which multiprocessing would run in each child."""
-    sys.modules["__main__"] = _MAIN_MODULE
+# At the usual 700 objects, collecting slows every test down.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,11 +8,14 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import sync_playwright
 
+from tests import forked
 from tests.support import ROOT, script
 
 # The shell has no window to draw, and so takes less of the processor.
@@ -46,6 +49,12 @@ SETTLED = """async () => {
   return true;
 }"""
 
+# As the Back button does it.
+SWITCH_PAGE = """path => {
+  history.pushState({}, "", path + location.search);
+  dispatchEvent(new PopStateEvent("popstate"));
+}"""
+
 
 def free_port():
     with socket.socket() as probe:
@@ -56,16 +65,24 @@ def free_port():
 class Server:
     """A server command, in which {port} stands for a free port, with a store of its own."""
 
-    def __init__(self, words, cwd=None, env=None):
-        self.port, self.cwd, self.data = free_port(), cwd, tempfile.TemporaryDirectory()
+    def __init__(self, words, cwd=None, env=None, port=None, start=forked.start):
+        self.port, self.cwd, self.data = port or free_port(), cwd, tempfile.TemporaryDirectory()
+        self._start, self._stdout = start, Path(self.data.name, "stdout")
         self.url = f"http://127.0.0.1:{self.port}"
         self.words = [str(word).replace("{port}", str(self.port)) for word in words]
         self.env = (env or os.environ) | {"BLOTTO_LAB_DATA": self.data.name}
 
+    @property
+    def printed(self):
+        """What it has printed since it last started."""
+        return self._stdout.read_text()
+
+    def launch(self):
+        with self._stdout.open("w") as stdout:
+            self.process = self._start(self.words, cwd=self.cwd, env=self.env, stdout=stdout)
+
     def start(self):
-        self.process = subprocess.Popen(
-            self.words, cwd=self.cwd, env=self.env, stdout=subprocess.DEVNULL
-        )
+        self.launch()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(2000):
             assert self.process.poll() is None, "the server stopped"
@@ -78,6 +95,12 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def end_tasks(self):
+        """A solve that nobody looks at any more would only slow the tests down."""
+        for task in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                task.kill()
 
     def restart(self, *pages):
         """As after `kill -9`. Waits until the open pages have found the new server."""
@@ -99,7 +122,8 @@ class Server:
 
 @contextmanager
 def serving(words, cwd=None, env=None):
-    with Server(words, cwd, env) as server:
+    """A server that starts from nothing, as one whose time or memory is measured must."""
+    with Server(words, cwd, env, start=subprocess.Popen) as server:
         yield server.url, server.process
 
 
@@ -122,9 +146,11 @@ def chromium():
 def lasting_context(profile):
     """A browser that keeps Streamlit's compiled scripts, which makes a page far cheaper to load.
 
-    Tests are too short for the optimising compilers to pay off.
+    Tests are too short for the optimising compilers to pay off, or for garbage to matter.
     """
-    flags = [*_QUIET, "--js-flags=--no-turbofan --no-maglev"]
+    compilers = "--no-turbofan --no-maglev --liftoff-only --no-flush-bytecode"
+    heap = "--min-semi-space-size=32 --initial-old-space-size=1024 --no-memory-reducer"
+    flags = [*_QUIET, "--in-process-gpu", f"--js-flags={compilers} {heap} --single-threaded-gc"]
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
@@ -177,6 +203,15 @@ def open_page(page, title):
     address = urlsplit(link.get_attribute("href")).path
     link.click()
     page.wait_for_function("address => location.pathname === address", arg=address)
+    settle(page)
+
+
+def switch_to(page, name):
+    """Switch page without the menu, which is quicker, and keep the session."""
+    before = page.locator(".headline").inner_text()
+    page.evaluate(SWITCH_PAGE, f"/{name}")
+    changed = "before => (document.querySelector('.headline')?.innerText ?? before) !== before"
+    page.wait_for_function(changed, arg=before)
     settle(page)
 
 

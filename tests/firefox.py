@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from websockets.sync.client import connect
 
-from tests.driver import SETTLED, WATCH_SOCKET, free_port
+from tests.driver import SETTLED, SWITCH_PAGE, WATCH_SOCKET, free_port
 from tests.ui.screen import eventually
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -15,8 +15,8 @@ PAGE_DOWN = "\ue00f"
 
 
 class Firefox:
-    def __init__(self, socket):
-        self.socket = socket
+    def __init__(self, socket, downloads):
+        self.socket, self.downloads = socket, downloads
         self.send("session.new", capabilities={})
         self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
         viewport = {"width": 1280, "height": 720}
@@ -44,6 +44,11 @@ class Firefox:
         """Wait until the server has answered all that the page sent, and the answer is drawn."""
         self.evaluate(f"({SETTLED})()")
 
+    def switch_to(self, name):
+        self.settle()
+        self.evaluate(f"({SWITCH_PAGE})('/{name}')")
+        self.settle()
+
     def press(self, key):
         strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
         keyboard = {"type": "key", "id": "keyboard", "actions": strokes}
@@ -58,6 +63,10 @@ def firefox(profile, downloads):
         "browser.download.viewableInternally.enabledTypes": "",
         # Keeps Firefox from calling home. The tests use an address, not a name.
         "network.dns.disabled": True,
+        # Tests are too short for spare processes and the optimising compilers to pay off.
+        "dom.ipc.processPrelaunch.enabled": False,
+        "javascript.options.ion": False,
+        "javascript.options.wasm_optimizingjit": False,
     }
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
     profile.mkdir()
@@ -72,6 +81,6 @@ def firefox(profile, downloads):
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             with eventually(connected) as socket:
-                yield Firefox(socket)
+                yield Firefox(socket, downloads)
         finally:
             process.terminate()

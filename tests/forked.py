@@ -1,37 +1,78 @@
-"""Running a command under Linux's caps on memory and processor time.
+"""Starting a command quickly, by forking a process that has already imported the libraries.
 
-Each run is forked from one small process that has already imported the commands.
+It is a real process, which runs the installed script's function. The scripts themselves are run by
+the tests of the course's cases, the wheel, the console and the server's start.
 """
 
-import importlib
 import multiprocessing
 import os
-import resource
+import runpy
+import subprocess
 import sys
-from subprocess import CompletedProcess
+from pathlib import Path
 
-_MODULES = {
-    "BlottoGA": "blotto_cli.blotto_ga",
-    "Blotto": "blotto_cli.blotto",
-    "blotto-lab": "blotto_cli.blotto_lab",
-}
-_SECONDS = 20
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["pytest", *_MODULES.values(), "blotto_cli.rank"])
+import psutil
+
+_CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
+_SCRIPTS = Path(sys.executable).parent
+_MAIN_MODULE = sys.modules["__main__"]
+_CAPPED_SECONDS = 20
+# Not blotto_lab, whose import draws the token that tells one launch from another.
+_PRELOADED = [
+    "pytest",
+    "pandas",
+    "plotly.graph_objects",
+    "streamlit.web.cli",
+    "uvicorn",
+    *(f"blotto_cli.{name}" for name in ("blotto", "check", "grade", "rank")),
+]
+if _CAN_FORK:
+    multiprocessing.set_forkserver_preload(_PRELOADED)
 
 
-def _run(folder, words, megabytes):
-    os.chdir(folder)
-    for stream in (1, 2):
-        os.dup2(os.open(f"stream{stream}", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), stream)
-    resource.setrlimit(resource.RLIMIT_CPU, (_SECONDS,) * 2)
-    resource.setrlimit(resource.RLIMIT_AS, (megabytes * 1_024_000,) * 2)
-    sys.exit(importlib.import_module(_MODULES[words[0]]).main(words[1:]))
+def _run(words, cwd, env, streams, megabytes):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    for number, path in streams.items():
+        os.dup2(os.open(path, os.O_WRONLY if number else os.O_RDONLY), number)
+    # Multiprocessing has put a stand-in there.
+    sys.stdin, sys.argv = os.fdopen(0, closefd=False), words
+    if megabytes:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CPU, (_CAPPED_SECONDS,) * 2)
+        most = psutil.Process().memory_info().vms + megabytes * 2**20
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+    runpy.run_path(words[0], run_name="__main__")
 
 
-def run_capped(folder, words, megabytes):
-    process = _CONTEXT.Process(target=_run, args=(folder, list(map(str, words)), megabytes))
-    process.start()
-    process.join()
-    streams = ((folder / f"stream{stream}").read_text() for stream in (1, 2))
-    return CompletedProcess(words, process.exitcode, *streams)
+class _Fork:
+    """The part of Popen that the tests use."""
+
+    def __init__(self, *arguments):
+        # Streamlit leaves its script as `__main__`, which multiprocessing would run in the child.
+        sys.modules["__main__"] = _MAIN_MODULE
+        process = multiprocessing.get_context("forkserver").Process(target=_run, args=arguments)
+        process.start()
+        self._process, self.pid, self.kill = process, process.pid, process.kill
+
+    def poll(self):
+        return self._process.exitcode
+
+    def send_signal(self, number):
+        os.kill(self.pid, number)
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.poll() is None:
+            raise subprocess.TimeoutExpired(self._process.name, timeout)
+        return self.poll()
+
+
+def start(words, cwd=None, env=None, stdin=None, stdout=None, stderr=None, megabytes=None):
+    """As Popen, with open files for streams. `megabytes` caps, on Linux, what it may add."""
+    if not (_CAN_FORK and Path(words[0]).parent == _SCRIPTS and words[0] != sys.executable):
+        return subprocess.Popen(words, cwd=cwd, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
+    streams = {n: file.name for n, file in enumerate((stdin, stdout, stderr)) if file}
+    return _Fork(words, cwd or Path.cwd(), dict(env or os.environ), streams, megabytes)

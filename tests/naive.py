@@ -3,20 +3,29 @@
 A strategy here is a dict from allocation to weight.
 """
 
+import math
+from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 HALF = Fraction(1, 2)
 
 
 def points(values, own, other):
-    return sum(
-        value * (1 if a > b else HALF if a == b else 0)
+    halves = (
+        value * (2 if a > b else 1 if a == b else 0)
         for value, a, b in zip(values, own, other, strict=True)
     )
+    return Fraction(sum(halves), 2)
 
 
 def payoff(values, own, other, objective="win"):
+    return _payoff(tuple(values), tuple(own), tuple(other), objective)
+
+
+@lru_cache(maxsize=100_000)
+def _payoff(values, own, other, objective):
     if objective == "lottery":
         return sum(
             value * (Fraction(a * a, a * a + b * b) if a or b else HALF)
@@ -28,16 +37,20 @@ def payoff(values, own, other, objective="win"):
     return 1 if mine > theirs else HALF if mine == theirs else 0
 
 
+def whole_weights(strategy):
+    """The same strategy in integers, which are far quicker than fractions."""
+    ratios = {allocation: weight.as_integer_ratio() for allocation, weight in strategy.items()}
+    scale = math.lcm(*(below for _, below in ratios.values()))
+    return {allocation: above * scale // below for allocation, (above, below) in ratios.items()}
+
+
 def expected(values, first, second, objective="win"):
-    total = sum(map(Fraction, first.values())) * sum(map(Fraction, second.values()))
-    return (
-        sum(
-            Fraction(p) * Fraction(q) * payoff(values, own, other, objective)
-            for own, p in first.items()
-            for other, q in second.items()
-        )
-        / total
-    )
+    first, second = whole_weights(first), whole_weights(second)
+    weights = Counter()
+    for own, p in first.items():
+        for other, q in second.items():
+            weights[payoff(values, own, other, objective).as_integer_ratio()] += p * q
+    return sum(Fraction(*result) * weight for result, weight in weights.items()) / weights.total()
 
 
 def fitness(values, population):

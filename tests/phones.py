@@ -4,12 +4,12 @@ import html
 import http.client
 import re
 import secrets
-import subprocess
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from tests import driver
 from tests.support import script
+from tests.ui.screen import eventually
 
 FORM = "application/x-www-form-urlencoded"
 
@@ -62,26 +62,18 @@ class Phone:
 
 
 class RoomServer(driver.Server):
-    """`blotto-lab room`, with what it printed when it last started."""
+    """`blotto-lab room`, with the addresses that it printed when it last started."""
 
-    def __init__(self, *flags):
-        super().__init__([script("blotto-lab"), "room", "--no-browser", *flags])
+    def __init__(self, *flags, **options):
+        super().__init__([script("blotto-lab"), "room", "--no-browser", *flags], **options)
 
     def start(self):
-        self.process = subprocess.Popen(self.words, env=self.env, stdout=subprocess.PIPE, text=True)
-        self.printed = ""
-        while "Host link" not in self.printed:
-            line = self.process.stdout.readline()
-            assert line, "the server stopped"
-            self.printed += line
+        self.launch()
+        eventually(lambda: re.search("Host link.*\n", self.printed) or self.process.poll())
+        assert self.process.poll() is None, "the server stopped"
         self.address, self.host_link = re.findall(r"http\S+/(?:join|host)/\S+", self.printed)
         self.join_port, self.code = urlsplit(self.address).port, self.address.rpartition("/")[2]
         self.join_url = f"http://127.0.0.1:{self.join_port}/join/{self.code}"
-
-    def kill(self):
-        super().kill()
-        if self.process.stdout:
-            self.process.stdout.close()
 
     def phone(self):
         return Phone(self.join_port, self.code)

@@ -68,9 +68,11 @@ class Student:
 
     def wins(self, one, other):
         scale = 1 if "raw-weights" in self.bugs else one["total"] * other["total"] or 1
-        return sum(
-            p * q * self.play(a, b) / scale for a, p in one["rows"] for b, q in other["rows"]
+        against = (
+            p * sum(q * result for b, q in other["rows"] if (result := self.play(a, b)))
+            for a, p in one["rows"]
         )
+        return sum(against) / Fraction(scale)
 
     def cross(self, parents):
         shorter = min(len(parent["rows"]) for parent in parents)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from blotto_core import Game, Strategy
@@ -11,7 +12,7 @@ from blotto_core.formats.exports import entry_files
 from blotto_core.roster import Entry, Roster
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.saved_file import format_link
-from tests import naive
+from tests import forked, naive
 from tests.student import Student
 
 ROOT = Path(__file__).parent.parent
@@ -57,10 +58,19 @@ def script(name):
     return str(Path(sys.executable).parent / name)
 
 
-def command(name, *arguments, cwd=None, stdin=b""):
-    return subprocess.run(
-        [script(name), *map(str, arguments)], cwd=cwd, input=stdin, capture_output=True, timeout=120
-    )
+def command(name, *arguments, cwd=None, stdin=b"", start=forked.start):
+    """Run one of our commands to its end. With `start=subprocess.Popen`, it starts from nothing."""
+    words = [script(name), *map(str, arguments)]
+    with tempfile.TemporaryDirectory() as folder:
+        given, printed, errors = (Path(folder, each) for each in ("in", "out", "errors"))
+        given.write_bytes(stdin)
+        with given.open() as source, printed.open("w") as out, errors.open("w") as said:
+            process = start(words, cwd=cwd, stdin=source, stdout=out, stderr=said)
+        try:
+            status = process.wait(120)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(words, status, printed.read_bytes(), errors.read_bytes())
 
 
 def naive_steps(run):

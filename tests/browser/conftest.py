@@ -3,7 +3,8 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests import driver
+from tests import driver, firefox
+from tests.programs import need
 
 expect.set_options(timeout=20_000)
 
@@ -14,6 +15,20 @@ def context(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
     with driver.lasting_context(tmp_path_factory.mktemp("chromium")) as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def running_firefox(tmp_path_factory):
+    need(firefox.FIREFOX or "firefox-esr")
+    folder = tmp_path_factory.mktemp("firefox")
+    with firefox.firefox(folder / "profile", folder) as launched:
+        yield launched
+
+
+@pytest.fixture
+def fox(running_firefox):
+    yield running_firefox
+    running_firefox.visit("about:blank")
 
 
 @pytest.fixture
@@ -31,7 +46,14 @@ def server(context):
 
 @pytest.fixture
 def url(server):
-    return server.url
+    yield server.url
+    server.end_tasks()
+
+
+@pytest.fixture(scope="session")
+def spare_port():
+    """For a test's own server. At an address that it knows, Chromium reuses compiled scripts."""
+    return driver.free_port()
 
 
 @pytest.fixture

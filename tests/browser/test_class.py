@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests import driver
-from tests.driver import click_cell, downloaded, open_page, press, show, type_into, upload, visit
+from tests.driver import click_cell, downloaded, press, show, switch_to, type_into, upload, visit
 from tests.support import CASES, case_run, link_to
 
 
@@ -36,14 +36,14 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
     expect(page.get_by_text("the best there is")).to_be_visible()
     press(page, "More")
     press(page, "Make this the population")
-    open_page(page, "Step through")
+    switch_to(page, "step_through")
     expect(headline).to_contain_text("starts with 4 strategies")
 
 
 def test_a_link_gives_a_stranger_their_own_copy(page, url):
     operations = page.get_by_role("textbox", name="All operations")
     visit(page, link_to(url, case_run("all_parents")))
-    open_page(page, "Save and export")
+    switch_to(page, "save")
     press(page, "Share a link")
     link, own = page.locator("code", has_text="?w=").inner_text(), page.url
     saved = downloaded(page, "Save the workspace")
@@ -54,10 +54,10 @@ def test_a_link_gives_a_stranger_their_own_copy(page, url):
         visit(page, link)
         expect(operations).to_have_value("-x 2 -o")
         type_into(page, "All operations", "-o")
-        open_page(page, "Set up")
+        switch_to(page, "set_up")
         upload(page, {"name": "w.json", "mimeType": "application/json", "buffer": saved})
         expect(page.get_by_text("Opened the workspace")).to_be_visible()
-        open_page(page, "Step through")
+        switch_to(page, "step_through")
         expect(operations).to_have_value("-x 2 -o")
         type_into(page, "All operations", "-d 1")
 

@@ -1,10 +1,9 @@
 """Pictures for slides and offline lessons, in Chromium and in Firefox."""
 
 import io
-import os
+from functools import partial
 from xml.etree import ElementTree
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -14,13 +13,13 @@ from blotto_core.workspace.saved_file import parse_workspace
 from blotto_ui.offline import offline_run
 from blotto_ui.samples import opening_sample
 from tests import firefox, naive
-from tests.browser.navigation import SWITCH_PAGE, switch_to
 from tests.driver import (
     await_browser,
     await_keys,
     downloaded,
     press,
     settle,
+    switch_to,
     type_into,
     upload,
     visit,
@@ -126,10 +125,7 @@ def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
     asks_and_answers()
 
 
-def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_path):
-    if firefox.FIREFOX is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox on PATH")
-
+def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(fox, url, tmp_path):
     def shows(text, selector="body"):
         eventually(
             lambda: (
@@ -139,8 +135,8 @@ def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_pat
 
     def download(name, button):
         fox.evaluate(f"{button}.click()")
-        file = tmp_path / name
-        eventually(lambda: file.exists() and file.stat().st_size and not [*tmp_path.glob("*.part")])
+        file, unfinished = fox.downloads / name, partial(fox.downloads.glob, "*.part")
+        eventually(lambda: file.exists() and file.stat().st_size and not any(unfinished()))
         return file
 
     def labelled(text):
@@ -150,45 +146,39 @@ def test_a_link_a_saved_file_downloads_and_offline_files_in_firefox(url, tmp_pat
         eventually(lambda: fox.evaluate(f"!!{found}"))
         return found
 
-    def switch(path):
-        fox.settle()
-        fox.evaluate(f"({SWITCH_PAGE})('{path}')")
-        fox.settle()
-
     slides = Slide("", "step", 1), Slide("Wins.", "matchups", 1), Slide("Why?", answer="Because.")
     lesson = Lesson("Shared", slides)
-    with firefox.firefox(tmp_path / "profile", tmp_path) as fox:
-        fox.visit(link_to(f"{url}/", RUN, 1, lesson=lesson))
-        shows("moved up", "svg.drawing")
-        eventually(lambda: fox.evaluate("!!window.blottoLab?.session"))
-        assert_fit_for_a_slide(download("blotto-lessons.png", labelled("PNG")).read_bytes())
-        fox.press(firefox.PAGE_DOWN)
-        shows("".join(WINS), ".heatmaplayer")
-        assert {*WINS} <= {*svg_words(download("blotto-lessons.svg", labelled("SVG")).read_bytes())}
-        fox.evaluate(f"{labelled('Save or share')}.click()")
-        offline = download("blotto-lesson.html", labelled("As one HTML"))
-        file = download("blotto-lesson.json", labelled("As a file to open"))
-        assert parse_workspace(file.read_bytes(), file.name).document.lesson == lesson
+    fox.visit(link_to(f"{url}/", RUN, 1, lesson=lesson))
+    shows("moved up", "svg.drawing")
+    eventually(lambda: fox.evaluate("!!window.blottoLab?.session"))
+    assert_fit_for_a_slide(download("blotto-lessons.png", labelled("PNG")).read_bytes())
+    fox.press(firefox.PAGE_DOWN)
+    shows("".join(WINS), ".heatmaplayer")
+    assert {*WINS} <= {*svg_words(download("blotto-lessons.svg", labelled("SVG")).read_bytes())}
+    fox.evaluate(f"{labelled('Save or share')}.click()")
+    offline = download("blotto-lesson.html", labelled("As one HTML"))
+    file = download("blotto-lesson.json", labelled("As a file to open"))
+    assert parse_workspace(file.read_bytes(), file.name).document.lesson == lesson
 
-        fox.evaluate(f"{labelled('All lessons')}.click()")
-        shows("Pick one", ".headline")
-        switch("/set_up")
-        chooser = "document.querySelector('input[type=file]')"
-        eventually(lambda: fox.evaluate(f"!!{chooser}"))
-        target = {"target": {"context": fox.context}, "awaitPromise": False}
-        element = fox.send("script.evaluate", expression=chooser, **target)["result"]
-        fox.send("input.setFiles", context=fox.context, element=element, files=[str(file)])
-        shows("Its slides are under")
-        switch("/lessons")
-        shows("Shared Wins.", ".headline")
+    fox.evaluate(f"{labelled('All lessons')}.click()")
+    shows("Pick one", ".headline")
+    fox.switch_to("set_up")
+    chooser = "document.querySelector('input[type=file]')"
+    eventually(lambda: fox.evaluate(f"!!{chooser}"))
+    target = {"target": {"context": fox.context}, "awaitPromise": False}
+    element = fox.send("script.evaluate", expression=chooser, **target)["result"]
+    fox.send("input.setFiles", context=fox.context, element=element, files=[str(file)])
+    shows("Its slides are under")
+    fox.switch_to("lessons")
+    shows("Shared Wins.", ".headline")
 
-        fox.visit(offline.as_uri())
-        for _ in range(3):
-            fox.press(firefox.PAGE_DOWN)
-        shows("Why?Because.", "svg.drawing")
-        history = History.start(RUN).replayed(RUN.operations)
-        (tmp_path / "run.html").write_text(offline_run(history), "utf-8")
-        fox.visit((tmp_path / "run.html").as_uri())
+    fox.visit(offline.as_uri())
+    for _ in range(3):
         fox.press(firefox.PAGE_DOWN)
-        shows("Step 1 (-o)", "h1")
-        shows("".join(WINS), ".heatmaplayer")
+    shows("Why?Because.", "svg.drawing")
+    history = History.start(RUN).replayed(RUN.operations)
+    (tmp_path / "run.html").write_text(offline_run(history), "utf-8")
+    fox.visit((tmp_path / "run.html").as_uri())
+    fox.press(firefox.PAGE_DOWN)
+    shows("Step 1 (-o)", "h1")
+    shows("".join(WINS), ".heatmaplayer")

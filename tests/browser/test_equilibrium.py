@@ -3,8 +3,7 @@ from playwright.sync_api import expect
 
 from blotto_core import Game
 from blotto_core.course_ga.engine import Run
-from tests.browser.navigation import switch_to
-from tests.driver import downloaded, press, show, start_game, type_into, visit
+from tests.driver import downloaded, press, show, start_game, switch_to, type_into, visit
 from tests.support import command, link_to
 
 

@@ -9,11 +9,11 @@ from tests.driver import (
     await_browser,
     choose,
     downloaded,
-    open_page,
     press,
     settle,
     show,
     start_game,
+    switch_to,
     visit,
 )
 
@@ -95,10 +95,10 @@ def test_a_visitor_against_the_chaser(page, url):
     expect(page.get_by_text("Round 2: A win for the chaser")).to_be_visible()
     choose(page, "Opponent", "the learner")
     expect(page.get_by_text("Spend your units, then press")).to_be_visible()
-    open_page(page, "Tournament")
+    switch_to(page, "tournament")
     page.reload()
     page.wait_for_selector(".headline")
-    open_page(page, "Play")
+    switch_to(page, "play")
     choose(page, "Opponent", "the chaser")
     expect(page.get_by_text("Round 2: A win for the chaser")).to_be_visible()
     show(page, "Review")

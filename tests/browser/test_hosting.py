@@ -48,8 +48,8 @@ def nginx(example, port, behind, tmp_path):
 
 
 @pytest.fixture(params=["Host passed on", "origin allowed"])
-def public_url(request, server, tmp_path):
-    port = driver.free_port()
+def public_url(request, server, spare_port, tmp_path):
+    port = spare_port
     # To Chromium any .localhost name is loopback. To Streamlit it is a stranger, as a real one is.
     url = f"http://blotto.localhost:{port}"
     if request.param == "Host passed on":

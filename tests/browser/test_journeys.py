@@ -11,7 +11,7 @@ from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry
 from blotto_core.workspace.saved_file import parse_workspace
 from tests import driver, naive
-from tests.driver import downloaded, open_page, press, settle, type_into, upload, visit
+from tests.driver import downloaded, press, settle, switch_to, type_into, upload, visit
 from tests.support import CASES, GAME, case_arguments, command, link_to
 
 
@@ -24,7 +24,7 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
     upload(page, *(tmp_path / name for name in files))
     expect(headline).to_contain_text("2 strategies spend 10 units")
     type_into(page, "Battlefield values", "4 3 2 2")
-    open_page(page, "Step through")
+    switch_to(page, "step_through")
     type_into(page, "All operations", "-o -o -o")
     driver.await_keys(page)
     page.locator(".headline").click()
@@ -41,12 +41,12 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
     saved = parse_workspace(downloaded(second, "Save the workspace"), "saved")
     assert (saved.document.run.game.values, saved.step) == ((4, 3, 2, 2), 2)
     second.close()
-    open_page(page, "Set up")
+    switch_to(page, "set_up")
 
     arguments = "4 3 2 2 a.in b.in -x 2 -o -d 1"
     type_into(page, "Paste a command", f"./BlottoGA {arguments}")
     expect(page.get_by_text("your a.in, b.in")).to_be_visible()
-    open_page(page, "Save and export")
+    switch_to(page, "save")
     assert downloaded(page, "Text") == command("BlottoGA", *arguments.split(), cwd=tmp_path).stdout
 
     # As when the browser is closed: only cookies with a lifetime are left.
@@ -57,7 +57,7 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
         expect(headline).to_contain_text("Step 3 of 3")
         press(page, "Undo")
         expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -o -o")
-        open_page(page, "Save and export")
+        switch_to(page, "save")
         for button in ("Kept on this server", "Erase my work", "Erase it all"):
             press(page, button)
         expect(headline).to_contain_text("4 strategies, 5 operations")
@@ -95,19 +95,21 @@ def test_files_that_never_arrive_are_named(page, url, tmp_path):
     expect(page.get_by_text("alone.in: past the limit")).to_be_visible()
 
 
-def test_a_course_and_a_run_given_at_launch_open_once_and_can_be_undone(page, tmp_path):
+def test_a_course_and_a_run_given_at_launch_open_once_and_can_be_undone(page, spare_port, tmp_path):
     operations, game = page.get_by_role("textbox", name="All operations"), page.locator(".game")
     (tmp_path / "first.toml").write_text("[battle]\nstreak = 2\n")
     (tmp_path / "second.toml").write_text("[ga]\ndecimals = 5\n")
     words = [*driver.dashboard_words(), "--data", tmp_path]
-    with driver.Server([*words, "--course", tmp_path / "first.toml"]) as first:
+    with driver.Server([*words, "--course", tmp_path / "first.toml"], port=spare_port) as first:
         visit(page, f"{first.url}/set_up")
         expect(game).to_contain_text("Whoever takes 2 in a row")
         expect(game).to_be_in_viewport(ratio=1)
         press(page, "Rules")
         assert tomllib.loads(downloaded(page, "Course file").decode()) == {"battle": {"streak": 2}}
+        # Left open, this tab would find the next server.
+        page.goto("about:blank")
     words += ["open", "--course", tmp_path / "second.toml", "--", *case_arguments("tied_cycle")]
-    with driver.Server(words, CASES / "tied_cycle") as second:
+    with driver.Server(words, CASES / "tied_cycle", port=spare_port) as second:
         visit(page, second.url)
         expect(operations).to_have_value("-o -d 1")
         expect(game).to_contain_text("1, 1, 1. Other rules: Weights are printed to 5 decimals.")
@@ -131,13 +133,13 @@ blotto_lab.main()
 """
 
 
-def test_a_closed_tab_makes_room_for_the_next_visitor(page):
+def test_a_closed_tab_makes_room_for_the_next_visitor(page, spare_port):
     def large(name):
         rows = tuple((allocation, 1.0) for allocation in naive.all_allocations(4, 10))
         return Run(GAME, (Entry(name, rows),) * 18, parse_operations(["-x", "18"]))
 
     with driver.Server(
-        [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]]
+        [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]], port=spare_port
     ) as server:
         first = page.context.new_page()
         visit(first, link_to(f"{server.url}/save", large("first")))

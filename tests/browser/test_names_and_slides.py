@@ -8,8 +8,7 @@ from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry, Roster
 from tests import naive
-from tests.browser.navigation import switch_to
-from tests.driver import downloaded, show, visit
+from tests.driver import downloaded, show, switch_to, visit
 from tests.support import GAME, HOSTILE_NAMES, link_to
 
 VIEWS = {

@@ -68,9 +68,10 @@ def test_every_page_is_one_picture_and_one_sentence(page, url):
     assert "How many different" in clicked(page)
 
 
-def test_ten_battlefields_and_the_lessons_fit_the_screen(page, url):
+def test_ten_battlefields_and_the_lessons_fit_the_screen(page, server, url):
     visit(page, link_to(f"{url}/play", case_run("handout_2").as_sample(), 1))
     choose(page, "Opponent", "the chaser")
+    server.end_tasks()
     page.get_by_text("Present", exact=True).click()
     press(page, "Play the round")
     assert "Round 1" in presented(page)

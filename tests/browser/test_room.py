@@ -22,9 +22,9 @@ def send(phone, units, name=None):
     phone.get_by_role("button", name="Send").click()
 
 
-def test_two_rounds_with_three_phones_and_a_restart_during_send(browser, page):
+def test_two_rounds_with_three_phones_and_a_restart_during_send(browser, page, spare_port):
     flags = "--values", "4,3,2,1", "--units", "10", "--port", "{port}"
-    with RoomServer(*flags, "--join-port", driver.free_port()) as server:
+    with RoomServer(*flags, "--join-port", driver.free_port(), port=spare_port) as server:
         headline, screen = page.locator(".headline"), page.locator(".picture").first
         visit(page, server.host_link)
         assert "/host/" not in page.url + page.content()

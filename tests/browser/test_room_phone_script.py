@@ -1,7 +1,6 @@
 """A phone behind a tunnel that goes wrong. The same steps run in Chromium and in Firefox."""
 
 import json
-import os
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +10,7 @@ from blotto_ui.room.routes import RoomRoutes
 from blotto_ui.room.rules import RoundStage
 from blotto_ui.state.store import Store
 from blotto_ui.state.visitor import Visitor
-from tests import driver, firefox
+from tests import driver
 from tests.classroom import Classroom, listening
 from tests.tunnel import Tunnel
 from tests.ui.screen import eventually
@@ -47,17 +46,13 @@ class PhoneBrowser:
 
 
 @pytest.fixture(scope="module", params=["Chromium", "Firefox"])
-def phone(request, tmp_path_factory):
+def phone(request):
     if request.param == "Chromium":
         page = driver.new_page(request.getfixturevalue("context").browser, 390, 760)
         yield PhoneBrowser(SimpleNamespace(visit=page.goto, evaluate=page.evaluate))
         page.context.close()
         return
-    if firefox.FIREFOX is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox on PATH")
-    folder = tmp_path_factory.mktemp("firefox")
-    with firefox.firefox(folder / "profile", folder) as fox:
-        yield PhoneBrowser(fox)
+    yield PhoneBrowser(request.getfixturevalue("running_firefox"))
 
 
 @pytest.fixture

@@ -66,11 +66,11 @@ def test_a_strategy_is_typed_in_the_table(page, url):
     expect(page.locator("td", has_text="2.75")).to_be_visible()
 
 
-def test_cold_links_to_old_addresses_under_streamlit_run(page):
+def test_cold_links_to_old_addresses_under_streamlit_run(page, spare_port):
     words = [script("streamlit"), "run", "app.py", "--server.port={port}", "--server.headless=true"]
-    with driver.serving(words, ROOT) as (address, _):
+    with driver.Server(words, ROOT, port=spare_port) as server:
         for old, new in OLD_ADDRESSES.items():
-            visit(page, f"{address}/{old}")
+            visit(page, f"{server.url}/{old}")
             expect(page).to_have_url(re.compile(f"/{new}"))
             assert page.get_by_test_id("stSidebarNav").count() == 0
         expect(page.locator(".headline")).to_contain_text("Archetypes")

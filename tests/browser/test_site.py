@@ -15,7 +15,7 @@ from blotto_check.report.as_text import report_text
 from blotto_core.workspace.document import Document, Workspace
 from blotto_core.workspace.lesson import Lesson, Slide
 from blotto_core.workspace.saved_file import format_workspace
-from tests import course_site, driver, firefox, naive
+from tests import course_site, driver, naive
 from tests.programs import need
 from tests.support import (
     CASES,
@@ -300,14 +300,12 @@ def test_opened_as_a_file_it_says_what_to_do(context, site):
         expect(page.locator("#first_battle svg")).to_contain_text("5.5")
 
 
-def test_firefox(site, tmp_path):
-    need(firefox.FIREFOX or "firefox-esr")
-    with firefox.firefox(tmp_path / "profile", tmp_path) as browser:
-        browser.visit(f"{site.url}#run")
-        browser.evaluate("""const list = document.querySelector("[name=example]");
-            list.value = "Handout, second example";
-            for (const kind of ["input", "change"])
-                list.dispatchEvent(new Event(kind, { bubbles: true }));
-            document.querySelector("button[name=step]:last-of-type").click()""")
-        texts = (browser.evaluate(ONCE_DRAWN) for _ in range(6))
-        assert next(filter(None, texts), None) == case_output("handout_2")
+def test_firefox(fox, site):
+    fox.visit(f"{site.url}#run")
+    fox.evaluate("""const list = document.querySelector("[name=example]");
+        list.value = "Handout, second example";
+        for (const kind of ["input", "change"])
+            list.dispatchEvent(new Event(kind, { bubbles: true }));
+        document.querySelector("button[name=step]:last-of-type").click()""")
+    texts = (fox.evaluate(ONCE_DRAWN) for _ in range(6))
+    assert next(filter(None, texts), None) == case_output("handout_2")

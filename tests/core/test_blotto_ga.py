@@ -9,7 +9,7 @@ from tests.support import CASES, RUN_CASES, case_arguments, command
 
 @pytest.mark.parametrize("case", RUN_CASES)
 def test_cases_byte_for_byte(case):
-    done = command("BlottoGA", *case_arguments(case), cwd=CASES / case)
+    done = command("BlottoGA", *case_arguments(case), cwd=CASES / case, start=subprocess.Popen)
     assert (done.returncode, done.stdout) == (0, (CASES / case / "expected").read_bytes())
     assert len(done.stderr.splitlines()) == (case == "all_parents")
 

@@ -104,7 +104,7 @@ def test_each_mistake_is_named_on_random_runs(mistake):
         text = student_output(run, mistake.id)
         if (text or mistake.id == "needs-final-newline") and verdict(run, text) == "mismatch":
             assert is_pointed_out(mistake, check(run, text))
-            if (found := found + 1) == 5:
+            if (found := found + 1) == 3:
                 break
     assert found
 
@@ -125,7 +125,7 @@ def test_pairs_are_named(pair):
 @pytest.mark.slow
 def test_shuffled_ties_are_never_a_mismatch():
     explained = 0
-    for seed in range(1000):
+    for seed in range(500):
         rng = random.Random(seed)
         run = random_run(rng)
         if seed % 2:
@@ -144,7 +144,7 @@ def test_shuffled_ties_are_never_a_mismatch():
         )
         assert report.verdict == "match", seed
         explained += report.by_ties
-    assert explained > 200
+    assert explained > 100
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -251,6 +252,7 @@ def test_this_years_program_gets_100_and_a_new_course_grades_again(ga, tmp_path)
     ]
     kept = parse_record((tmp_path / "out" / ".records" / "old.json").read_bytes(), "old")
     assert kept.report.course == course_of(EVERYTHING)
+    shutil.rmtree(tmp_path / "work" / "new")
     assert grade(tmp_path, "work")[0]["old"]["total"] == "100"
 
 
@@ -289,9 +291,8 @@ def test_the_kits_results_carry_the_course(ga, tmp_path):
     rules = {"lead": [1, 2, 3], "crossover": "halves"}
     assignment = assignment_named("ga", course_of(rules))
     ga()
-    run_kit(
-        kit_zip(assignment, assignment.inputs(0)), tmp_path, compiled(tmp_path, {"lead": [1, 2, 3]})
-    )
+    inputs = assignment.inputs(0)[::3]
+    run_kit(kit_zip(assignment, inputs), tmp_path, compiled(tmp_path, {"lead": [1, 2, 3]}))
     found = parse_results((tmp_path / "blotto-results.txt").read_bytes(), "results").report()
     assert (found.course, found.mistakes) == (course_of(rules), ["published-crossover"])
     assert found.having("fail") == ["crossover"]

@@ -49,7 +49,7 @@ def test_a_class_is_graded(ga, tmp_path):
     (work / "notes.txt").write_text("no student")
     before = sorted(work.rglob("*"))
 
-    grades, done = grade(tmp_path, work)
+    grades, done = grade(tmp_path, work, jobs=2)
     assert list(grades["ada"]) == [
         "student",
         "total",

@@ -26,6 +26,7 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the kit needs a POSIX shell")
 GA = assignment_named("ga")
+TWO_INPUTS = [each for each in GA.inputs(0) if each.about in ("one row", "whole generations")]
 FIXTURE = (ROOT / "tests" / "fixtures" / "results_v1.txt").read_text()
 
 
@@ -60,7 +61,7 @@ def test_the_kit_gives_the_same_report(ga, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a static C library")
 def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
     subprocess.run(["cc", "-static", "-o", program := tmp_path / "ga", GA_SOURCE], check=True)
-    run_kit(kit_zip(GA, GA.inputs(0)), tmp_path, program)
+    run_kit(kit_zip(GA, TWO_INPUTS), tmp_path, program)
     for found in (check_program(program), results(tmp_path).report()):
         assert (found.having("fail"), found.having("skipped")) == ([], ["memory"])
         assert "statically" in found.parts[-1].detail
@@ -75,8 +76,7 @@ def test_the_kit_finds_a_leak_however_the_program_was_built(compiler, tmp_path, 
     (tmp_path / "more.c").write_text("int more(int n) { return n; }")
     subprocess.run([*compiler.split(), "-g", "more.c", GA_SOURCE], cwd=tmp_path, check=True)
     monkeypatch.setenv("FAULTS", "leak")
-    inputs = [each for each in GA.inputs(0) if each.about in ("one row", "whole generations")]
-    run_kit(kit_zip(GA, inputs), tmp_path, "a.out")
+    run_kit(kit_zip(GA, TWO_INPUTS), tmp_path, "a.out")
     reading, memory = results(tmp_path).test_runs
     assert reading.outcome.output == "INDIVIDUAL 0\n[1, 3] 1.000\n"
     (fact,) = memory_result([memory], dies_elsewhere=False).facts
@@ -106,9 +106,7 @@ def test_the_script_stops_what_it_must(shell, line, failure, tmp_path):
 
 
 def test_the_script_needs_few_tools_and_overwrites_only_its_own_file(ga, tmp_path):
-    kit = kit_zip(
-        GA, [each for each in GA.inputs(0) if each.about in ("one row", "whole generations")]
-    )
+    kit = kit_zip(GA, TWO_INPUTS)
     assert b"is not a program" in run_kit(kit, tmp_path, "./BlottoGA").stderr
     (tmp_path / "blotto-results.txt").write_text("my notes\n")
     assert run_kit(kit, tmp_path, ga()).returncode == 2

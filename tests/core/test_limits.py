@@ -1,16 +1,15 @@
 """Each limit just past its edge, in a process that the system stops if it does the work anyway."""
 
 import sys
+from functools import partial
 
 import pytest
 
+from tests import forked
 from tests.sheets import workbook, xlsx, zipped
+from tests.support import command
 
-if sys.platform != "linux":
-    pytest.skip("the caps are Linux's", allow_module_level=True)
-
-from tests.capped import run_capped
-
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 TEN_MB = 10 * 2**20
 ONE = "1 1 0\n"
 RANK = ["blotto-lab", "rank", "--values", "1,2", "f"]
@@ -20,9 +19,11 @@ def rows(count):
     return "".join(f"1 {n} {30_000 - n}\n" for n in range(count))
 
 
-def attempt(folder, words, content, megabytes=2000):
+def attempt(folder, words, content, megabytes=1800):
     (folder / "f").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return run_capped(folder, words, megabytes)
+    done = command(*words, cwd=folder, start=partial(forked.start, megabytes=megabytes))
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done
 
 
 EDGES = {
@@ -80,7 +81,7 @@ def test_far_too_much_is_refused_within_the_caps(words, content, tmp_path):
     ("arguments", "place"), [(["f"] * 91 + ["-x", 90], "(-x 90)"), (["f"] * 501, "BlottoGA")]
 )
 def test_too_many_rows_are_refused(arguments, place, tmp_path):
-    done = attempt(tmp_path, ["BlottoGA", 1, 1, *arguments], rows(10_000), megabytes=500)
+    done = attempt(tmp_path, ["BlottoGA", 1, 1, *arguments], rows(10_000), megabytes=350)
     assert (done.returncode, done.stdout) == (2, "")
     assert f"{place}: past the limit of 5,000,000 rows" in done.stderr
 
@@ -96,6 +97,6 @@ def test_too_many_rows_are_refused(arguments, place, tmp_path):
     ids=["300 sheets", "one far cell", "one nearer", "one long text, repeated"],
 )
 def test_a_small_workbook_cannot_take_much_memory(sheets, extra, cause, tmp_path):
-    done = attempt(tmp_path, [*RANK, *extra], workbook(sheets), megabytes=500)
+    done = attempt(tmp_path, [*RANK, *extra], workbook(sheets), megabytes=350)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr

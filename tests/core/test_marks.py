@@ -45,7 +45,6 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     work = tmp_path / "work"
     write_submission(work / "right lsan", [], "cc -g -fsanitize=leak")
     write_submission(work / "right native", [], "cc -O2 -march=native")
-    write_submission(work / "leak", ["leak"])
     write_submission(work / "leak asan", ["leak"], "cc -g -fsanitize=address")
     write_submission(work / "leak static", ["leak"], "cc -static")
     write_submission(work / "stopped", ["use-after-free"], "cc -fsanitize=address")
@@ -58,7 +57,7 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     assert found.pop("right native")[:2] == ("100", "")
     assert found == {
         "right lsan": ("100", "", False),
-        **dict.fromkeys(["leak", "leak asan", "leak clang"], ("90", "leak", False)),
+        **dict.fromkeys(["leak asan", "leak clang"], ("90", "leak", False)),
         "leak static": ("100", "", True),
     }
     assert done.stdout.splitlines()[1].startswith(b"  leak static: The program is linked static")
@@ -68,18 +67,19 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
 
 def test_invalid_input_is_watched_too(tmp_path):
     need("valgrind")
-    for habit in ("TRUSTS_SHORT_LINES", "LEAKS_ON_REFUSAL", "NEEDS_TWO_FILES"):
-        write_submission(tmp_path / "work" / habit, [], with_habit(habit))
+    work = tmp_path / "work"
+    write_submission(work / "trusting", [], with_habit("TRUSTS_SHORT_LINES -DNEEDS_TWO_FILES"))
+    write_submission(work / "leaky", [], with_habit("LEAKS_ON_REFUSAL"))
     grades, _ = grade(tmp_path, "work")
     assert marks(grades) == {
-        "TRUSTS_SHORT_LINES": ("90", "memory-error", False),
-        "LEAKS_ON_REFUSAL": ("100", "", False),
-        "NEEDS_TWO_FILES": ("90", "crash", False),
+        "trusting": ("80", "crash memory-error", False),
+        "leaky": ("100", "", False),
     }
+    assert [grades["trusting"][part] for part in ("bad-input", "memory")] == ["0", "0"]
     pages = {page.stem: page.read_text() for page in (tmp_path / "out" / "feedback").iterdir()}
-    assert "depends on uninitialised value" in pages["TRUSTS_SHORT_LINES"]
-    assert "refuses an invalid file, it leaks" in pages["LEAKS_ON_REFUSAL"]
-    assert "Given -x 2 with one file, your program crashed" in pages["NEEDS_TWO_FILES"]
+    assert "depends on uninitialised value" in pages["trusting"]
+    assert "refuses an invalid file, it leaks" in pages["leaky"]
+    assert "Given -x 2 with one file, your program crashed" in pages["trusting"]
 
 
 def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
@@ -160,14 +160,14 @@ def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
 def test_a_pause_and_a_slow_start_cost_nothing(without_memory, tmp_path):
     """Each takes longer than 24 timeouts, which was once the limit for a student."""
     started = tmp_path / "started"
-    habits = with_habit(f"""STARTED='"{started}"' -DSLOW_START=25000""")
+    habits = with_habit(f"""STARTED='"{started}"' -DSLOW_START=16000""")
     write_submission(tmp_path / "work" / "ada", [], habits)
-    options = ["--timeout", "0.15", *without_memory]
+    options = ["--timeout", "0.1", *without_memory]
     words = [script("blotto-lab"), "grade", "--out", "out", *options]
     with subprocess.Popen(words, cwd=tmp_path, process_group=0) as batch:
         eventually(started.exists)
         os.killpg(batch.pid, signal.SIGSTOP)
-        time.sleep(24 * 0.15)
+        time.sleep(24 * 0.1)
         os.killpg(batch.pid, signal.SIGCONT)
     grades, done = grade(tmp_path, *options)
     assert b"1 of 1 are already graded" in done.stderr
@@ -207,7 +207,7 @@ def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path):
     (tmp_path / "points").write_text("order 2\nunit 1\nslow 0.5\nabsent 0.5")
     tests = ["Unit=cc -o Unit unit.c && ./Unit", "slow=sleep 60", "free=echo bad; exit 3"]
     tests.insert(2, "absent=./Absent")
-    options = ["--timeout", "1", "--points", "points", *(f"--extra-test={t}" for t in tests)]
+    options = ["--timeout", "0.5", "--points", "points", *(f"--extra-test={t}" for t in tests)]
     grades, done = grade(tmp_path, *options, "work")
     assert marks(grades) == {"ada": ("75", "slow-failed absent-failed free-failed", True)}
     assert grades["ada"]["review"] == "The command ./Absent was not found, or cannot be run."

@@ -102,7 +102,7 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     ],
 )
 def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
-    found = check_program(ga(fault), seconds=1)
+    found = check_program(ga(fault), seconds=0.3)
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
     assert f"no known mistake behind {found.wrong} of these" in tally(found)
     assert part(found, failing).example.test_run.input.part == failing
@@ -234,10 +234,10 @@ def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdic
 
 @pytest.mark.slow
 def test_bad_input_fails_on_a_crash_or_a_hang(ga):
-    found = check_program(ga("crashes-on-negative", "hangs-on-letters"), seconds=1)
+    found = check_program(ga("crashes-on-negative", "hangs-on-letters"), seconds=0.3)
     assert (found.verdict, faults(found)) == ("match", {"bad-input": "fail"})
     assert part(found, "bad-input").facts == (
-        "Given a letter for a weight, your program did not finish within 1 s and was stopped.",
+        "Given a letter for a weight, your program did not finish within 0.3 s and was stopped.",
         "Given -d with a negative count, your program crashed (segmentation fault).",
     )
 
