@@ -43,12 +43,13 @@ def clicked(page):
     return presented(page)
 
 
-def test_every_page_is_one_picture_and_one_sentence(page, url):
+def test_every_page_is_one_picture_and_one_sentence(page, server, url):
     visit(page, link_to(f"{url}/tournament", case_run("all_parents"), tournament=generated_class()))
     page.get_by_text("Present", exact=True).click()
     assert "leads 60 entries" in presented(page)
     assert "top 10 played" in clicked(page)
     assert "The longer a bar" in clicked(page)
+    server.end_tasks()
     for title, first, second in (
         ("Step through", "Step 0 of 2", "Step 1 of 2"),
         ("Matchups", "expected wins", "A win for"),

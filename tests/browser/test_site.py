@@ -71,11 +71,19 @@ def unexpected(request, site):
 
 
 @pytest.fixture(scope="session")
-def started(context, site):
+def tab(context, site):
     with visiting(context, site) as page:
-        page.goto(site.url)
-        page.wait_for_selector(course_site.READY, timeout=STARTING)
         yield page
+
+
+@pytest.fixture
+def started(tab, site):
+    """The one tab, with Python running. It is opened again only if it has to be."""
+    if not (site.sends_python.is_set() and tab.url.startswith(site.url)):
+        site.sends_python.set()
+        tab.goto(site.url)
+    tab.wait_for_selector(course_site.READY, timeout=STARTING)
+    return tab
 
 
 @pytest.fixture(params=[1280, 390])
@@ -121,6 +129,25 @@ def assert_same_words(page, printed):
     shown = page.locator("#report .report :is(p, h2, pre, .parts td:first-child)")
     assert shown.count() > 4
     assert [t for t in shown.all_text_contents() if squeezed(t) not in squeezed(printed)] == []
+
+
+def test_work_done_during_a_slow_start_outlasts_a_refresh(tab, site):
+    page, late = tab, "1" + " 0" * 9 + " 25\n"
+    site.sends_python.clear()
+    page.goto("about:blank")
+    page.goto(f"{site.url}#check")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.get_by_label("One output").check()
+    for name, data in ("a.in", (CASE / "a.in").read_bytes()), ("late.in", late.encode()):
+        file = {"name": name, "mimeType": "text/plain", "buffer": data}
+        page.set_input_files("[type=file]", file)
+    enter(page, "Paste a command", " ".join([*ARGUMENTS[:10], "late.in", "a.in"]))
+    population = [{(0,) * 9 + (25,): 1}, naive_steps(RUN)[0][0]]
+    page.get_by_label("Your output").fill(naive.printed(population))
+    page.reload()
+    site.sends_python.set()
+    expect(page.locator("#command_in_force")).to_contain_text("late.in a.in", timeout=STARTING)
+    expect(page.locator("#report .verdict")).to_contain_text("Match")
 
 
 def test_battle(student):
@@ -185,6 +212,7 @@ def test_check_one_output(student):
     go(student, "Check")
     student.get_by_label("One output").check()
     student.set_input_files("[type=file]", CASE / "expected")
+    expect(student.get_by_label("Your output")).to_have_value(case_output("handout_2"))
     expect(student.locator("#report .verdict")).to_contain_text("Match")
     output = student_output(RUN, "copies-parents")
     student.get_by_label("Your output").fill(output)
@@ -262,32 +290,33 @@ def test_lessons(student):
     expect(student.locator("#slide .chart")).to_contain_text("distinct allocations")
 
 
-def test_work_is_kept_through_a_cancelled_check_a_refresh_and_a_slow_start(started, site):
-    page, late = started, "1" + " 0" * 9 + " 25\n"
+def test_firefox(fox, site):
+    site.sends_python.set()
+    fox.visit(f"{site.url}#run")
+    fox.evaluate("""const list = document.querySelector("[name=example]");
+        list.value = "Handout, second example";
+        for (const kind of ["input", "change"])
+            list.dispatchEvent(new Event(kind, { bubbles: true }));
+        document.querySelector("button[name=step]:last-of-type").click()""")
+    texts = (fox.evaluate(ONCE_DRAWN) for _ in range(6))
+    assert next(filter(None, texts), None) == case_output("handout_2")
+
+
+def test_a_check_can_be_cancelled_and_its_work_outlasts_a_refresh(started, site):
+    page = started
     load_the_case(page)
     go(page, "Check")
     page.get_by_label("One output").check()
     page.get_by_label("Your output").fill(case_output("handout_2"))
     press(page, "Check")
     expect(page.locator("#report .verdict")).to_contain_text("Match")
+    # Cancel starts a new Python, which this test does not need.
     site.sends_python.clear()
-    try:
-        enter(page, "Operations", "-o -x 3 -o -d 6 " * 2_000)
-        press(page, "Cancel")
-        expect(page.locator("#report")).to_have_text("Cancelled.")
-        page.reload()
-        expect(page.get_by_label("Your output")).to_have_value(re.compile("^INDIVIDUAL 0"))
-        expect(page.get_by_role("progressbar")).to_be_visible()
-        file = {"name": "late.in", "mimeType": "text/plain", "buffer": late.encode()}
-        page.set_input_files("[type=file]", file)
-        enter(page, "Paste a command", " ".join([*ARGUMENTS[:10], "late.in", "a.in"]))
-        population = [{(0,) * 9 + (25,): 1}, naive_steps(RUN)[0][0]]
-        page.get_by_label("Your output").fill(naive.printed(population))
-        page.reload()
-    finally:
-        site.sends_python.set()
-    expect(page.locator("#command_in_force")).to_contain_text("late.in a.in", timeout=STARTING)
-    expect(page.locator("#report .verdict")).to_contain_text("Match")
+    enter(page, "Operations", "-o -x 3 -o -d 6 " * 2_000)
+    press(page, "Cancel")
+    expect(page.locator("#report")).to_have_text("Cancelled.")
+    page.reload()
+    expect(page.get_by_label("Your output")).to_have_value(re.compile("^INDIVIDUAL 0"))
 
 
 def test_opened_as_a_file_it_says_what_to_do(context, site):
@@ -298,14 +327,3 @@ def test_opened_as_a_file_it_says_what_to_do(context, site):
         # Python never starts here, so this was drawn in advance.
         go(page, "Battle")
         expect(page.locator("#first_battle svg")).to_contain_text("5.5")
-
-
-def test_firefox(fox, site):
-    fox.visit(f"{site.url}#run")
-    fox.evaluate("""const list = document.querySelector("[name=example]");
-        list.value = "Handout, second example";
-        for (const kind of ["input", "change"])
-            list.dispatchEvent(new Event(kind, { bubbles: true }));
-        document.querySelector("button[name=step]:last-of-type").click()""")
-    texts = (fox.evaluate(ONCE_DRAWN) for _ in range(6))
-    assert next(filter(None, texts), None) == case_output("handout_2")
