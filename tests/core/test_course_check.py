@@ -23,6 +23,7 @@ from blotto_check.output.replay import PreparedRun
 from blotto_check.program.assignments import assignment_named
 from blotto_check.program.ga.parts import VALID_PARTS
 from blotto_check.program.ga.public_tests import public_test_files
+from blotto_check.program.ga.robustness import is_invalid
 from blotto_check.program.kit import kit_zip, parse_results
 from blotto_check.program.tester import ProgramTester, running
 from blotto_check.report.as_json import report_json
@@ -36,7 +37,7 @@ from blotto_core.formats.exports import command_of, entry_files
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
-from tests.programs import GA_SOURCE, grade, run_kit, write_submission
+from tests.programs import GA_SOURCE, grade, need, run_kit, write_submission
 from tests.support import ROOT, command
 
 GA_KEYS = ("crossover", "pairs", "decimals")
@@ -213,6 +214,22 @@ def test_this_years_program_passes_and_last_years_is_told_why_not(
     assert (wrong.having("fail"), wrong.mistakes, wrong.unexplained) == ([failing], [mistake], 0)
     assert wrong.having("blocked") == []
     assert report_json(wrong)["rules"] == course_of(rules).sentences
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, EVERYTHING, {"lead": [1, 2, 1, 2], "pairs": "neighbours"}], ids=str
+)
+def test_a_right_program_finishes_the_run_that_is_watched_for_leaks(rules, tmp_path):
+    need("cc")
+    inputs = assignment_named("ga", course_of(rules)).inputs(0)
+    (watched,) = [each for each in inputs if each.part == "memory" and not is_invalid(each)]
+    for name, text in watched.files:
+        (tmp_path / name).write_text(text)
+    words = [compiled(tmp_path, rules), *watched.arguments]
+    printed = subprocess.check_output(words, cwd=tmp_path, text=True)
+    # Seven files, less one of the children of three parents.
+    assert printed.count("INDIVIDUAL") == (10 if rules else 12)
+    assert max(each.count("[") for each in printed.split("INDIVIDUAL")) > 10
 
 
 @pytest.mark.slow

@@ -114,10 +114,11 @@ def _runs(make: RandomRuns) -> Iterator[Run]:
 def _under_valgrind(rng: random.Random) -> TestInput:
     """Valgrind is slow to start, so one run has a long file, repeated rows and two generations."""
     repeats = "2 9 9 2\n1 0 0 20\n1 9 9 2\n"
-    # Few allocations, so that children's rows merge.
-    stock = rng.sample(_LONG.splitlines(keepends=True), 7)
-    short = ("".join(rng.sample(stock, rows)) for rows in (5, 2, 6, 3, 1, 4))
-    operations = "-x 4 -d 8 -o -d 5 -x 2 -d 1 -o"
+    # These beat every row of the long file, whose children would make an -o slow. They are few,
+    # so that children's rows merge.
+    stock = [f"{n % 3 + 1} {5 + n} {15 - n} 0\n" for n in range(7)]
+    short = ("".join(rng.sample(stock, rows)) for rows in (5, 2, 6, 3, 1))
+    operations = "-x 2 -d 2 -o -x 3 -d 1 -o"
     return _written(Part.MEMORY, "whole generations", _LONG, repeats, *short, then=operations)
 
 
