@@ -35,7 +35,7 @@ def made_in(changes: Changes, kinds: frozenset[OperationKind]) -> Decisions:
     return frozenset(each for each in changes.items() if _NEEDS.get(each[0], kinds) <= kinds)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def model_of(decisions: Decisions, course: Course) -> Model:
     """The model that makes these decisions, and all others by the course's rules."""
     return Model(course, **dict(decisions))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 from blotto_check.mistakes import BY_ID, Mistake
@@ -278,10 +279,16 @@ class _PartResults:
 VALID_PARTS = (Part.READING, Part.PRINTING, Part.DROP, Part.CROSSOVER, Part.ORDER, Part.SEQUENCE)
 
 
+# In a class, most outputs are also another student's, and have been tried against many hypotheses.
+_observed_once = lru_cache(maxsize=512)(ObservedRun)
+
+
 def observe(test_runs: Sequence[TestRun], course: Course) -> list[ObservedRun]:
     """The runs on valid input. If even the simplest all end badly, endings are not counted."""
     valid = [
-        ObservedRun(t, course) for t in test_runs if t.input.part in VALID_PARTS and t.outcome.ran
+        _observed_once(t, course)
+        for t in test_runs
+        if t.input.part in VALID_PARTS and t.outcome.ran
     ]
     if not valid:
         raise BlottoError("the program was not run on any valid input. Run the check again")
