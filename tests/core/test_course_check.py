@@ -229,7 +229,9 @@ def test_a_right_program_finishes_the_run_that_is_watched_for_leaks(rules, tmp_p
     printed = subprocess.check_output(words, cwd=tmp_path, text=True)
     # Seven files, less one of the children of three parents.
     assert printed.count("INDIVIDUAL") == (10 if rules else 12)
-    assert max(each.count("[") for each in printed.split("INDIVIDUAL")) > 10
+    # The first two have 45 rows and 2, and one pair of them merges in a child.
+    crossed = subprocess.check_output(words[: words.index("-d")], cwd=tmp_path, text=True)
+    assert sum(each.count("[") for each in crossed.split("INDIVIDUAL")[-2:]) == 46
 
 
 @pytest.mark.slow

@@ -113,9 +113,9 @@ def _runs(make: RandomRuns) -> Iterator[Run]:
 
 def _under_valgrind(rng: random.Random) -> TestInput:
     """Valgrind is slow to start, so one run has a long file, repeated rows and two generations."""
-    repeats = "2 9 9 2\n1 0 0 20\n1 9 9 2\n"
-    # These beat every row of the long file, whose children would make an -o slow. They are few,
-    # so that children's rows merge.
+    # Its 4 7 9 meets the long file's in their second child, whatever the seed and the crossover.
+    repeats = "2 9 9 2\n1 4 7 9\n1 9 9 2\n"
+    # These beat every row of the long file, whose children would make an -o slow.
     stock = [f"{n % 3 + 1} {5 + n} {15 - n} 0\n" for n in range(7)]
     short = ("".join(rng.sample(stock, rows)) for rows in (5, 2, 6, 3, 1))
     operations = "-x 2 -d 2 -o -x 3 -d 1 -o"
