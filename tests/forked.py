@@ -10,12 +10,12 @@ import runpy
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import psutil
 
 _CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
 _SCRIPTS = Path(sys.executable).parent
-_MAIN_MODULE = sys.modules["__main__"]
 _CAPPED_SECONDS = 20
 # Not blotto_lab, whose import draws the token that tells one launch from another.
 _PRELOADED = [
@@ -51,10 +51,13 @@ class _Fork:
     """The part of Popen that the tests use."""
 
     def __init__(self, *arguments):
-        # Streamlit leaves its script as `__main__`, which multiprocessing would run in the child.
-        sys.modules["__main__"] = _MAIN_MODULE
         process = multiprocessing.get_context("forkserver").Process(target=_run, args=arguments)
-        process.start()
+        # The child would run `__main__` again, which may be a script or Streamlit's last page.
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            process.start()
+        finally:
+            sys.modules["__main__"] = main
         self._process, self.pid, self.kill = process, process.pid, process.kill
 
     def poll(self):
