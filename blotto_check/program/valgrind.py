@@ -4,6 +4,7 @@ import contextlib
 import mmap
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
@@ -35,17 +36,27 @@ _RUNTIME_FRAME = re.compile(
     r" in (_|operator )|sanitizer|compiler-rt|sysdeps|\.so\b| in \w*alloc \("
 )
 _SANITIZER_GAVE_UP = re.compile("Sanitizer has encountered a fatal|detect_leaks is not supported")
-_LEAK = "You never free the memory that you allocate"
+_LEAK = "You do not free all of the memory that you allocate"
+# By the start of valgrind's name for the kind of error.
+_PLAIN_WORDS = {
+    "InvalidRead": "You read memory that is outside your arrays, or already freed",
+    "InvalidWrite": "You write to memory that is outside your arrays, or already freed",
+    "InvalidFree": "You free memory that is already freed, or was never allocated",
+    "Uninit": "You use a value that was never set",
+}
 # Only newer versions report it, and a mark must not depend on the version.
 _IGNORED = "ReallocSizeZero"
 _LIBRARY = re.compile(r".*\.(so(\.[0-9.]+)?|dylib)")
+
+Frame = tuple[str, ...]
+"""A function, its file and the line. The last two are empty without debug information."""
 
 
 @dataclass(frozen=True)
 class MemoryFault:
     what: str
     place: str
-    """The innermost line of the student's own code."""
+    """The innermost line of the student's own code and, for a leak, the line that called it."""
     is_leak: bool
 
 
@@ -89,16 +100,22 @@ def obstacle(program: Path) -> Ending | None:
 
 def _described(function: str, file: str, line: str) -> str:
     if not line:
-        return f"in {function} (compile with gcc -g to see the line)"
+        return f"in {function}"
     return f"at {PurePosixPath(file).name}:{line}, in {function}"
+
+
+def _place_of(frames: Sequence[Frame], is_leak: bool) -> str:
+    """One function may allocate for the whole program, so a leak needs its caller too."""
+    place = ", called ".join(_described(*frame) for frame in frames[: 1 + is_leak])
+    return place if frames[0][2] else f"{place} (compile with gcc -g to see the line)"
 
 
 def _parse_sanitizer(report: str) -> Memcheck:
     memory_faults = []
     for error, stack in _SANITIZER_FAULT.findall(report + "\n"):
         lines = (line for line in stack.splitlines() if not _RUNTIME_FRAME.search(line))
-        own = next(filter(None, map(_SANITIZER_FRAME.search, lines)), None)
-        place = _described(*own.groups("")) if own else "in a place that it does not name"
+        own = [frame.groups("") for frame in map(_SANITIZER_FRAME.search, lines) if frame]
+        place = _place_of(own, not error) if own else "in a place that it does not name"
         what = f"The sanitizer reports {error}" if error else _LEAK
         memory_faults.append(MemoryFault(what, place, is_leak=not error))
     started, ended = (
@@ -108,13 +125,23 @@ def _parse_sanitizer(report: str) -> Memcheck:
     return Memcheck(started, tuple(dict.fromkeys(memory_faults)), "The sanitizer", ended)
 
 
-def _place(error: Element) -> str:
-    frames = error.findall("stack[1]/frame")
-    own = next((each for each in frames if not _LIBRARY.fullmatch(each.findtext("obj", ""))), None)
-    if own is None:
-        return "inside a library"
-    function = own.findtext("fn", "an unnamed function")
-    return _described(function, own.findtext("file", ""), own.findtext("line", ""))
+def _place(error: Element, is_leak: bool) -> str:
+    own = [
+        (
+            each.findtext("fn", "an unnamed function"),
+            each.findtext("file", ""),
+            each.findtext("line", ""),
+        )
+        for each in error.findall("stack[1]/frame")
+        if not _LIBRARY.fullmatch(each.findtext("obj", ""))
+    ]
+    return _place_of(own, is_leak) if own else "inside a library"
+
+
+def _what(error: Element, kind: str) -> str:
+    said = error.findtext("what") or error.findtext("xwhat/text") or kind
+    plain = next((words for start, words in _PLAIN_WORDS.items() if kind.startswith(start)), None)
+    return f'{plain} (valgrind says "{said}")' if plain else said
 
 
 def parse_memcheck(report: str) -> Memcheck:
@@ -133,8 +160,8 @@ def parse_memcheck(report: str) -> Memcheck:
             if is_leak := kind == "Leak_DefinitelyLost":
                 what = _LEAK
             elif kind and not kind.startswith(("Leak_", _IGNORED)):
-                what = element.findtext("what") or element.findtext("xwhat/text") or kind
+                what = _what(element, kind)
             else:
                 continue
-            memory_faults.append(MemoryFault(what, _place(element), is_leak))
+            memory_faults.append(MemoryFault(what, _place(element, is_leak), is_leak))
     return Memcheck(started, tuple(dict.fromkeys(memory_faults)))

@@ -1,5 +1,6 @@
 """The kit's script, run by a real shell, and the file that it writes."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -79,8 +80,9 @@ def test_the_kit_finds_a_leak_however_the_program_was_built(compiler, tmp_path, 
     run_kit(kit_zip(GA, TWO_INPUTS), tmp_path, "a.out")
     reading, memory = results(tmp_path).test_runs
     assert reading.outcome.output == "INDIVIDUAL 0\n[1, 3] 1.000\n"
-    (fact,) = memory_result([memory], dies_elsewhere=False).facts
-    assert fact.startswith("You never free") and "in add" in fact
+    facts = memory_result([memory], dies_elsewhere=False).facts
+    (fact,) = (each for each in facts if "cross" in each)
+    assert fact.startswith("You do not free all") and re.search("in add, called .*in cross", fact)
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
@@ -140,7 +142,7 @@ def test_version_1_results_open(data):
 def test_version_2_results_open():
     data = (ROOT / "tests" / "fixtures" / "results_v2.txt").read_bytes()
     memory = parse_results(data, "results").report().parts[-1]
-    assert (memory.detail, memory.causes) == ("The sanitizer found 1 fault.", ("leak",))
+    assert (memory.detail, memory.causes) == ("The sanitizer found a fault in 2 places.", ("leak",))
 
 
 @pytest.mark.parametrize(

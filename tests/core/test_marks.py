@@ -77,7 +77,8 @@ def test_invalid_input_is_watched_too(tmp_path):
     }
     assert [grades["trusting"][part] for part in ("bad-input", "memory")] == ["0", "0"]
     pages = {page.stem: page.read_text() for page in (tmp_path / "out" / "feedback").iterdir()}
-    assert "depends on uninitialised value" in pages["trusting"]
+    assert "You use a value that was never set" in pages["trusting"]
+    assert "row is short. Your program should refuse it." in pages["trusting"]
     assert "refuses an invalid file, it leaks" in pages["leaky"]
     assert "Given -x 2 with one file, your program crashed" in pages["trusting"]
 

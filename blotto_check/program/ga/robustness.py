@@ -55,6 +55,7 @@ def bad_input_result(test_runs: Sequence[TestRun], valid: Sequence[TestRun]) -> 
 
 _MOST_LISTED = 8
 _INVALID = "an invalid file"
+_VALGRIND_COMMAND = "valgrind --leak-check=full --track-origins=yes"
 NO_VALGRIND = "Valgrind is not installed. Install it to test for leaks."
 _SKIPS = {
     Ending.NO_VALGRIND: NO_VALGRIND,
@@ -122,13 +123,13 @@ def memory_result(test_runs: Sequence[TestRun], dies_elsewhere: bool) -> PartRes
         faults = dict.fromkeys(memory_faults, test_run) | faults
     if faults:
         facts, test_run = _facts(list(faults)), next(iter(faults.values()))
-        how = "put valgrind --leak-check=full before" if tool == "Valgrind" else "run"
-        example = Example(
-            TestRun(test_run.input, replace(test_run.outcome, errors="")),
-            f"To see the details, {how} this command.",
-        )
+        how = f"put {_VALGRIND_COMMAND} before" if tool == "Valgrind" else "run"
+        note = f"To see the details, {how} this command."
+        if is_invalid(test_run.input):
+            note = f"This is {test_run.input.about}. Your program should refuse it. {note}"
+        example = Example(TestRun(test_run.input, replace(test_run.outcome, errors="")), note)
         causes = tuple(sorted({"leak" if each.is_leak else "memory-error" for each in faults}))
-        detail = f"{tool} found {counted(len(facts), 'fault')}."
+        detail = f"{tool} found a fault in {counted(len(facts), 'place')}."
         listed = facts[:_MOST_LISTED]
         return PartResult(name, PartStatus.FAIL, detail, (), listed, example, causes=causes)
     valid = [each for each in test_runs if not is_invalid(each.input)]
