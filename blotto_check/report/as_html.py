@@ -30,6 +30,7 @@ STYLE = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
 Draw = Callable[[WrongBirth | Individual], str | None]
 """Gives the HTML of a wrong birth or of a family tree, or None to have tables in its place."""
 
+_MOST_UNSCROLLED_LINES = 40
 _SIGNS = {
     PartStatus.PASS: "✓",
     PartStatus.FAIL: "✗",
@@ -68,7 +69,8 @@ def _part_row(part: PartResult, points: Mapping[str, str] | None) -> str:
 
 def _listing(name: str, lines: list[str]) -> str:
     body = "\n".join(map(_text, lines))
-    return f"<div><small>{_text(name)}</small><pre>{body}</pre></div>"
+    kind = ' class="long"' if len(lines) > _MOST_UNSCROLLED_LINES else ""
+    return f"<div><small>{_text(name)}</small><pre{kind}>{body}</pre></div>"
 
 
 def _block(block: Block, points: Mapping[str, str] | None) -> str:

@@ -32,6 +32,8 @@ from blotto_core.rules import Course
 _MOST_ANCESTORS = 12
 _MOST_LINES = 40
 _LONGEST_LINE = 120
+# An input that is cut may not show its fault, so these are above any input of ours.
+_MOST_FILE_LINES, _LONGEST_FILE_LINE = 200, 1_000
 _ORDINALS = ("first", "second")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -251,8 +253,8 @@ def compared_outputs(example: Example) -> list[LinePair]:
     )
 
 
-def _clipped(lines: list[str]) -> list[str]:
-    kept = [printable(line)[:_LONGEST_LINE] for line in lines[:_MOST_LINES]]
+def _clipped(lines: list[str], most: int = _MOST_LINES, longest: int = _LONGEST_LINE) -> list[str]:
+    kept = [printable(line)[:longest] for line in lines[:most]]
     rest = len(lines) - len(kept)
     return [*kept, f"({counted(rest, 'more line')})"] if rest else kept
 
@@ -261,7 +263,7 @@ def _file_lines(text: str) -> list[str]:
     if not text:
         return ["(empty)"]
     ending = [] if text.endswith("\n") else ["(no newline at the end)"]
-    return _clipped(text.splitlines()) + ending
+    return _clipped(text.splitlines(), _MOST_FILE_LINES, _LONGEST_FILE_LINE) + ending
 
 
 def _input_blocks(command: str, files: dict[str, str]) -> Iterator[Block]:
@@ -281,7 +283,10 @@ def _example_blocks(example: Example, executable: str, said: Sequence[str] = ())
         )
     if example.note and example.note not in said:
         yield example.note
-    if example.expected is not None:
+    if example.expected and not example.test_run.outcome.output:
+        yield "Your program printed nothing."
+        yield Listings({"expected": _clipped(example.expected.splitlines())})
+    elif example.expected is not None:
         yield SideBySide(compared_outputs(example))
 
 

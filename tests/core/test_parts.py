@@ -246,9 +246,11 @@ def test_bad_input_fails_on_a_crash_or_a_hang(ga):
 def test_valgrinds_findings_have_their_source_lines(ga):
     found = check_program(ga("leak", "use-after-free", valgrind=True))
     assert (found.verdict, faults(found)) == ("match", {"memory": "fail"})
+    leak = f"You do not free all of the memory that you allocate at {line_of('the rows */')}"
     assert part(found, "memory").facts == (
-        f"Invalid read of size 4 at {line_of('the stale read')}, in main.",
-        f"You never free the memory that you allocate at {line_of('the rows */')}, in add.",
+        "You read memory that is outside your arrays, or already freed (valgrind says "
+        f'"Invalid read of size 4") at {line_of("the stale read")}, in main.',
+        f"{leak}, in add, called at {line_of('add(&children[')}, in cross.",
     )
 
 
@@ -279,6 +281,16 @@ def test_a_fault_that_needs_a_large_input_is_found(ga, fault, failing, cause):
     found = check_program(ga(fault))
     assert faults(found) == {failing: "fail"}
     assert f"Your program goes wrong with {cause}." in part(found, failing).facts
+
+
+@pytest.mark.slow
+def test_a_fixed_array_of_rows_is_shown_with_the_whole_file_that_breaks_it(ga):
+    found = check_program(ga("unknown-fixed-rows"))
+    assert (faults(found), part(found, "reading").causes) == ({"reading": "fail"}, ("crash",))
+    ((_, text),) = part(found, "reading").example.test_run.input.files
+    shown = "".join(report_html(found))
+    assert (text.count("\n") > 100, text.rstrip() in shown) == (True, True)
+    assert "Your program printed nothing." in shown
 
 
 @pytest.mark.slow

@@ -118,6 +118,7 @@ static void add(Strategy *s, Row row, int in_child)
     while (place < s->size && compare_rows(s->rows[place].units, row.units) < passes_equals) place++;
     int unsorted = has(in_child ? "not-resorted" : "file-order");
     if (unsorted == 1 || (unsorted == 2 && place > 0)) place = s->size;
+    if (s->size == 100 && has("unknown-fixed-rows")) abort();
     s->rows = realloc(s->rows, (s->size + 1) * sizeof(Row)); /* the rows */
     memmove(s->rows + place + 1, s->rows + place, (s->size++ - place) * sizeof(Row));
     s->rows[place] = row;

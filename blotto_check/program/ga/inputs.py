@@ -29,7 +29,8 @@ _TELLING_RUNS, _RUNS_SEARCHED = 4, 600
 
 _TWO = "1 1 3\n2 3 1\n"
 _OTHER = "3 0 4\n1 2 2\n"
-_LONG = "".join(f"{n % 3 + 1} {n // 9} {n % 9} {20 - n // 9 - n % 9}\n" for n in range(45))
+# More than the 100 that a fixed array might hold.
+_MANY_ROWS = [f"{n % 3 + 1} {n // 9} {n % 9} {20 - n // 9 - n % 9}\n" for n in range(120)]
 
 # What each is about, and its files. Every game here has the values 3 and 2, or 3, 2 and 1.
 _READING = (
@@ -49,7 +50,7 @@ _READING = (
     ("counts of two digits", "1 2 10\n2 9 3\n3 10 2\n4 11 1\n"),
     ("counts of three digits", "1 9 291\n2 30 270\n3 200 100\n"),
     ("counts above 255", "1 1 299\n2 256 44\n3 260 40\n"),
-    ("45 rows", _LONG),
+    ("a long file", "".join(_MANY_ROWS)),
 )
 _PRINTING = (
     ("twelve individuals", *[_TWO, _OTHER] * 6),
@@ -119,7 +120,8 @@ def _under_valgrind(rng: random.Random) -> TestInput:
     stock = [f"{n % 3 + 1} {5 + n} {15 - n} 0\n" for n in range(7)]
     short = ("".join(rng.sample(stock, rows)) for rows in (5, 2, 6, 3, 1))
     operations = "-x 2 -d 2 -o -x 3 -d 1 -o"
-    return _written(Part.MEMORY, "whole generations", _LONG, repeats, *short, then=operations)
+    long = "".join(_MANY_ROWS[:45])
+    return _written(Part.MEMORY, "whole generations", long, repeats, *short, then=operations)
 
 
 @lru_cache(maxsize=4)

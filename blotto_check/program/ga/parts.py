@@ -257,7 +257,7 @@ class _PartResults:
             example = _example_of(self.search.smallest_unexplained(unexplained))
             facts.append(
                 f"We found no known mistake behind {counted(len(unexplained), 'wrong output')}. "
-                "Compare your output with ours below."
+                "Start with the input below."
             )
             cases = dict.fromkeys(each.test_run.input.about for each in unexplained)
             # An input with no description is an ordinary one, so nothing special is needed.
