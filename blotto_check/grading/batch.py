@@ -1,6 +1,7 @@
 """Building and checking a whole class in parallel. Each result is kept, so a batch can resume."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -50,6 +51,8 @@ def _exit_with_parent() -> None:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The search makes many small objects, and by default the collector walks them far too often.
+    gc.set_threshold(50_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

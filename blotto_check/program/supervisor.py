@@ -105,6 +105,7 @@ def _watch(
 ) -> str:
     """How the run ended. Time spent waiting for a processor is not the program's own."""
     elapsed, asleep, before = 0.0, 0.0, time.monotonic()
+    family, listed = list[psutil.Process](), set[int]()
     # A wait with a timeout sleeps between looks, for longer than most runs take.
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
@@ -114,7 +115,9 @@ def _watch(
             return "output"
         if process.returncode is not None:
             return "exited"
-        family = _descendants()
+        # Finding the family means reading every process, and only a new one can have joined it.
+        if not (pids := set(psutil.pids())) <= listed:
+            family, listed = _descendants(), pids
         seen.update(family)
         if len(family) > request["processes"]:
             return "processes"
