@@ -8,9 +8,8 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/.run
 	$(BIN)/blotto-lab $(ARGS)
 
-# The third worker uses the time that the browser tests spend waiting.
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" --ignore tests/browser $(ARGS)

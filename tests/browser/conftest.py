@@ -9,15 +9,6 @@ from tests.programs import need
 expect.set_options(timeout=20_000)
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Tests that share something slow to start, such as the site's Python, share a worker."""
-    for item in items:
-        if item.path.parent.name == "browser":
-            group = "dashboard" if "page" in item.fixturenames else "site, phones and Firefox"
-            item.add_marker(pytest.mark.xdist_group(group))
-
-
 @pytest.fixture(scope="session")
 def context(tmp_path_factory):
     if driver.CHROMIUM is None:
