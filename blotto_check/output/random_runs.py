@@ -5,12 +5,12 @@ Files are plain, except for `reading`: sorted, with no repeats, whole weights an
 
 import math
 import random
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from string import ascii_lowercase
 
-from blotto_check.output.diagnosis import budget_for
-from blotto_check.output.replay import PreparedRun, Replay
+from blotto_check.output.replay import PreparedRun, Replay, WorkBudget
 from blotto_core import limits
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.operations import OperationKind, parse_operations
@@ -42,7 +42,7 @@ def run_of(game: Game, strategies: Sequence[Rows], operations: str = "") -> Run:
 
 def has_ties(prepared: PreparedRun) -> bool:
     """Whether any -o finds a tie between individuals that differ."""
-    replay = Replay(prepared, prepared.correct, budget_for(prepared))
+    replay = Replay(prepared, prepared.correct, WorkBudget(sys.maxsize))
     members = replay.start()
     for operation in prepared.run.operations:
         groups = replay.ties(members) if operation.kind == OperationKind.ORDER else []

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from blotto_check.mistakes.model import Part
 from blotto_core.stored_ids import stored
@@ -93,7 +94,7 @@ class Outcome:
     def stopped(self) -> bool:
         return self.ending in _STOPS
 
-    @property
+    @cached_property
     def crash(self) -> str | None:
         if self.ending != Ending.EXITED:
             return None

@@ -29,6 +29,7 @@ _LARGEST_FILE = 256 * 2**20
 _PR_SET_CHILD_SUBREAPER = 36
 
 _parent_gone = threading.Event()
+_environment = dict(os.environ)
 
 
 def _prepare() -> None:
@@ -145,7 +146,7 @@ def _run(request: dict[str, Any]) -> dict[str, Any]:
             request["command"],
             shell=isinstance(request["command"], str),
             cwd=request["folder"],
-            env=os.environ | request["environment"],
+            env=_environment | request["environment"],
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,

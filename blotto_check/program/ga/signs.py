@@ -49,16 +49,22 @@ ROW_VIEWS: tuple[View, ...] = (_size, _places, _row_order, _weights)
 """Coarsest first, so that a fault in the weights cannot hide one in the rows' places."""
 
 
+def _lead(seen: int, mistaken: int, right: int) -> int:
+    """Given how often a fact holds in each: by how much the output is nearer to the mistake."""
+    return abs(seen - right) - abs(seen - mistaken)
+
+
 def sign_of_mistake(
     printed: Individuals, with_it: Individuals, without_it: Individuals, views: Sequence[View]
 ) -> int | None:
     """How many more of a mistake's changes show than do not, or None if it changes nothing."""
-    for view in views:
+    for view in views if with_it != without_it else ():
         mistaken, right = view(with_it), view(without_it)
-        if mistaken != right:
-            seen, added, removed = view(printed), mistaken - right, right - mistaken
-            absent = (added - (seen - right)).total() + (removed & (seen - mistaken)).total()
+        if changed := {fact for fact, _ in mistaken.items() ^ right.items()}:
+            seen = view(printed)
+            lead = sum(_lead(seen[fact], mistaken[fact], right[fact]) for fact in changed)
+            if any(mistaken[fact] > right[fact] for fact in changed):
+                return lead
             # A fault that loses far more rows would otherwise pass for one that loses a few.
-            excess = 0 if added else max(0, mistaken.total() - seen.total())
-            return added.total() + removed.total() - 2 * absent - excess
+            return lead - max(0, mistaken.total() - seen.total())
     return None
