@@ -59,7 +59,7 @@ class Roster:
         """Each strategy's name, in order. Names may repeat."""
         return [entry.name for entry in self.entries]
 
-    @property
+    @cached_property
     def row_count(self) -> int:
         return sum(len(entry.rows) for entry in self.entries)
 

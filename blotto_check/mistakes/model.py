@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from blotto_core.course_ga.crossover import Source, sources
 from blotto_core.course_ga.engine import Run
-from blotto_core.course_ga.operations import Operation, OperationKind
+from blotto_core.course_ga.operations import OperationKind
 from blotto_core.formats.command import parse_command
 from blotto_core.game import Allocation
 from blotto_core.population import tie_groups
@@ -285,10 +285,15 @@ class Model:
     def show(self, strategy: ModelStrategy) -> Rows:
         return tuple(self.show_weights(self.show_scale(strategy.rows)))[:: self.show_step]
 
-    def sizes(self, size: int, operations: Iterable[Operation]) -> list[int]:
+    def loses_file_or_weight(self, run: Run) -> bool:
+        """Whether it reads one of the run's files as empty, or a weight as 0."""
+        files = (list(self.read(entry)) for entry in run.entries)
+        return not all(rows and all(weight for _, weight in rows) for rows in files)
+
+    def sizes(self, run: Run) -> list[int]:
         """The population's size at each step, up to any operation that no longer fits it."""
-        sizes = [size]
-        for operation in operations:
+        sizes = [size := len(run.entries)]
+        for operation in run.operations:
             if operation.count + (operation.kind == OperationKind.DROP) > size:
                 break
             if operation.kind == OperationKind.DROP:

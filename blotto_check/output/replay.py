@@ -75,12 +75,8 @@ class PreparedRun:
         """The run's files, as a program with this model holds them."""
         entries = self.run.entries
         return self.remembered(
-            model.load_decisions, self._row_count, lambda: list(map(model.load, entries))
+            model.load_decisions, self.run.row_count, lambda: list(map(model.load, entries))
         )
-
-    @cached_property
-    def _row_count(self) -> int:
-        return self.run.row_count
 
     @cached_property
     def segments(self) -> list[tuple[Operation, ...]]:
@@ -100,15 +96,11 @@ class PreparedRun:
     def is_refused_by(self, model: Model) -> bool:
         return any(map(model.refuses, self.run.entries))
 
-    def sizes(self, model: Model) -> list[int]:
-        """The population's size at each step, up to any operation that no longer fits it."""
-        return model.sizes(len(self.run.entries), self.run.operations)
-
     def final_size(self, model: Model) -> int | None:
         """How many individuals a model prints, unless it refuses a file or an operation."""
         if self.is_refused_by(model):
             return None
-        sizes = self.sizes(model)
+        sizes = model.sizes(self.run)
         return sizes[-1] if len(sizes) > len(self.run.operations) else None
 
     @cached_property

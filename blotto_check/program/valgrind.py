@@ -98,15 +98,15 @@ def obstacle(program: Path) -> Ending | None:
     return None if shutil.which("valgrind") else Ending.NO_VALGRIND
 
 
-def _described(function: str, file: str, line: str) -> str:
+def _described_frame(function: str, file: str, line: str) -> str:
     if not line:
         return f"in {function}"
     return f"at {PurePosixPath(file).name}:{line}, in {function}"
 
 
-def _place_of(frames: Sequence[Frame], is_leak: bool) -> str:
+def _described_stack(frames: Sequence[Frame], is_leak: bool) -> str:
     """One function may allocate for the whole program, so a leak needs its caller too."""
-    place = ", called ".join(_described(*frame) for frame in frames[: 1 + is_leak])
+    place = ", called ".join(_described_frame(*frame) for frame in frames[: 1 + is_leak])
     return place if frames[0][2] else f"{place} (compile with gcc -g to see the line)"
 
 
@@ -115,7 +115,7 @@ def _parse_sanitizer(report: str) -> Memcheck:
     for error, stack in _SANITIZER_FAULT.findall(report + "\n"):
         lines = (line for line in stack.splitlines() if not _RUNTIME_FRAME.search(line))
         own = [frame.groups("") for frame in map(_SANITIZER_FRAME.search, lines) if frame]
-        place = _place_of(own, not error) if own else "in a place that it does not name"
+        place = _described_stack(own, not error) if own else "in a place that it does not name"
         what = f"The sanitizer reports {error}" if error else _LEAK
         memory_faults.append(MemoryFault(what, place, is_leak=not error))
     started, ended = (
@@ -125,7 +125,7 @@ def _parse_sanitizer(report: str) -> Memcheck:
     return Memcheck(started, tuple(dict.fromkeys(memory_faults)), "The sanitizer", ended)
 
 
-def _place(error: Element, is_leak: bool) -> str:
+def _where(error: Element, is_leak: bool) -> str:
     own = [
         (
             each.findtext("fn", "an unnamed function"),
@@ -135,7 +135,7 @@ def _place(error: Element, is_leak: bool) -> str:
         for each in error.findall("stack[1]/frame")
         if not _LIBRARY.fullmatch(each.findtext("obj", ""))
     ]
-    return _place_of(own, is_leak) if own else "inside a library"
+    return _described_stack(own, is_leak) if own else "inside a library"
 
 
 def _what(error: Element, kind: str) -> str:
@@ -163,5 +163,5 @@ def parse_memcheck(report: str) -> Memcheck:
                 what = _what(element, kind)
             else:
                 continue
-            memory_faults.append(MemoryFault(what, _place(element, is_leak), is_leak))
+            memory_faults.append(MemoryFault(what, _where(element, is_leak), is_leak))
     return Memcheck(started, tuple(dict.fromkeys(memory_faults)))

@@ -154,16 +154,10 @@ class ObservedRun:
 
     def _makes_input_invalid(self, model: Model) -> bool:
         """Whether these mistakes turn the input into one that a program may refuse."""
-        entries, operations = self.run.entries, self.run.operations
-
-        def loses_a_file_or_weight() -> bool:
-            read = (list(model.read(entry)) for entry in entries)
-            return not all(rows and all(weight for _, weight in rows) for rows in read)
-
         key = "emptied", model.load_decisions
-        emptied = self.prepared.remembered(key, 1, loses_a_file_or_weight)
+        emptied = self.prepared.remembered(key, 1, lambda: model.loses_file_or_weight(self.run))
         # The assignment wants N below the size in -x too.
-        sizes = zip(operations, self.prepared.sizes(model), strict=False)
+        sizes = zip(self.run.operations, model.sizes(self.run), strict=False)
         return emptied or any(operation.count >= size for operation, size in sizes)
 
     def _fit(self, model: Model) -> Fit:
