@@ -44,6 +44,7 @@ PINNED = {
 """Each file that is fetched, with its SHA-256."""
 PYODIDE_FOLDER = _PYODIDE.removesuffix(".tgz")
 _PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
+_LICENCE_FILES = "licenses/MPL-2.0.json licenses/Python-2.0.1.json"
 _NOTICE = f"""This site carries other people's code, unchanged. Their licences are in this folder.
 
 {PYODIDE_FOLDER}/  Pyodide, under MPL-2.0.txt. Its source is at https://github.com/pyodide/pyodide
@@ -106,11 +107,15 @@ def _fetch(path: Path) -> None:
         fetched.replace(path)
 
 
-def _member(archive: Path, name: str) -> bytes:
+def _unpacked(archive: Path, paths: str) -> dict[str, bytes]:
+    """Some files of an npm package, by their names. One pass, as going back unpacks it again."""
     with tarfile.open(archive) as package:
-        file = package.extractfile(f"package/{name}")
-        assert file is not None
-        return file.read()
+        return {
+            Path(member.name).name: file.read()
+            for member in package
+            if member.name.removeprefix("package/") in paths.split()
+            and (file := package.extractfile(member))
+        }
 
 
 def runtime_files(report: Callable[[str], None]) -> dict[str, bytes]:
@@ -122,12 +127,11 @@ def runtime_files(report: Callable[[str], None]) -> dict[str, bytes]:
             _fetch(cache / name)
     # Many file servers do not know .mjs, and a browser refuses a module of an unknown type.
     files = {
-        f"{PYODIDE_FOLDER}/{name.replace('.mjs', '.js')}": _member(cache / _PYODIDE, name)
-        for name in _PYODIDE_FILES.split()
+        f"{PYODIDE_FOLDER}/{name.replace('.mjs', '.js')}": data
+        for name, data in _unpacked(cache / _PYODIDE, _PYODIDE_FILES).items()
     }
-    for name in "MPL-2.0", "Python-2.0.1":
-        licence = json.loads(_member(cache / _LICENCE_TEXTS, f"licenses/{name}.json"))
-        files[f"licences/{name}.txt"] = licence["licenseText"].encode()
+    for name, data in _unpacked(cache / _LICENCE_TEXTS, _LICENCE_FILES).items():
+        files[f"licences/{Path(name).stem}.txt"] = json.loads(data)["licenseText"].encode()
     for name in (name for name in PINNED if name.endswith(".whl")):
         files[f"wheels/{name}"] = (cache / name).read_bytes()
         with zipfile.ZipFile(cache / name) as wheel:
