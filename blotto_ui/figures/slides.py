@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from blotto_core.course_ga.crossover import trace_crossover
 from blotto_core.course_ga.engine import Run
 from blotto_core.course_ga.history import History, Individual, Step, ancestry
-from blotto_core.dynamics.leading_shares import leading_shares
+from blotto_core.dynamics.leading_shares import LeadingShares, leading_shares
 from blotto_core.errors import BlottoError
 from blotto_core.evolve.loop import Evolution
 from blotto_core.evolve.settings import Settings
@@ -15,6 +15,7 @@ from blotto_core.matchup import format_expected_wins, format_fraction, terms
 from blotto_core.population import Population
 from blotto_core.solve.response import best_response
 from blotto_core.solve.small_program import small_program
+from blotto_core.strategy import Strategy
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
 from blotto_ui.figures.charts.dynamics import orbit_figure, shares_figure
 from blotto_ui.figures.charts.frame import figure
@@ -117,10 +118,16 @@ def _birth(game: Game, slide: Slide, step: Step) -> Picture:
     return mating_scene(game, evolution.settings, first, breeding, stage).picture
 
 
+# A slide is drawn again at every click on its page, and a Moran process is slow.
+@lru_cache(maxsize=8)
+def _shares(game: Game, strategies: tuple[Strategy, ...], model: str, until: int) -> LeadingShares:
+    """The first strategy has a head start."""
+    return leading_shares(Population(game, strategies), model, until, leader=0)
+
+
 def _dynamics(game: Game, slide: Slide, members: list[Individual], model: str) -> Picture:
-    """The first member has a head start."""
-    population = Population(game, (each.strategy for each in members))
-    shares = leading_shares(population, model, min(max(slide.terms or 100, 1), 1_000), leader=0)
+    until = min(max(slide.terms or 100, 1), 1_000)
+    shares = _shares(game, tuple(each.strategy for each in members), model, until)
     names = [each.name for each in members]
     is_orbit = len(members) == 3 and slide.picture != "shares"
     return (orbit_figure if is_orbit else shares_figure)(shares, names)
