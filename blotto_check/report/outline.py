@@ -168,8 +168,8 @@ def tally(report: ProgramReport) -> str:
         return f"We found no wrong result on {inputs}."
     wrong = f"Your program was wrong on {report.wrong} of {inputs}."
     if not report.unexplained:
-        return f"{wrong} Known mistakes explain all of these."
-    return f"{wrong} We found no known mistake behind {report.unexplained} of these."
+        return f"{wrong} The mistakes that we name explain all of these."
+    return f"{wrong} We could not name the mistake behind {report.unexplained} of these."
 
 
 def lineage(individual: Individual) -> list[str]:

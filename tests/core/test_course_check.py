@@ -25,7 +25,6 @@ from blotto_check.program.ga.parts import VALID_PARTS
 from blotto_check.program.ga.public_tests import public_test_files
 from blotto_check.program.ga.robustness import is_invalid
 from blotto_check.program.kit import kit_zip, parse_results
-from blotto_check.program.tester import ProgramTester, running
 from blotto_check.report.as_json import report_json
 from blotto_check.report.as_text import report_text
 from blotto_core import BlottoError, Game
@@ -37,7 +36,7 @@ from blotto_core.formats.exports import command_of, entry_files
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
-from tests.programs import GA_SOURCE, grade, need, run_kit, write_submission
+from tests.programs import GA_SOURCE, diagnose, grade, need, run_kit, write_submission
 from tests.support import ROOT, command
 
 GA_KEYS = ("crossover", "pairs", "decimals")
@@ -69,10 +68,7 @@ def compiled(folder, rules):
 
 
 def checked(program, rules):
-    with running() as runner:
-        return ProgramTester(
-            runner, program, assignment_named("ga", course_of(rules))
-        ).check_program(0)
+    return diagnose(program, course=course_of(rules))
 
 
 def seeded_run(seed, rules, operations):

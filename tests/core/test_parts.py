@@ -14,7 +14,7 @@ from blotto_check.report.as_html import report_html
 from blotto_check.report.as_json import report_json
 from blotto_check.report.as_text import report_text
 from blotto_check.report.outline import compared_outputs, summary, tally
-from tests.programs import GA_SOURCE, check_program, shell_program
+from tests.programs import GA_SOURCE, check_program, diagnose, shell_program
 from tests.support import CASES, RUN_CASES, case_arguments, case_output, student_output
 
 
@@ -45,7 +45,7 @@ def test_the_c_program_is_right_without_faults(ga):
     [(0, "ties-reversed"), (2, "ties-shuffled,plays-itself")],
 )
 def test_a_right_program_is_never_blamed(ga, seed, harmless_choices):
-    found = check_program(ga(harmless_choices), seed=seed)
+    found = diagnose(ga(harmless_choices), seed=seed)
     assert (found.verdict, faults(found), found.wrong, found.remarks) == ("match", {}, 0, ())
 
 
@@ -65,7 +65,7 @@ def test_the_c_program_has_every_mistake():
     ],
 )
 def test_one_mistake_fails_one_part(ga, mistake, expected):
-    found = check_program(ga(mistake))
+    found = diagnose(ga(mistake))
     assert (found.mistakes, faults(found), found.unexplained) == ([mistake], expected, 0)
     assert [each.id for each in part(found, next(iter(expected))).mistakes] == [mistake]
 
@@ -80,7 +80,7 @@ def test_one_mistake_fails_one_part(ga, mistake, expected):
 )
 def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     planted = set(planted.split())
-    found = check_program(ga(*planted))
+    found = diagnose(ga(*planted))
     assert (set(found.mistakes), found.unexplained) == (planted, 0)
     for named in (each for result in found.parts for each in result.mistakes):
         run = prepared_run(named.example.test_run.input).run
@@ -102,9 +102,9 @@ def test_any_number_are_named_each_with_an_input_that_needs_it(ga, planted):
     ],
 )
 def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
-    found = check_program(ga(fault), seconds=0.3)
+    found = check_program(ga(fault), seconds=0.3) if "hangs" in fault else diagnose(ga(fault))
     assert (found.mistakes, faults(found)) == ([], {failing: "fail", "sequence": "blocked"})
-    assert f"no known mistake behind {found.wrong} of these" in tally(found)
+    assert f"not name the mistake behind {found.wrong} of these" in tally(found)
     assert part(found, failing).example.test_run.input.part == failing
     # Only a hang in -o leaves nothing of a sequence to judge.
     assert ("could not test" in part(found, "sequence").detail) == ("hangs" in fault)
@@ -127,7 +127,7 @@ def test_an_unknown_fault_fails_one_part_and_is_not_named(ga, fault, failing):
     ],
 )
 def test_a_mistake_explains_every_output(ga, fault):
-    found = check_program(ga(fault))
+    found = diagnose(ga(fault))
     assert (found.mistakes, found.unexplained) == ([fault.partition(":")[0]], 0)
     assert list(faults(found).values()) == ["fail"]
 
@@ -143,7 +143,7 @@ def test_a_mistake_explains_every_output(ga, fault):
     ],
 )
 def test_a_wrong_comparison_or_merge_of_rows_is_charged_once(ga, fault, mistakes):
-    found = check_program(ga(fault))
+    found = diagnose(ga(fault))
     assert (found.mistakes, found.having("fail")) == (mistakes, ["reading"])
     assert found.having("blocked") == (["sequence"] if fault == "unknown-first-and-last" else [])
 
@@ -164,14 +164,14 @@ def test_a_wrong_comparison_or_merge_of_rows_is_charged_once(ga, fault, mistakes
     ],
 )
 def test_an_unknown_fault_neither_hides_nor_invents_a_known_one(ga, unknown, known):
-    found = check_program(ga(unknown, *known))
+    found = diagnose(ga(unknown, *known))
     assert found.mistakes == known
     assert "unknown" in part(found, found.having("fail")[0]).causes
 
 
 @pytest.mark.slow
 def test_an_unknown_crossover_is_drawn_on_its_smallest_input_and_described_truly(ga):
-    found = check_program(ga("unknown-moved-weight"))
+    found = diagnose(ga("unknown-moved-weight"))
     crossover = part(found, "crossover")
     assert (faults(found)["crossover"], crossover.causes) == ("fail", ("unknown",))
     assert prepared_run(crossover.example.test_run.input).run.row_count == 4
@@ -183,13 +183,13 @@ def test_an_unknown_crossover_is_drawn_on_its_smallest_input_and_described_truly
         assert said in text
 
     # It is wrong on the population of 122 too, but not only there.
-    crossover = part(check_program(ga("unknown-child-weight")), "crossover")
+    crossover = part(diagnose(ga("unknown-child-weight")), "crossover")
     assert re.fullmatch(r"Wrong on (\d+) of \1 inputs.", crossover.detail)
     assert "122" not in " ".join(crossover.facts)
 
 
 def test_causes_and_reviews_are_in_every_form_of_the_report(ga):
-    found = check_program(ga("four-decimals"))
+    found = diagnose(ga("four-decimals"))
     printing = replace(part(found, "printing"), review="It is <odd>.")
     found = replace(found, parts=(printing,))
     assert "(format) (needs review)" in report_text(found)
@@ -216,7 +216,7 @@ def test_two_that_fit_are_told_apart_by_a_further_run(ga):
 
 
 def test_fussy_reading_is_only_a_remark(ga):
-    found = check_program(ga("strict-lines"))
+    found = diagnose(ga("strict-lines"))
     assert (found.verdict, faults(found)) == ("match", {})
     for remark, cause in zip(found.remarks, ["CRLF", "blanks", "2.in"], strict=True):
         assert cause in remark
@@ -227,7 +227,7 @@ def test_fussy_reading_is_only_a_remark(ga):
     [("no-spaces", "format", "format"), ("returns-one", "mismatch", "exit-status")],
 )
 def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdict, cause):
-    found = check_program(ga(fault))
+    found = diagnose(ga(fault))
     assert (found.verdict, faults(found)) == (verdict, {"printing": "fail"})
     assert part(found, "printing").causes == (cause,)
 
@@ -278,7 +278,7 @@ def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
     ],
 )
 def test_a_fault_that_needs_a_large_input_is_found(ga, fault, failing, cause):
-    found = check_program(ga(fault))
+    found = diagnose(ga(fault))
     assert faults(found) == {failing: "fail"}
     assert f"Your program goes wrong with {cause}." in part(found, failing).facts
 
@@ -295,7 +295,7 @@ def test_a_fixed_array_of_rows_is_shown_with_the_whole_file_that_breaks_it(ga):
 
 @pytest.mark.slow
 def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
-    (named,) = part(check_program(ga("no-spaces", "drop-ignored")), "drop").mistakes
+    (named,) = part(diagnose(ga("no-spaces", "drop-ignored")), "drop").mistakes
     lines = compared_outputs(named.example)
     assert any(ours and ours != theirs for ours, _, theirs, _ in lines)
     assert [bool(line.yours_remark) for line in lines] == [not line.expected for line in lines]
@@ -315,13 +315,13 @@ def test_a_script_skips_memory_and_says_why(ga, tmp_path):
     ],
 )
 def test_a_program_that_does_no_work_is_told_so(line, said, tmp_path):
-    found = check_program(shell_program(tmp_path, line))
+    found = diagnose(shell_program(tmp_path, line))
     assert summary(found).endswith(said)
     assert (found.having("fail"), found.having("pass"), found.mistakes) == (["printing"], [], [])
 
 
 def test_unwritten_operations_are_starter_code(ga):
-    found = check_program(ga("order-ignored", "cross-ignored", "drop-ignored"))
+    found = diagnose(ga("order-ignored", "cross-ignored", "drop-ignored"))
     assert "starter code" in summary(found)
     assert found.having("fail") == ["drop", "crossover", "order"]
     assert found.having("blocked") == ["sequence"]

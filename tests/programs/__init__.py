@@ -7,14 +7,18 @@ import random
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import psutil
 import pytest
 
 from blotto_check.program.assignments import assignment_named
+from blotto_check.program.runs import Ending, Outcome, TestRun
 from blotto_check.program.tester import ProgramTester, running
+from blotto_core.rules import PUBLISHED
 from tests.support import command
 from tests.ui.screen import eventually
 
@@ -60,6 +64,30 @@ def check_program(program, assignment="ga", seed=0, seconds=60):
         return ProgramTester(runner, program, assignment_named(assignment), seconds).check_program(
             seed
         )
+
+
+@cache
+def _folder_with(files):
+    folder = tempfile.TemporaryDirectory()
+    for name, text in files:
+        Path(folder.name, name).write_bytes(text.encode())
+    return folder
+
+
+def diagnose(program, seed=0, course=PUBLISHED):
+    """The report on a program that always ends. Without supervisor or valgrind, it is quick."""
+
+    def attempt(test_input):
+        if test_input.part == "memory":
+            return TestRun(test_input, Outcome(Ending.NO_VALGRIND))
+        words, folder = [program, *test_input.arguments], _folder_with(test_input.files).name
+        done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+        return TestRun(
+            test_input, Outcome(Ending.EXITED, done.returncode, done.stdout, done.stderr)
+        )
+
+    assignment = assignment_named("ga", course)
+    return assignment.make_report(list(map(attempt, assignment.inputs(seed))), attempt)
 
 
 def await_pids(folder):

@@ -256,8 +256,8 @@ class _PartResults:
         if unexplained:
             example = _example_of(self.search.smallest_unexplained(unexplained))
             facts.append(
-                f"We found no known mistake behind {counted(len(unexplained), 'wrong output')}. "
-                "Start with the input below."
+                "We could not name the mistake behind "
+                f"{counted(len(unexplained), 'wrong output')}. Start with the input below."
             )
             cases = dict.fromkeys(each.test_run.input.about for each in unexplained)
             # An input with no description is an ordinary one, so nothing special is needed.
