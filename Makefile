@@ -8,8 +8,9 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/.run
 	$(BIN)/blotto-lab $(ARGS)
 
+# The third worker uses the time that the others spend waiting.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" --ignore tests/browser $(ARGS)

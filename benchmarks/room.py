@@ -87,7 +87,7 @@ def slow_answer(phones: list[Phone]) -> float:
 def bare_form() -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         words = [sys.executable, BASELINES / "bare_form.py", "{port}", Path(folder, "store")]
-        with driver.Server(words) as server:
+        with driver.Server(words, start=subprocess.Popen) as server:
             phones = [Phone(number, server.port, "/") for number in range(PHONES)]
             asyncio.run(together(phones, "join"))
             return slow_answer(phones), megabytes(server)

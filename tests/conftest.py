@@ -5,9 +5,11 @@ import signal
 from pathlib import Path
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from hypothesis import HealthCheck, settings
 
 from tests.programs import compile_ga, need
+from tests.support import ROOT
 
 # The tests already use every core, and each process would start a thread for each again.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -26,6 +28,23 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)
 
 
+def needs_browser(item):
+    return item.path.parent.name == "browser"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all the browser tests, so that each browser starts only once."""
+    for item in filter(needs_browser, items):
+        item.add_marker(pytest.mark.xdist_group("browser"))
+
+
+def pytest_runtest_setup(item):
+    """That worker takes longest, so the others give way to it."""
+    if not needs_browser(item) and os.name == "posix":
+        os.nice(max(0, 5 - os.nice(0)))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def scratch_store(tmp_path_factory):
     """No test touches the store of whoever runs it."""
@@ -38,6 +57,13 @@ def scratch_store(tmp_path_factory):
 def compiled_ga(tmp_path_factory):
     need("cc")
     return compile_ga(tmp_path_factory.mktemp("student") / "BlottoGA")
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("wheel"))
+    (built,) = WheelBuilder(str(ROOT)).build(directory=folder, versions=["standard"])
+    return Path(built)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ It is a real process, which runs the installed script's function. The scripts th
 the tests of the course's cases, the wheel, the console and the server's start.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -31,6 +32,8 @@ if _CAN_FORK:
 
 
 def _run(words, cwd, env, streams, megabytes):
+    # Collecting what is inherited would copy all of its memory.
+    gc.freeze()
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
@@ -74,8 +77,12 @@ class _Fork:
 
 
 def start(words, cwd=None, env=None, stdin=None, stdout=None, stderr=None, megabytes=None):
-    """As Popen, with open files for streams. `megabytes` caps, on Linux, what it may add."""
-    if not (_CAN_FORK and Path(words[0]).parent == _SCRIPTS and words[0] != sys.executable):
+    """As Popen, for an installed script or `python FILE`, with open files for streams.
+
+    `megabytes` caps, on Linux, the memory that it may add.
+    """
+    if not (_CAN_FORK and Path(words[0]).parent == _SCRIPTS):
         return subprocess.Popen(words, cwd=cwd, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
+    words = list(map(str, words[1:] if words[0] == sys.executable else words))
     streams = {n: file.name for n, file in enumerate((stdin, stdout, stderr)) if file}
     return _Fork(words, cwd or Path.cwd(), dict(env or os.environ), streams, megabytes)

@@ -1,5 +1,6 @@
 """Hypothesis generators shared by the property tests."""
 
+from functools import cache
 from itertools import pairwise
 
 from hypothesis import strategies as st
@@ -22,12 +23,14 @@ small_games = st.builds(
 )
 
 
+@cache
 def allocations(game):
     size = game.battlefields - 1
     cuts = st.lists(st.integers(0, game.units), min_size=size, max_size=size)
     return cuts.map(lambda c: tuple(b - a for a, b in pairwise([0, *sorted(c), game.units])))
 
 
+@cache
 def rows(game, most=4):
     return st.lists(st.tuples(allocations(game), WEIGHTS), min_size=1, max_size=most)
 

@@ -3,7 +3,9 @@
 `rules` is a dict with a course file's keys. A strategy is a dict from allocation to weight.
 """
 
+import json
 from fractions import Fraction
+from functools import lru_cache
 
 from hypothesis import strategies as st
 
@@ -32,14 +34,20 @@ def points(values, own, other, rules):
 
 
 def payoff(values, own, other, rules, objective="win"):
-    mine, theirs = points(values, own, other, rules)
+    return _payoff(tuple(values), tuple(own), tuple(other), json.dumps(rules), objective)
+
+
+@lru_cache(maxsize=100_000)
+def _payoff(values, own, other, rules_as_json, objective):
+    mine, theirs = points(values, own, other, json.loads(rules_as_json))
     return mine if objective == "score" else Fraction(1 + (mine > theirs) - (mine < theirs), 2)
 
 
 def expected(values, first, second, rules, objective="win"):
-    total = sum(map(Fraction, first.values())) * sum(map(Fraction, second.values()))
+    first, second = naive.whole_weights(first), naive.whole_weights(second)
+    total = sum(first.values()) * sum(second.values())
     terms = (
-        Fraction(p) * Fraction(q) * payoff(values, own, other, rules, objective)
+        p * q * payoff(values, own, other, rules, objective)
         for own, p in first.items()
         for other, q in second.items()
     )

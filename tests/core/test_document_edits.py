@@ -40,44 +40,48 @@ def places(listed):
     return st.sampled_from([EntryAtPosition(*each) for each in enumerate(listed)])
 
 
+SHOWN = st.builds(Lesson, st.just("Theirs"), st.tuples(SLIDES))
+EDITS_OF_ANY_DOCUMENT = {
+    Document.anonymous: st.tuples(),
+    Document.with_course: st.tuples(
+        naive_rules.battle_rules([1, 2]).map(lambda rules: course_from_tables({"battle": rules}))
+    ),
+    Document.with_run: st.tuples(rosters()),
+    Document.with_lesson: st.sampled_from(lessons()).map(lambda each: (each.run, each.lesson)),
+    Document.with_operations: st.tuples(
+        generators.operations(3).map(generators.spelled).map(str.split).map(parse_operations)
+    ),
+    Document.with_own_lesson: st.tuples(
+        st.lists(SLIDES, max_size=2).map(lambda new: lambda lesson: lesson.adding(new))
+    ),
+    Document.without_lesson: st.tuples(st.sampled_from(["Theirs", "My lesson"])),
+    Document.with_tournament: st.tuples(rosters(Roster, 1), st.lists(NAMES, max_size=2)),
+    Document.opening: st.tuples(
+        st.builds(Document, rosters(), lesson=st.none() | SHOWN, own_lesson=st.none() | SHOWN),
+        st.booleans(),
+    ),
+    lambda document, setup: replace(document, evolve=setup): st.tuples(
+        st.builds(EvolveSetup, st.sampled_from(list(PRESETS.values())))
+    ),
+}
+
+
 def edits(document):
-    """Each is a method's name and its arguments."""
+    """Each method that can change it, with the arguments that it can be given."""
     game, run = document.run.game, document.run
-    operations = generators.operations(3).map(generators.spelled).map(str.split)
     values = st.lists(st.integers(1, 9), min_size=game.battlefields, max_size=game.battlefields + 1)
-    slides = st.lists(SLIDES, max_size=2).map(lambda new: lambda lesson: lesson.adding(new))
-    setups = st.builds(EvolveSetup, st.sampled_from(list(PRESETS.values())))
-    ready = st.sampled_from(lessons())
-    shown = st.builds(Lesson, st.just("Theirs"), st.tuples(SLIDES))
-    arguments = {
-        Document.anonymous: st.tuples(),
-        Document.with_course: st.tuples(
-            naive_rules.battle_rules([1, 2]).map(
-                lambda rules: course_from_tables({"battle": rules})
-            )
-        ),
-        Document.with_run: st.tuples(rosters()),
-        Document.with_lesson: ready.map(lambda each: (each.run, each.lesson)),
+    arguments = EDITS_OF_ANY_DOCUMENT | {
         Document.with_values: st.tuples(values, st.none() | st.lists(NAMES, max_size=4)),
-        Document.with_operations: st.tuples(operations.map(parse_operations)),
         Document.adding: st.tuples(st.lists(entries(game), max_size=2)),
         Document.authoring: st.tuples(entries(game)),
-        Document.with_own_lesson: st.tuples(slides),
-        Document.with_new_lesson: st.tuples(shown | st.just(document.lesson or Lesson("New"))),
-        Document.without_lesson: st.tuples(st.sampled_from(["Theirs", "My lesson"])),
-        Document.with_tournament: st.tuples(rosters(Roster, 1), st.lists(NAMES, max_size=2)),
-        Document.opening: st.tuples(
-            st.builds(Document, rosters(), lesson=st.none() | shown, own_lesson=st.none() | shown),
-            st.booleans(),
-        ),
-        lambda document, setup: replace(document, evolve=setup): st.tuples(setups),
+        Document.with_new_lesson: st.tuples(SHOWN | st.just(document.lesson or Lesson("New"))),
     }
     if run.entries:
         arguments[Document.replacing] = st.tuples(places(run.entries))
         arguments[Document.moving] = st.tuples(places(run.entries), st.integers(0, 3))
     if document.spare:
         arguments[Document.without_spare] = st.tuples(places(document.spare))
-    return st.one_of(st.tuples(st.just(edit), given) for edit, given in arguments.items())
+    return arguments
 
 
 @settings(max_examples=25)
@@ -85,7 +89,8 @@ def edits(document):
 def test_every_document_that_edits_reach_survives_encoding(data):
     document = Document(opening_sample())
     for _ in range(8):
-        edit, arguments = data.draw(edits(document))
+        edit, possible = data.draw(st.sampled_from(list(edits(document).items())))
+        arguments = data.draw(possible)
         with suppress(BlottoError):
             document = edit(document, *arguments)
         assert decode_workspace(encode_workspace(Workspace(document))).document == document

@@ -238,7 +238,7 @@ def test_a_version_2_record_opens():
 
 
 @pytest.mark.slow
-def test_the_manuals_gradescope_scripts(path_without_valgrind, tmp_path):
+def test_the_manuals_gradescope_scripts(wheel, path_without_valgrind, tmp_path):
     """As written, but under another root, with no apt-get, and with the libraries that are here."""
     need("make")
     root, manual = tmp_path / "autograder", (ROOT / "docs" / "grading.md").read_text()
@@ -249,8 +249,7 @@ def test_the_manuals_gradescope_scripts(path_without_valgrind, tmp_path):
         (root / "source" / name).write_text(text.replace("/autograder", str(root)))
         (root / "source" / name).chmod(0o755)
     (tools / "python3").symlink_to(sys.executable)
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", root / "source"]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    shutil.copy(wheel, root / "source")
     environment = {
         "PATH": f"{tools}:{path_without_valgrind}",
         "PYTHONPATH": sysconfig.get_path("purelib"),

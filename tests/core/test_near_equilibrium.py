@@ -1,5 +1,4 @@
 import json
-import shutil
 from itertools import islice
 
 import numpy as np
@@ -14,9 +13,16 @@ from blotto_core.solve.margin_tables import MarginTables
 from blotto_core.solve.near_equilibrium import near_estimates
 from blotto_core.solve.solution import solution_steps
 from tests import naive
+from tests.programs import need
 
 HANDOUT = Game(range(10, 0, -1), 25)
 SOLVE = ["solve", "--values", "10,9,8,7,6,5,4,3,2,1", "--units", "25"]
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    need("cc")
+    return compiled_judge(tmp_path_factory.mktemp("judge"))
 
 
 def wins(values, rows, columns):
@@ -60,13 +66,12 @@ def test_the_search_nears_the_equilibrium_and_never_overstates_a_gain(budgets):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_the_printed_figure_is_near_the_truth_in_a_game_too_large_to_search_whole(
-    monkeypatch, tmp_path
+    monkeypatch, judge
 ):
     # Few rows in a smaller game are overfitted as quickly as 9,000 are in the handout's.
     monkeypatch.setattr(near_equilibrium, "MOST_SUPPORT", 1_500)
-    game, judge = Game(range(9, 0, -1), 16), compiled_judge(tmp_path)
+    game = Game(range(9, 0, -1), 16)
     found = after(14, (game,))
     true = most_wins_against(judge, game.values, game.units, found.strategies[0].rows) - 0.5
     assert 0.75 * true <= found.gap <= true + 1e-9 < 0.03
@@ -99,10 +104,9 @@ def test_an_interrupted_solve_prints_its_best_so_far(capsys, monkeypatch):
     assert f"at least {steps[-1].exploitability:.2g} (a lower bound" in nearness
 
 
-@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 @pytest.mark.slow
-def test_the_benchmarks_judge_against_brute_force(tmp_path):
-    game, judge = Game([2, 3, 4, 5, 6], 12), compiled_judge(tmp_path)
+def test_the_benchmarks_judge_against_brute_force(judge):
+    game = Game([2, 3, 4, 5, 6], 12)
     for estimate in islice(filter(None, near_estimates((game,), 0)), 4):
         (strategy,) = estimate.strategies
         judged = most_wins_against(judge, game.values, game.units, strategy.rows)

@@ -81,7 +81,7 @@ def test_equilibria(ruled, objective, handicap):
 
 @pytest.mark.slow
 def test_a_win_equilibrium_is_certified_over_twenty_thousand_allocations():
-    game = Game([1, 1, 2, 2, 3, 3], 16, rule={"streak": 3})
+    game = Game([1, 1, 2, 2, 3, 5], 16, rule={"streak": 3})
     found = find_equilibrium(game).strategy
     other = np.array(found.allocations)
     heads = [(a, b) for a in range(17) for b in range(17 - a)]

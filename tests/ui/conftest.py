@@ -3,7 +3,8 @@ import json
 import plotly.graph_objects as go
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
 from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state.store import Store
@@ -32,6 +33,26 @@ def no_component_search(monkeypatch):
     monkeypatch.setattr(
         BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
     )
+
+
+@pytest.fixture(scope="session")
+def compiled_pages():
+    return ScriptCache()
+
+
+@pytest.fixture(autouse=True)
+def quick_runs(compiled_pages, monkeypatch):
+    """Each run of an AppTest would compile its pages again, and poll until the script ended."""
+    poll = local_script_runner.require_widgets_deltas
+
+    def wait(runner, timeout):
+        runner._script_thread.join(timeout)
+        if not runner.script_stopped():
+            poll(runner, 0)
+
+    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait)
+    for module in app_test, local_script_runner:
+        monkeypatch.setattr(module, "ScriptCache", lambda: compiled_pages)
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 from blotto_core import format_population
 from blotto_core.course_ga.engine import run_operations
 from blotto_ui.samples import samples
-from tests.support import CASES, ROOT, case_arguments, case_output, command
+from tests.support import CASES, case_arguments, case_output, command
 
 OPEN_THE_APP = """
 from streamlit.testing.v1 import AppTest
@@ -20,12 +20,10 @@ print(SITE, len(test.switch_page("step_through.py").run().get("plotly_chart")))
 
 
 @pytest.mark.slow
-def test_the_wheel_works_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
+def test_the_wheel_works_outside_the_checkout(wheel, tmp_path):
     target = tmp_path / "installed"
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "-t", target]
-    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True, capture_output=True)
+    subprocess.run([*install, "--no-compile", wheel], check=True, capture_output=True)
     assert not {"app.py", "pages", "tests"} & {path.name for path in target.iterdir()}
 
     options = {"env": os.environ | {"PYTHONPATH": str(target)}, "text": True}
