@@ -22,6 +22,7 @@ from tests.support import ROOT, script
 _NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_ONLY_THIS_MACHINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost"
 SCREEN = {"width": 1280, "height": 720}
 # Notes when the page last spoke to the server and last heard from it, for `settle`.
 WATCH_SOCKET = """{
@@ -146,11 +147,23 @@ def chromium():
 def lasting_context(profile):
     """A browser that keeps Streamlit's compiled scripts, which makes a page far cheaper to load.
 
-    Tests are too short for the optimising compilers to pay off, or for garbage to matter.
+    Tests are too short for garbage to matter, or for optimising any but the busiest code to pay.
     """
-    compilers = "--no-turbofan --no-maglev --liftoff-only --no-flush-bytecode"
-    heap = "--min-semi-space-size=32 --initial-old-space-size=1024 --no-memory-reducer"
-    flags = [*_QUIET, "--in-process-gpu", f"--js-flags={compilers} {heap} --single-threaded-gc"]
+    engine = [
+        "--no-turbofan --liftoff-only --no-flush-bytecode",
+        "--invocation-count-for-maglev=5000 --invocation-count-for-maglev-osr=1000",
+        "--min-semi-space-size=32 --initial-old-space-size=1024",
+        "--no-memory-reducer --single-threaded-gc",
+    ]
+    flags = [
+        *_QUIET,
+        _ONLY_THIS_MACHINE,
+        "--in-process-gpu",
+        "--enable-features=NetworkServiceInProcess2",
+        # Keeps a script's compiled code from its first run on.
+        "--blink-settings=v8CacheOptions=3",
+        f"--js-flags={' '.join(engine)}",
+    ]
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
@@ -163,6 +176,13 @@ def new_page(browser, width=1280, height=720, **options):
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
     context.add_init_script(WATCH_SOCKET)
     return context.new_page()
+
+
+def second_tab(page):
+    """It shares the page's process, in which Streamlit's scripts are already compiled."""
+    with page.expect_popup() as opened:
+        page.evaluate("open()")
+    return opened.value
 
 
 def settle(page):

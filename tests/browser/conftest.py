@@ -68,10 +68,11 @@ def page(context, url):
         requests.append(request.url)
 
     context.clear_cookies()
-    page.on("request", note)
+    # The browser fails any request for another machine.
+    page.on("requestfailed", note)
     yield page
     tracebacks = page.get_by_test_id("stException").count()
-    page.remove_listener("request", note)
+    page.remove_listener("requestfailed", note)
     for other in context.pages[1:]:
         other.close()
     context.set_offline(False)

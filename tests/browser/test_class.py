@@ -42,8 +42,7 @@ def test_from_a_sheet_to_the_leaderboard_and_the_ga(page, url):
 
 def test_a_link_gives_a_stranger_their_own_copy(page, url):
     operations = page.get_by_role("textbox", name="All operations")
-    visit(page, link_to(url, case_run("all_parents")))
-    switch_to(page, "save")
+    visit(page, link_to(f"{url}/save", case_run("all_parents")))
     press(page, "Share a link")
     link, own = page.locator("code", has_text="?w=").inner_text(), page.url
     saved = downloaded(page, "Save the workspace")

@@ -1,14 +1,17 @@
 import io
 import zipfile
 
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
-from tests.driver import downloaded, press, show, type_into, upload, visit
-from tests.programs import run_kit
-from tests.support import case_output, case_run, link_to, student_output
+from blotto_check.program.ga import ASSIGNMENT
+from blotto_check.program.kit import kit_zip
+from tests.browser.test_downloads import saved
+from tests.driver import SCREEN, downloaded, press, show, type_into, upload, visit
+from tests.support import ROOT, case_output, case_run, link_to, student_output
 
 
-def test_crossover_row_by_row_and_against_a_paste(page, url):
+def test_crossover_row_by_row_against_a_paste_and_as_a_saved_picture(page, url):
     headline = page.locator(".headline")
     visit(page, f"{url}/crossover")
     page.get_by_text("Type two").click()
@@ -28,6 +31,14 @@ OFFSPRING 1\n[3, 3, 2, 2] 1.500\n[4, 4, 1, 1] 3.000\n[9, 1, 0, 0] 1.000"""
     for remark in ("missing", "misplaced", "wrong weight"):
         expect(page.locator("svg.birth")).to_contain_text(remark)
 
+    # No text is cut off, however wide its font.
+    page.locator("svg.birth text", has_text="Second child").evaluate(
+        "heading => heading.style.fontSize = '60px'"
+    )
+    image = Image.open(io.BytesIO(saved(page, "PNG"))).convert("RGB")
+    left, _, right, _ = ImageChops.invert(image).getbbox()
+    assert min(left, image.width - right) > 10
+
 
 def test_check_a_paste_and_an_upload(page, url, tmp_path):
     visit(page, link_to(f"{url}/check", case_run("handout_2")))
@@ -40,27 +51,7 @@ def test_check_a_paste_and_an_upload(page, url, tmp_path):
     assert archive.read("command.txt") == b"BlottoGA 2 1 a.in b.in -o\n"
 
 
-def test_the_kit_from_download_to_report_and_through_a_refresh(page, url, ga, tmp_path):
-    visit(page, f"{url}/check")
-    show(page, "Whole program")
-    kit = downloaded(page, "Download the kit")
-    run_kit(kit, tmp_path, ga("tail-not-crossed", "draw-as-loss", "crashes-on-negative"))
-    upload(page, tmp_path / "blotto-results.txt")
-    summary = "the crossover, order and bad-input parts fail."
-    expect(page.get_by_text(summary)).to_be_visible(timeout=60_000)
-    upload(page, tmp_path / "blotto-kit" / "run.sh")
-    expect(page.get_by_text("run.sh: this is not a kit's results")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text(summary)).to_be_visible()
-    for part, said in (
-        ("crossover", "tail-not-crossed"),
-        ("order", "draw-as-loss"),
-        ("drop", "pass"),
-    ):
-        expect(page.locator("table.parts tr", has_text=part).first).to_contain_text(said)
-
-
-def test_the_table_fits_a_phone(page, url):
+def test_check_on_a_phone_and_the_kit_from_download_to_report(page, url, tmp_path):
     page.set_viewport_size({"width": 390, "height": 844})
     visit(page, f"{url}/check")
     expect(page.get_by_role("textbox", name="Paste the command")).to_be_visible()
@@ -69,3 +60,23 @@ def test_the_table_fits_a_phone(page, url):
     for cell in wrong.all():
         assert cell.bounding_box()["x"] + cell.bounding_box()["width"] <= 390
         assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+
+    page.set_viewport_size(SCREEN)
+    show(page, "Whole program")
+    kit = downloaded(page, "Download the kit")
+    # test_kit.py runs this very kit.
+    assert kit == kit_zip(ASSIGNMENT, ASSIGNMENT.inputs(0))
+    upload(page, ROOT / "tests/fixtures/results_v1.txt")
+    summary = "the reading, order and bad-input parts fail"
+    expect(page.get_by_text(summary)).to_be_visible(timeout=60_000)
+    upload(page, zipfile.ZipFile(io.BytesIO(kit)).extract("blotto-kit/run.sh", tmp_path))
+    expect(page.get_by_text("run.sh: this is not a kit's results")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(summary)).to_be_visible()
+    for part, said in (
+        ("reading", "last-line-dropped"),
+        ("order", "worst-first"),
+        ("drop", "pass"),
+    ):
+        row = page.locator(f"table.parts tr:has(td:text-is('{part}'))")
+        expect(row).to_contain_text(said)

@@ -1,14 +1,11 @@
-"""Drawings as the browser paints and saves them."""
+"""Drawings as the browser paints them."""
 
-import io
 import re
 
-from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 from blotto_core.workspace.lesson import Lesson, Slide, Snapshot
-from tests.browser.test_downloads import saved
-from tests.driver import await_browser, visit
+from tests.driver import visit
 from tests.support import case_run, link_to
 
 # The classes and sizes of a crossover in tests/fixtures/store_v2_pages.sqlite3.
@@ -36,14 +33,3 @@ def test_a_stored_crossover_keeps_its_look(page, url):
     expect(page.locator("svg.birth rect")).to_have_css("fill-opacity", "0.3")
     expect(page.locator("svg.birth path")).to_have_css("stroke", "rgb(22, 160, 127)")
     expect(page.locator("svg.birth text")).to_have_css("font-size", "17px")
-
-
-def test_a_saved_picture_cuts_no_text_however_wide_its_font(page, url):
-    visit(page, f"{url}/crossover")
-    await_browser(page)
-    page.locator("svg.birth text", has_text="Second child").evaluate(
-        "heading => heading.style.fontSize = '60px'"
-    )
-    image = Image.open(io.BytesIO(saved(page, "PNG"))).convert("RGB")
-    left, _, right, _ = ImageChops.invert(image).getbbox()
-    assert min(left, image.width - right) > 10

@@ -17,31 +17,6 @@ from tests.driver import (
     visit,
 )
 
-
-def test_run_pause_step_and_send(page, url):
-    status = page.get_by_text(re.compile(r"^Generation [\d,]+\. Best"))
-    visit(page, f"{url}/evolve")
-    expect(status).to_contain_text("Generation 50.")
-    press(page, "Start again")
-    expect(page.get_by_role("button", name="One generation")).to_be_enabled()
-    press(page, "One generation")
-    expect(status).to_contain_text("Generation 1.")
-    page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True).click()
-    expect(status).not_to_contain_text("Generation 1.")
-    press(page, "Pause")
-    expect(page.get_by_role("button", name="One generation")).to_be_enabled()
-    paused = status.inner_text()
-    press(page, "Send or export")
-    number = int(re.search(r"\d+", paused)[0])
-    generation = next(islice(evolve(Game([4, 3, 2, 1], 10), PRESETS["unbeatable"]), number, None))
-    assert downloaded(page, "Population (text)").decode() == format_population(generation.members)
-    assert len(downloaded(page, "History (CSV)").splitlines()) == number + 2
-    press(page, "Send to Step through")
-    expect(page.locator(".headline")).to_contain_text("starts with 20 strategies")
-    visit(page, f"{url}/evolve")
-    expect(status).to_have_text(paused)
-
-
 WATCH_FRAMES = """async () => {
   const drawings = new Set();
   while (drawings.size < 4) {
@@ -54,25 +29,42 @@ WATCH_FRAMES = """async () => {
 }"""
 
 
-def test_a_running_chart_is_in_every_frame_and_pause_always_pauses(page, url):
+def test_step_run_without_a_blank_frame_pause_and_send(page, url):
+    status = page.get_by_text(re.compile(r"^Generation [\d,]+\. Best"))
     visit(page, f"{url}/evolve")
-    expect(page.get_by_text("Generation 50.")).to_be_visible()
-    expect(page.locator(".st-key-exploitability .js-plotly-plot .trace").first).to_be_attached()
+    expect(status).to_contain_text("Generation 50.")
     await_browser(page)
-    page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True).click()
-    expect(page.get_by_text("Generation 50.")).to_have_count(0)
+    press(page, "Start again")
+    expect(page.get_by_role("button", name="One generation")).to_be_enabled()
+    press(page, "One generation")
+    expect(status).to_contain_text("Generation 1.")
+    run = page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True)
+    run.click()
+    expect(status).not_to_contain_text("Generation 1.")
     expect(page.locator(".st-key-exploitability .js-plotly-plot .trace").first).to_be_attached()
     assert page.evaluate(WATCH_FRAMES) == "four drawings"
     press(page, "Pause")
     expect(page.locator(".afterimage")).to_have_count(0)
 
-    run = page.get_by_test_id("stMain").get_by_role("button", name="Run", exact=True)
+    # Pause must work at any moment between two redraws.
     for delay in (0, 250, 500):
         run.click()
         expect(page.get_by_role("button", name="One generation")).to_be_disabled()
         page.wait_for_timeout(delay)
         page.get_by_role("button", name="Pause").click()
         expect(run).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("button", name="One generation")).to_be_enabled()
+    paused = status.inner_text()
+    press(page, "Send or export")
+    number = int(re.search(r"\d+", paused)[0])
+    generation = next(islice(evolve(Game([4, 3, 2, 1], 10), PRESETS["unbeatable"]), number, None))
+    assert downloaded(page, "Population (text)").decode() == format_population(generation.members)
+    assert len(downloaded(page, "History (CSV)").splitlines()) == number + 2
+    press(page, "Send to Step through")
+    expect(page.locator(".headline")).to_contain_text("starts with 20 strategies")
+    visit(page, f"{url}/evolve")
+    expect(status).to_have_text(paused)
 
 
 def test_a_visitor_against_the_chaser(page, url):

@@ -11,7 +11,7 @@ from blotto_core.course_ga.operations import parse_operations
 from blotto_core.roster import Entry
 from blotto_core.workspace.saved_file import parse_workspace
 from tests import driver, naive
-from tests.driver import downloaded, press, settle, switch_to, type_into, upload, visit
+from tests.driver import downloaded, press, switch_to, type_into, upload, visit
 from tests.support import CASES, GAME, case_arguments, command, link_to
 
 
@@ -30,7 +30,7 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
     page.locator(".headline").click()
     page.keyboard.press("PageDown")
     expect(headline).to_contain_text("Step 2 of 3")
-    second = page.context.new_page()
+    second = driver.second_tab(page)
     visit(second, f"{server.url}/save")
     driver.await_browser(second)
     server.restart(page, second)
@@ -61,20 +61,6 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
         for button in ("Kept on this server", "Erase my work", "Erase it all"):
             press(page, button)
         expect(headline).to_contain_text("4 strategies, 5 operations")
-
-
-def test_a_double_click_is_one_action_however_slow(page, url):
-    visit(page, f"{url}/set_up")
-    for left, pause in ((3, 0), (2, 300)):
-        box = page.get_by_role("button", name="Remove").first.bounding_box()
-        page.mouse.move(box["x"] + 5, box["y"] + 10)
-        for count in (1, 2):
-            page.mouse.down(click_count=count)
-            page.mouse.up(click_count=count)
-            page.wait_for_timeout(pause)
-        expect(page.locator(".headline")).to_contain_text(f"{left} strategies")
-        settle(page)
-        expect(page.get_by_role("button", name="Remove")).to_have_count(left)
 
 
 def test_files_that_never_arrive_are_named(page, url, tmp_path):
@@ -133,16 +119,16 @@ blotto_lab.main()
 """
 
 
-def test_a_closed_tab_makes_room_for_the_next_visitor(page, spare_port):
+def test_a_closed_tab_makes_room_for_the_next_visitor(page, spare_port, tmp_path):
     def large(name):
         rows = tuple((allocation, 1.0) for allocation in naive.all_allocations(4, 10))
         return Run(GAME, (Entry(name, rows),) * 18, parse_operations(["-x", "18"]))
 
-    with driver.Server(
-        [sys.executable, "-c", ROOM_FOR_ONE, *driver.dashboard_words()[1:]], port=spare_port
-    ) as server:
-        first = page.context.new_page()
-        visit(first, link_to(f"{server.url}/save", large("first")))
+    (tmp_path / "small.py").write_text(ROOM_FOR_ONE)
+    words = [sys.executable, tmp_path / "small.py", *driver.dashboard_words()[1:]]
+    with driver.Server(words, port=spare_port) as server:
+        first = driver.second_tab(page)
+        visit(first, link_to(f"{server.url}/tournament", large("first")))
         page.context.clear_cookies()
         link = link_to(server.url, large("second"))
         visit(page, link)

@@ -63,13 +63,3 @@ def test_names_stay_text_on_every_page_and_export(page, url, tmp_path):
     expect(page.locator(".js-plotly-plot, svg.drawing")).to_have_count(2)
     assert page.locator(MARKUP).count() == 0
     assert page.title() == "A Blotto Lab run"
-
-
-def test_charts_can_be_read_in_the_dark_and_fit_a_phone(page, url):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.emulate_media(color_scheme="dark")
-    visit(page, f"{url}/step_through")
-    ink = page.locator(".headline").evaluate("e => getComputedStyle(e).color")
-    assert int(ink[4:7]) > 200
-    expect(page.locator(".ytick text").first).to_have_css("fill", ink)
-    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")

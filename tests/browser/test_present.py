@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from blotto_ui.samples import generated_class
-from tests.driver import await_browser, choose, open_page, press, settle, show, visit
+from tests.driver import await_browser, choose, open_page, press, settle, show, switch_to, visit
 from tests.support import case_run, link_to
 
 MEASURE = """() => {
@@ -50,15 +50,15 @@ def test_every_page_is_one_picture_and_one_sentence(page, server, url):
     assert "top 10 played" in clicked(page)
     assert "The longer a bar" in clicked(page)
     server.end_tasks()
-    for title, first, second in (
-        ("Step through", "Step 0 of 2", "Step 1 of 2"),
-        ("Matchups", "expected wins", "A win for"),
-        ("Crossover", "The first child gets", None),
-        ("Set up", "draws one of its rows", None),
-        ("Equilibrium", "quilibrium", None),
-        ("Play", "opponent's usual choices", None),
+    for name, first, second in (
+        ("step_through", "Step 0 of 2", "Step 1 of 2"),
+        ("matchups", "expected wins", "A win for"),
+        ("crossover", "The first child gets", None),
+        ("set_up", "draws one of its rows", None),
+        ("equilibrium", "quilibrium", None),
+        ("play", "opponent's usual choices", None),
     ):
-        open_page(page, title)
+        switch_to(page, name)
         assert first in presented(page)
         assert second is None or second in clicked(page)
     press(page, "Play the round")
@@ -80,10 +80,10 @@ def test_ten_battlefields_and_the_lessons_fit_the_screen(page, server, url):
     expect(labels).to_have_text([f"#{n} ({11 - n})" for n in range(1, 11)])
     for each in (labels.last, page.get_by_text("Units left"), page.locator(".game")):
         expect(each).to_be_in_viewport(ratio=1)
-    open_page(page, "Check")
+    switch_to(page, "check")
     assert "the first crossover that differs" in presented(page)
     expect(page.locator(".st-key-screen svg.birth rect.fault")).to_have_count(2)
-    open_page(page, "Lessons")
+    switch_to(page, "lessons")
     expect(page.get_by_role("button", name="Why a cycle circles")).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
 

@@ -1,5 +1,6 @@
 import io
 import re
+import time
 import zipfile
 
 from playwright.sync_api import expect
@@ -24,7 +25,7 @@ def test_upload_edit_step_click_and_download(page, url):
     click_cell(page, 1, 0, 2)
     expect(headline).to_contain_text("b against a = 5/12")
 
-    open_page(page, "Step through")
+    driver.switch_to(page, "step_through")
     type_into(page, "All operations", "-x 2 -o")
     expect(headline).to_contain_text("Step 1 of 2")
     headline.click()
@@ -42,7 +43,16 @@ def test_upload_edit_step_click_and_download(page, url):
     assert page.evaluate("navigator.clipboard.readText()").startswith("INDIVIDUAL 0\n[")
 
 
-def test_a_strategy_is_typed_in_the_table(page, url):
+def click_at_time(page, x, y, count, moment):
+    """A click that carries this time, however busy the computer is."""
+    session = page.context.new_cdp_session(page)
+    click = {"x": x, "y": y, "button": "left", "clickCount": count, "timestamp": moment}
+    for kind in "mousePressed", "mouseReleased":
+        session.send("Input.dispatchMouseEvent", click | {"type": kind})
+    session.detach()
+
+
+def test_a_strategy_is_typed_and_a_double_click_removes_only_one(page, url):
     visit(page, f"{url}/set_up")
     press(page, "Type a strategy")
     type_into(page, "Name", "abandoned")
@@ -65,6 +75,19 @@ def test_a_strategy_is_typed_in_the_table(page, url):
     expect(page.get_by_text("4 · typed")).to_be_visible()
     expect(page.locator("td", has_text="2.75")).to_be_visible()
 
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    remove = page.get_by_role("button", name="Remove")
+    remove.first.dblclick()
+    driver.settle(page)
+    expect(remove).to_have_count(4)
+    # The second click of a slow one lands on the button of the strategy that has moved up.
+    box, began = remove.first.bounding_box(), time.time()
+    for count, moment in (1, began), (2, began + 0.3):
+        click_at_time(page, box["x"] + 5, box["y"] + 10, count, moment)
+        driver.settle(page)
+        expect(remove).to_have_count(3)
+    expect(page.locator(".headline")).to_contain_text("3 strategies")
+
 
 def test_cold_links_to_old_addresses_under_streamlit_run(page, spare_port):
     words = [script("streamlit"), "run", "app.py", "--server.port={port}", "--server.headless=true"]
@@ -76,9 +99,17 @@ def test_cold_links_to_old_addresses_under_streamlit_run(page, spare_port):
         expect(page.locator(".headline")).to_contain_text("Archetypes")
 
 
-def test_fast_presses_play_and_a_click_on_a_child(page, url):
+def test_stepping_in_the_dark_by_fast_presses_play_and_a_click_on_a_child(page, url):
     headline = page.locator(".headline")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
     visit(page, f"{url}/step_through")
+    ink = headline.evaluate("e => getComputedStyle(e).color")
+    assert int(ink[4:7]) > 200
+    expect(page.locator(".ytick text").first).to_have_css("fill", ink)
+    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+    page.set_viewport_size(driver.SCREEN)
     driver.await_keys(page)
     for _ in range(3):
         page.keyboard.press("ArrowRight")

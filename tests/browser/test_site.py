@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -34,6 +35,7 @@ CASE = CASES / "handout_2"
 ARGUMENTS, RUN = case_arguments("handout_2"), case_run("handout_2")
 TITLE, QUESTION = HOSTILE_NAMES[3], HOSTILE_NAMES[2]
 STARTING = 90_000
+PHONE, LAPTOP = 390, 1280
 ONCE_DRAWN = """new Promise((resolve) => setTimeout(resolve, 20000) && setInterval(() => {
   const isDone = "ready" in document.body.dataset && document.querySelector("#heatmap .xtick");
   if (isDone) resolve(document.querySelector("#printed pre").textContent);
@@ -71,26 +73,33 @@ def unexpected(request, site):
 
 
 @pytest.fixture(scope="session")
-def tab(context, site):
+def shared_tab(context, site):
     with visiting(context, site) as page:
         yield page
 
 
 @pytest.fixture
-def started(tab, site):
+def started(shared_tab, site):
     """The one tab, with Python running. It is opened again only if it has to be."""
-    if not (site.sends_python.is_set() and tab.url.startswith(site.url)):
+    if not (site.sends_python.is_set() and shared_tab.url.startswith(site.url)):
         site.sends_python.set()
-        tab.goto(site.url)
-    tab.wait_for_selector(course_site.READY, timeout=STARTING)
-    return tab
+        shared_tab.goto(site.url)
+    shared_tab.wait_for_selector(course_site.READY, timeout=STARTING)
+    return shared_tab
 
 
-@pytest.fixture(params=[1280, 390])
+def fits(page, width):
+    page.set_viewport_size({"width": width, "height": 720})
+    return page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.fixture
 def student(started, request):
-    started.set_viewport_size({"width": request.param, "height": 720})
+    """On a phone, unless it is given a width. What the test leaves must fit either screen."""
+    started.set_viewport_size({"width": getattr(request, "param", PHONE), "height": 720})
     yield started
-    eventually(lambda: started.evaluate("document.documentElement.scrollWidth") <= request.param)
+    for width in PHONE, LAPTOP:
+        eventually(partial(fits, started, width))
     assert started.title() == "Blotto Lab"
 
 
@@ -131,8 +140,8 @@ def assert_same_words(page, printed):
     assert [t for t in shown.all_text_contents() if squeezed(t) not in squeezed(printed)] == []
 
 
-def test_work_done_during_a_slow_start_outlasts_a_refresh(tab, site):
-    page, late = tab, "1" + " 0" * 9 + " 25\n"
+def test_work_done_during_a_slow_start_outlasts_a_refresh(shared_tab, site):
+    page, late = shared_tab, "1" + " 0" * 9 + " 25\n"
     site.sends_python.clear()
     page.goto("about:blank")
     page.goto(f"{site.url}#check")
@@ -150,6 +159,7 @@ def test_work_done_during_a_slow_start_outlasts_a_refresh(tab, site):
     expect(page.locator("#report .verdict")).to_contain_text("Match")
 
 
+@pytest.mark.parametrize("student", [LAPTOP, PHONE], indirect=True)
 def test_battle(student):
     go(student, "Battle")
     for name, units in ("Castle", 4), ("Harbour", 2), ("Bridge", 5), ("Mill", 0):
@@ -163,7 +173,7 @@ def test_battle(student):
     go(student, "Battle")
     expect(student.locator("#heatmap")).to_contain_text("4 · e")
     cells = student.locator("#heatmap .nsewdrag")
-    box, row = cells.bounding_box(), 2 + (student.viewport_size["width"] > 390)
+    box, row = cells.bounding_box(), 2 + (student.viewport_size["width"] > PHONE)
     cells.click(
         position={"x": box["width"] * 0.3, "y": box["height"] * (row + 0.5) / 5}, force=True
     )
@@ -255,7 +265,7 @@ def test_check_two_children(student):
 
 def test_practice(student):
     go(student, "Practice")
-    seed = student.viewport_size["width"]
+    seed = 390
     enter(student, "Seed", str(seed))
     student.wait_for_selector(course_site.READY)
     for number, kind in enumerate(["battle", "wins", "children", "run", "response"]):
@@ -310,13 +320,17 @@ def test_a_check_can_be_cancelled_and_its_work_outlasts_a_refresh(started, site)
     page.get_by_label("Your output").fill(case_output("handout_2"))
     press(page, "Check")
     expect(page.locator("#report .verdict")).to_contain_text("Match")
-    # Cancel starts a new Python, which this test does not need.
+    # Cancel starts a new Python, and the refresh another. Only that one is needed.
     site.sends_python.clear()
     enter(page, "Operations", "-o -x 3 -o -d 6 " * 2_000)
     press(page, "Cancel")
     expect(page.locator("#report")).to_have_text("Cancelled.")
     page.reload()
     expect(page.get_by_label("Your output")).to_have_value(re.compile("^INDIVIDUAL 0"))
+    site.sends_python.set()
+    enter(page, "Operations", " ".join(ARGUMENTS[ARGUMENTS.index("-o") :]))
+    press(page, "Check")
+    expect(page.locator("#report .verdict")).to_contain_text("Match", timeout=STARTING)
 
 
 def test_opened_as_a_file_it_says_what_to_do(context, site):
