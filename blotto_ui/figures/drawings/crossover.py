@@ -15,6 +15,7 @@ from blotto_ui.figures.style import shortened
 MOST_ROWS = 200
 
 _MONO_LETTER, _HEADINGS_HEIGHT, _LONGEST_NAME = 12, 62, 22
+_MISSING_WIDTH = 90
 _HEADINGS = "row", "allocation", "weight", "probability"
 _HEADING_WIDTHS = 46, 104, 76, 108
 _SIDES, _LINES = "ab", ("link first", "link second")
@@ -97,7 +98,7 @@ class _BirthDrawing:
                 for row in range(len(birth.children[child]))
             ],
         )
-        self.yours_left = self.children.right + 110
+        self.yours_left = self.children.right + _MISSING_WIDTH + 40
         self.yours_width = _width([text for rows in self.your_rows for text in rows])
         self.width = self.children.right + 2
         self.tops = [0.0]
@@ -179,7 +180,10 @@ class _BirthDrawing:
             y, is_right = self.y(child, row), mark == Mark.RIGHT
             kind, remark = ("tile", "✓") if is_right else ("fault", f"✗ {mark.value}")
             if allocation in places:
-                canvas.curve(ours.right, self.y(child, places[allocation]), left, y, "link")
+                # It bends only beyond the labels of the missing rows.
+                start, bend = self.y(child, places[allocation]), ours.right + _MISSING_WIDTH
+                canvas.curve(ours.right, start, bend, start, "link")
+                canvas.curve(bend, start, left, y, "link")
             _box(canvas, left, y, width, [kind])
             canvas.text(left + 8, y, self.your_rows[child][row], "mono")
             canvas.text(left + width + 8, y, remark, "bold")
