@@ -329,8 +329,10 @@ def test_a_check_can_be_cancelled_and_its_work_outlasts_a_refresh(started, site)
     expect(page.get_by_label("Your output")).to_have_value(re.compile("^INDIVIDUAL 0"))
     site.sends_python.set()
     enter(page, "Operations", " ".join(ARGUMENTS[ARGUMENTS.index("-o") :]))
+    # The last report is kept across a refresh, so only another one shows that Python answers.
+    page.get_by_label("Your output").fill(student_output(RUN, "copies-parents"))
     press(page, "Check")
-    expect(page.locator("#report .verdict")).to_contain_text("Match", timeout=STARTING)
+    expect(page.locator("#report")).to_contain_text(BY_ID["copies-parents"].does, timeout=STARTING)
 
 
 def test_opened_as_a_file_it_says_what_to_do(context, site):
