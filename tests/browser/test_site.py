@@ -263,9 +263,9 @@ def test_check_two_children(student):
         expect(student.locator("#report")).to_contain_text(said)
 
 
-def test_practice(student):
+@pytest.mark.parametrize("seed", [1280, 390])
+def test_practice(student, seed):
     go(student, "Practice")
-    seed = 390
     enter(student, "Seed", str(seed))
     student.wait_for_selector(course_site.READY)
     for number, kind in enumerate(["battle", "wins", "children", "run", "response"]):
