@@ -109,12 +109,12 @@ def _fetch(path: Path) -> None:
 
 def _unpacked(archive: Path, paths: str) -> dict[str, bytes]:
     """Some files of an npm package, by their names. One pass, as going back unpacks it again."""
+    wanted = {f"package/{path}" for path in paths.split()}
     with tarfile.open(archive) as package:
         return {
             Path(member.name).name: file.read()
             for member in package
-            if member.name.removeprefix("package/") in paths.split()
-            and (file := package.extractfile(member))
+            if member.name in wanted and (file := package.extractfile(member))
         }
 
 

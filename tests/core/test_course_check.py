@@ -36,7 +36,7 @@ from blotto_core.formats.exports import command_of, entry_files
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
-from tests.programs import GA_SOURCE, diagnose, grade, need, run_kit, write_submission
+from tests.programs import GA_SOURCE, diagnose, folder_with, grade, need, run_kit, write_submission
 from tests.support import ROOT, command
 
 GA_KEYS = ("crossover", "pairs", "decimals")
@@ -219,14 +219,12 @@ def test_a_right_program_finishes_the_run_that_is_watched_for_leaks(rules, tmp_p
     need("cc")
     inputs = assignment_named("ga", course_of(rules)).inputs(0)
     (watched,) = [each for each in inputs if each.part == "memory" and not is_invalid(each)]
-    for name, text in watched.files:
-        (tmp_path / name).write_text(text)
-    words = [compiled(tmp_path, rules), *watched.arguments]
-    printed = subprocess.check_output(words, cwd=tmp_path, text=True)
+    words, folder = [compiled(tmp_path, rules), *watched.arguments], folder_with(watched.files).name
+    printed = subprocess.check_output(words, cwd=folder, text=True)
     # Seven files, less one of the children of three parents.
     assert printed.count("INDIVIDUAL") == (10 if rules else 12)
     # The first two have 45 rows and 2, and one pair of them merges in a child.
-    crossed = subprocess.check_output(words[: words.index("-d")], cwd=tmp_path, text=True)
+    crossed = subprocess.check_output(words[: words.index("-d")], cwd=folder, text=True)
     assert sum(each.count("[") for each in crossed.split("INDIVIDUAL")[-2:]) == 46
 
 

@@ -59,15 +59,13 @@ def shell_program(folder, line):
     return path
 
 
-def check_program(program, assignment="ga", seed=0, seconds=60):
+def check_program(program, seconds=60):
     with running() as runner:
-        return ProgramTester(runner, program, assignment_named(assignment), seconds).check_program(
-            seed
-        )
+        return ProgramTester(runner, program, assignment_named("ga"), seconds).check_program(0)
 
 
 @cache
-def _folder_with(files):
+def folder_with(files):
     folder = tempfile.TemporaryDirectory()
     for name, text in files:
         Path(folder.name, name).write_bytes(text.encode())
@@ -80,7 +78,7 @@ def diagnose(program, seed=0, course=PUBLISHED):
     def attempt(test_input):
         if test_input.part == "memory":
             return TestRun(test_input, Outcome(Ending.NO_VALGRIND))
-        words, folder = [program, *test_input.arguments], _folder_with(test_input.files).name
+        words, folder = [program, *test_input.arguments], folder_with(test_input.files).name
         done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
         return TestRun(
             test_input, Outcome(Ending.EXITED, done.returncode, done.stdout, done.stderr)

@@ -58,7 +58,9 @@ def sign_of_mistake(
     printed: Individuals, with_it: Individuals, without_it: Individuals, views: Sequence[View]
 ) -> int | None:
     """How many more of a mistake's changes show than do not, or None if it changes nothing."""
-    for view in views if with_it != without_it else ():
+    if with_it == without_it:
+        return None
+    for view in views:
         mistaken, right = view(with_it), view(without_it)
         if changed := {fact for fact, _ in mistaken.items() ^ right.items()}:
             seen = view(printed)
