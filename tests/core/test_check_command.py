@@ -94,7 +94,8 @@ def test_a_right_program_passes_every_part(check, ga, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_failed_part_keeps_the_verdict_but_not_the_word_match(check, ga, tmp_path):
+def test_a_failed_part_keeps_the_verdict_but_not_the_word_match(check, ga, tmp_path, few_inputs):
+    few_inputs.append("bad-input")
     status, report = check("--program", ga("crashes-on-negative"), cwd=tmp_path)
     assert (status, report["verdict"], report["failure"]) == (0, "match", None)
     assert report["summary"] == "Your required outputs are right, but the bad-input part fails."
@@ -146,7 +147,7 @@ def test_the_first_wrong_step_is_found(check, ga, faults, step):
         ("exit 3", "status 3"),
     ],
 )
-def test_crashes_and_hangs_are_findings(check, line, finding, tmp_path):
+def test_crashes_and_hangs_are_findings(check, line, finding, tmp_path, few_inputs):
     program, timeout = shell_program(tmp_path, line), 0.1 if finding == "did not finish" else 20
     status, report = check("--program", program, "--timeout", timeout, cwd=tmp_path)
     assert (status, report["verdict"]) == (1, "mismatch")

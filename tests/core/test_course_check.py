@@ -36,7 +36,7 @@ from blotto_core.formats.exports import command_of, entry_files
 from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
-from tests.programs import GA_SOURCE, diagnose, folder_with, grade, need, run_kit, write_submission
+from tests.programs import GA_SOURCE, diagnose, folder_with, need, run_kit, write_submission
 from tests.support import ROOT, command
 
 GA_KEYS = ("crossover", "pairs", "decimals")
@@ -253,12 +253,12 @@ def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path):
 
 @needs_sh
 @pytest.mark.slow
-def test_this_years_program_gets_100_and_a_new_course_grades_again(ga, tmp_path):
+def test_this_years_program_gets_100_and_a_new_course_grades_again(ga, tmp_path, grade_here):
     ga()
     (tmp_path / "course.toml").write_text(format_course(course_of(EVERYTHING)))
     write_submission(tmp_path / "work" / "new", [], " ".join(["cc", *switches(EVERYTHING)]))
     write_submission(tmp_path / "work" / "old", [])
-    grades, _ = grade(tmp_path, "--course", "course.toml", "work")
+    grades, _ = grade_here("--course", "course.toml", "work")
     assert [(row["total"], row["mistakes"].split()) for row in grades.values()] == [
         ("100", []),
         ("50", [f"published-{each}" for each in ("decimals", "crossover", "pairs", "battle")]),
@@ -266,7 +266,7 @@ def test_this_years_program_gets_100_and_a_new_course_grades_again(ga, tmp_path)
     kept = parse_record((tmp_path / "out" / ".records" / "old.json").read_bytes(), "old")
     assert kept.report.course == course_of(EVERYTHING)
     shutil.rmtree(tmp_path / "work" / "new")
-    assert grade(tmp_path, "work")[0]["old"]["total"] == "100"
+    assert grade_here("work")[0]["old"]["total"] == "100"
 
 
 def test_the_resume_key_changes_with_a_rule_that_changes_no_input(tmp_path):

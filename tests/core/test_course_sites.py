@@ -13,7 +13,7 @@ from blotto_check.grading.sheets import Adjustment, parse_adjustments, parse_gra
 from blotto_check.grading.submissions import Submission, copy_project
 from blotto_core import BlottoError
 from blotto_core.formats.exports import zipped
-from tests.programs import grade, write_submission
+from tests.programs import write_submission
 
 
 def tarred(files):
@@ -232,7 +232,7 @@ def test_bad_adjustments_are_refused(text, cause):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the builds need make and sh")
-def test_from_canvas_and_back(ga, tmp_path):
+def test_from_canvas_and_back(ga, tmp_path, grade_here, few_inputs):
     ga()
     source = write_submission(tmp_path / "source", ["worst-first"])
     files = {
@@ -246,8 +246,8 @@ def test_from_canvas_and_back(ga, tmp_path):
     }
     write(tmp_path, files)
     options = ["--gradebook", "book.csv", "--column", "blottoga", "--points", "points", "work"]
-    grade(tmp_path, "--seed", "5", "--adjustments", "changes.csv", *options)
-    grades, done = grade(tmp_path, "--seed", "5", *options)
+    grade_here("--seed", "5", "--adjustments", "changes.csv", *options)
+    grades, done = grade_here("--seed", "5", *options)
     zoe = grades["lzoë"]
     assert [zoe[key] for key in ("total", "id", "late", "review")] == ["62.5", "11", "yes", ""]
     assert (tmp_path / "out" / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")

@@ -60,7 +60,7 @@ def test_the_kit_gives_the_same_report(ga, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a static C library")
-def test_a_static_build_is_not_blamed_for_its_library(tmp_path):
+def test_a_static_build_is_not_blamed_for_its_library(tmp_path, few_inputs):
     subprocess.run(["cc", "-static", "-o", program := tmp_path / "ga", GA_SOURCE], check=True)
     run_kit(kit_zip(GA, TWO_INPUTS), tmp_path, program)
     for found in (check_program(program), results(tmp_path).report()):

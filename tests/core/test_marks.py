@@ -17,6 +17,7 @@ from blotto_check.grading.record import GradeRecord, parse_record
 from blotto_check.program.ga import ASSIGNMENT
 from blotto_check.program.tester import ProgramTester, running
 from blotto_check.report.model import PartResult, PartStatus
+from blotto_cli import blotto_lab
 from tests.programs import grade, need, with_habit, write_submission
 from tests.support import ROOT, command, script
 from tests.ui.screen import eventually
@@ -39,7 +40,7 @@ def without_memory(ga, tmp_path):
     return "--points", "points", "work"
 
 
-def test_memory_is_marked_however_the_program_was_built(tmp_path):
+def test_memory_is_marked_however_the_program_was_built(tmp_path, grade_here, few_inputs):
     need("valgrind")
     need("clang")
     work = tmp_path / "work"
@@ -51,7 +52,7 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     # Valgrind 3.19 reads one file of clang 14's debug information, and gives up on two.
     clang = write_submission(work / "leak clang", ["leak"], "clang -g more.c")
     (clang / "more.c").write_text("int more(int n) { return n; }")
-    grades, done = grade(tmp_path, "work")
+    grades, done = grade_here("work")
     assert "without -fsanitize" in grades.pop("stopped")["review"]
     found = marks(grades)
     assert found.pop("right native")[:2] == ("100", "")
@@ -65,12 +66,13 @@ def test_memory_is_marked_however_the_program_was_built(tmp_path):
     assert summary.index("leak static") < summary.index("<code>leak</code>")
 
 
-def test_invalid_input_is_watched_too(tmp_path):
+def test_invalid_input_is_watched_too(tmp_path, grade_here, few_inputs):
     need("valgrind")
+    few_inputs += ["bad-input", "memory"]
     work = tmp_path / "work"
     write_submission(work / "trusting", [], with_habit("TRUSTS_SHORT_LINES -DNEEDS_TWO_FILES"))
     write_submission(work / "leaky", [], with_habit("LEAKS_ON_REFUSAL"))
-    grades, _ = grade(tmp_path, "work")
+    grades, _ = grade_here("work")
     assert marks(grades) == {
         "trusting": ("80", "crash memory-error", False),
         "leaky": ("100", "", False),
@@ -83,30 +85,30 @@ def test_invalid_input_is_watched_too(tmp_path):
     assert "Given -x 2 with one file, your program crashed" in pages["trusting"]
 
 
-def test_a_launcher_and_the_courses_files(without_memory, tmp_path):
+def test_a_launcher_and_the_courses_files(without_memory, tmp_path, grade_here, few_inputs):
     work, course = tmp_path / "work", tmp_path / "course"
     launcher = write_submission(work / "launcher", [])
     (launcher / "Makefile").write_text("BlottoGA: ga.c\n\tcc -o real ga.c\n")
     (launcher / "BlottoGA").write_bytes(b'#!/bin/sh\r\nexec "${0%/*}/real" "$@"\r\n')
     write_submission(work / "no header", [], "cc -include course.h")
-    grades, _ = grade(tmp_path, *without_memory)
+    grades, _ = grade_here(*without_memory)
     assert marks(grades) == {
         "launcher": ("100", "", False),
         "no header": ("0", "build-failed", True),
     }
     assert "--provide" in grades["no header"]["review"]
-    _, done = grade(tmp_path, *without_memory)
+    _, done = grade_here(*without_memory)
     assert b"1 of 2 are already graded" in done.stderr
 
     (launcher / "course.h").write_text("#error an edited copy")
     (launcher / "Makefile").write_text("BlottoGA: ga.c\n\tcc -include course.h -o real ga.c\n")
     course.mkdir()
     (course / "course.h").write_text("")
-    grades, _ = grade(tmp_path, "--provide", "course", *without_memory)
+    grades, _ = grade_here("--provide", "course", *without_memory)
     assert set(marks(grades).values()) == {("100", "", False)}
 
 
-def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
+def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path, grade_here, few_inputs):
     program, work = ga(), tmp_path / "work"
     builds, fails = f"BlottoGA:\n\tcp {program} BlottoGA\n", "Unit:\n\tcc unit.c\n"
     source = {"ga.c": "int main(void) { int unused; }", "unit.c": "int x = y;"}
@@ -140,7 +142,7 @@ def test_how_the_work_is_packed_and_built_decides_no_mark(ga, tmp_path):
     shutil.copy(program, work / "binary" / "BlottoGA")
     (tmp_path / "points").write_text("order 1")
     (tmp_path / "changes").write_text("zip plus,5,a talk")
-    grades, done = grade(tmp_path, "--points", "points", "--adjustments", "changes", "work")
+    grades, done = grade_here("--points", "points", "--adjustments", "changes", "work")
     assert marks(grades) == {
         **dict.fromkeys(["unit broken", "unit first", "one recipe"], ("100", "", False)),
         **dict.fromkeys(
@@ -183,11 +185,11 @@ def test_parts_that_our_own_limit_cut_short_need_review(ga):
     assert "too busy" in record.review_reason({"order": 100})
 
 
-def test_faults_outside_the_catalogue_have_causes(without_memory, tmp_path):
+def test_faults_outside_the_catalogue_have_causes(without_memory, tmp_path, grade_here, few_inputs):
     work = tmp_path / "work"
     write_submission(work / "hang", ["hangs-in-order"])
     write_submission(work / "format", ["four-decimals"])
-    grades, _ = grade(tmp_path, "--timeout", "0.3", *without_memory)
+    grades, _ = grade_here("--timeout", "0.3", *without_memory)
     causes = ["format", "hang"]
     assert marks(grades) == {name: ("75", name, False) for name in causes}
     charted = re.findall("<code>(.*?)</code>", (tmp_path / "out" / "summary.html").read_text())
@@ -201,7 +203,7 @@ def test_a_lost_part_that_names_nothing_still_has_a_cause(status, cause):
     assert replace(record, report=report).mistake_ids == [cause]
 
 
-def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path):
+def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path, grade_here, few_inputs):
     ga()
     ada = write_submission(tmp_path / "work" / "ada", [])
     (ada / "unit.c").write_text("int main(void) { return 0; }")
@@ -209,13 +211,13 @@ def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path):
     tests = ["Unit=cc -o Unit unit.c && ./Unit", "slow=sleep 60", "free=echo bad; exit 3"]
     tests.insert(2, "absent=./Absent")
     options = ["--timeout", "0.5", "--points", "points", *(f"--extra-test={t}" for t in tests)]
-    grades, done = grade(tmp_path, *options, "work")
+    grades, done = grade_here(*options, "work")
     assert marks(grades) == {"ada": ("75", "slow-failed absent-failed free-failed", True)}
     assert grades["ada"]["review"] == "The command ./Absent was not found, or cannot be run."
     assert "The extra test slow fails." in (tmp_path / "out" / "summary.html").read_text()
     assert [grades["ada"][name] for name in ("Unit", "slow", "free")] == ["25", "0", "0"]
     assert b"free is worth nothing" in done.stderr
-    command("blotto-lab", "grade", "--gradescope", "results.json", *options, ada, cwd=tmp_path)
+    blotto_lab.main(["grade", "--gradescope", "results.json", *options, str(ada)])
     results = json.loads((tmp_path / "results.json").read_text())
     free = results["tests"][-1]
     assert (results["score"], free["max_score"], free["status"]) == (75, 0, "failed")

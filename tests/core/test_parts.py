@@ -233,7 +233,8 @@ def test_how_a_right_population_is_printed_fails_only_printing(ga, fault, verdic
 
 
 @pytest.mark.slow
-def test_bad_input_fails_on_a_crash_or_a_hang(ga):
+def test_bad_input_fails_on_a_crash_or_a_hang(ga, few_inputs):
+    few_inputs.append("bad-input")
     found = check_program(ga("crashes-on-negative", "hangs-on-letters"), seconds=0.3)
     assert (found.verdict, faults(found)) == ("match", {"bad-input": "fail"})
     assert part(found, "bad-input").facts == (
@@ -243,7 +244,7 @@ def test_bad_input_fails_on_a_crash_or_a_hang(ga):
 
 
 @pytest.mark.slow
-def test_valgrinds_findings_have_their_source_lines(ga):
+def test_valgrinds_findings_have_their_source_lines(ga, few_inputs):
     found = check_program(ga("leak", "use-after-free", valgrind=True))
     assert (found.verdict, faults(found)) == ("match", {"memory": "fail"})
     leak = f"You do not free all of the memory that you allocate at {line_of('the rows */')}"
@@ -255,7 +256,7 @@ def test_valgrinds_findings_have_their_source_lines(ga):
 
 
 @pytest.mark.slow
-def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
+def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga, few_inputs):
     found = check_program(ga("crashes-in-crossover", valgrind=True))
     assert faults(found) == {"crossover": "fail", "sequence": "blocked", "memory": "blocked"}
     assert part(found, "crossover").causes == ("crash",)
@@ -263,7 +264,7 @@ def test_a_crash_fails_its_own_part_and_valgrind_gives_its_line(ga):
 
 
 @pytest.mark.slow
-def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga):
+def test_a_crash_in_the_clean_up_is_put_down_to_memory(ga, few_inputs):
     found = check_program(ga("frees-twice", valgrind=True))
     assert (found.verdict, found.having("fail")) == ("mismatch", ["memory"])
     assert line_of("the second free") in part(found, "memory").facts[0]
@@ -301,7 +302,7 @@ def test_a_fault_of_format_does_not_hide_the_row_that_is_wrong(ga):
     assert [bool(line.yours_remark) for line in lines] == [not line.expected for line in lines]
 
 
-def test_a_script_skips_memory_and_says_why(ga, tmp_path):
+def test_a_script_skips_memory_and_says_why(ga, tmp_path, few_inputs):
     memory = part(check_program(shell_program(tmp_path, f'exec "{ga()}" "$@"')), "memory")
     assert (memory.status, "script" in memory.detail) == ("skipped", True)
 

@@ -116,12 +116,17 @@ def with_habit(definition):
     return f"cc -g -include '{GA_SOURCE.with_name('habits.h')}' -D{definition}"
 
 
+def grades_in(folder):
+    """Each student's row, in the folder `out`."""
+    with (folder / "out" / "grades.csv").open(newline="", encoding="utf-8-sig") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
 def grade(folder, *arguments, jobs=1):
     """Run `grade` into the folder `out`. Gives each student's row, and the finished process."""
     done = command("blotto-lab", "grade", "--out", "out", "--jobs", jobs, *arguments, cwd=folder)
     assert done.returncode == 0, done.stderr
-    with (folder / "out" / "grades.csv").open(newline="", encoding="utf-8-sig") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}, done
+    return grades_in(folder), done
 
 
 def combination(seed, mistakes):
