@@ -53,7 +53,7 @@ def presses(page: Page, first: int, charts: int) -> list[float]:
 
 def opened(browser: Browser, url: str) -> Page:
     page = driver.new_page(browser)
-    driver.visit(page, url)
+    driver.load(page, url)
     page.wait_for_selector(".xtick text")
     page.wait_for_timeout(1000)
     return page
@@ -100,7 +100,7 @@ def long_run(browser: Browser) -> Row:
 
 def upload_to_leaderboard(browser: Browser, url: str, path: Path, sentence: str) -> float:
     page = driver.new_page(browser)
-    driver.visit(page, f"{url}/tournament")
+    driver.load(page, f"{url}/tournament")
     page.wait_for_timeout(1000)
     began = time.perf_counter()
     driver.upload(page, path)

@@ -126,8 +126,8 @@ def rows() -> Iterator[Row]:
         ThreadPoolExecutor() as pool,
     ):
         page = driver.new_page(browser)
-        driver.visit(page, server.host_link)
-        driver.visit(page, f"{server.url}/step_through")
+        driver.load(page, server.host_link)
+        driver.load(page, f"{server.url}/step_through")
         driver.await_keys(page)
         # The host is in the middle of a run, and not still loading Plotly.
         page.wait_for_selector(".xtick text")
@@ -137,7 +137,7 @@ def rows() -> Iterator[Row]:
         phones = [Phone(n, server.join_port, f"/join/{server.code}") for n in range(PHONES)]
         began, playing = time.perf_counter(), pool.submit(asyncio.run, together(phones, "play"))
         steps, size = step_while_they_join(page, server, phones)
-        driver.visit(page, f"{server.url}/room")
+        driver.load(page, f"{server.url}/room")
         driver.press(page, "Close round 1")
         (reveal := page.get_by_role("button", name="Reveal round 1")).hover()
         revealed_at = time.perf_counter()

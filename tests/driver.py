@@ -28,15 +28,25 @@ SCREEN = {"width": 1280, "height": 720}
 WATCH_SOCKET = """{
   const traffic = (window.traffic = { sent: 0, heard: 0 });
   window.WebSocket = class extends WebSocket {
-    constructor(...given) {
-      super(...given);
+    constructor(url, protocols) {
+      // The third names the session to go on with.
+      super(url, traffic.isArriving ? protocols.slice(0, 2) : protocols);
       this.addEventListener("message", () => (traffic.heard = performance.now()));
+      traffic.socket = this;
     }
     send(data) {
+      if (traffic.isArriving) return;
       traffic.sent = performance.now();
       super.send(data);
     }
   };
+}"""
+# Pages are laid out but not painted, which takes a tenth of the time. See `screenshot`.
+UNPAINTED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`html { opacity: 0 }
+    *, ::before, ::after { animation-duration: 0s !important; transition: none !important }`);
+  document.adoptedStyleSheets = [sheet];
 }"""
 SETTLED = """async () => {
   const began = performance.now();
@@ -54,6 +64,24 @@ SETTLED = """async () => {
 SWITCH_PAGE = """path => {
   history.pushState({}, "", path + location.search);
   dispatchEvent(new PopStateEvent("popstate"));
+}"""
+# Connects again with the cookie that the address sets. The server hears nothing of the last page.
+NEW_SESSION = """async (url) => {
+  const [old, session] = [traffic.socket, blottoLab.session];
+  const app = document.querySelector("[data-test-connection-state]").dataset;
+  const until = async (test) => {
+    while (!test()) await new Promise((resolve) => setTimeout(resolve, 10));
+  };
+  await fetch(url);
+  traffic.isArriving = true;
+  old.close();
+  await until(() => traffic.socket !== old && app.testConnectionState === "CONNECTED");
+  await new Promise((resolve) => setTimeout(resolve, 30));
+  traffic.isArriving = false;
+  history.pushState({}, "", url);
+  dispatchEvent(new PopStateEvent("popstate"));
+  await until(() => blottoLab.session !== session);
+  return true;
 }"""
 
 
@@ -168,7 +196,7 @@ def lasting_context(profile):
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
         )
-        context.add_init_script(WATCH_SOCKET)
+        context.add_init_script(WATCH_SOCKET + UNPAINTED)
         yield context
 
 
@@ -176,6 +204,10 @@ def new_page(browser, width=1280, height=720, **options):
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
     context.add_init_script(WATCH_SOCKET)
     return context.new_page()
+
+
+def screenshot(page):
+    return page.screenshot(style="html { opacity: 1 !important }")
 
 
 def second_tab(page):
@@ -208,10 +240,20 @@ def await_keys(page):
     page.wait_for_function("window.blottoLab && document.querySelector('.st-key-next')")
 
 
-def visit(page, url):
+def load(page, url):
+    """Open an address with nothing loaded before, as a new tab does."""
     page.goto(url)
     page.wait_for_selector(".headline")
     settle(page)
+
+
+def visit(page, url):
+    """Open an address in a new session. Streamlit's scripts are kept, if the tab has them."""
+    if page.evaluate("url => url.startsWith(origin) && 'blottoLab' in window", url):
+        page.wait_for_function(NEW_SESSION, arg=url)
+        settle(page)
+    else:
+        load(page, url)
 
 
 def open_page(page, title):

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from websockets.sync.client import connect
 
-from tests.driver import SETTLED, SWITCH_PAGE, WATCH_SOCKET, free_port
+from tests.driver import SETTLED, SWITCH_PAGE, UNPAINTED, WATCH_SOCKET, free_port
 from tests.ui.screen import eventually
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -21,7 +21,9 @@ class Firefox:
         self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
         viewport = {"width": 1280, "height": 720}
         self.send("browsingContext.setViewport", context=self.context, viewport=viewport)
-        self.send("script.addPreloadScript", functionDeclaration=f"() => {WATCH_SOCKET}")
+        self.send(
+            "script.addPreloadScript", functionDeclaration=f"() => {{{WATCH_SOCKET}{UNPAINTED}}}"
+        )
 
     def send(self, method, **parameters):
         self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))

@@ -79,6 +79,7 @@ def page(context, url):
     page.unroute_all()
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(driver.SCREEN)
-    page.goto(f"{url}/_stcore/health")
+    if not page.url.startswith(url):
+        page.goto(f"{url}/_stcore/health")
     local = ("http://127.0.0.1:", "http://blotto.localhost:", "blob:", "data:", "file:")
     assert (tracebacks, [each for each in requests if not each.startswith(local)]) == (0, [])

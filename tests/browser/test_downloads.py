@@ -17,6 +17,7 @@ from tests.driver import (
     await_browser,
     await_keys,
     downloaded,
+    load,
     press,
     settle,
     switch_to,
@@ -105,7 +106,7 @@ def test_from_pictures_to_files_and_a_lesson_of_ones_own(page, url, tmp_path):
         assert page.locator(".headline").inner_text().endswith(".\nAnswer: The first row.")
 
     page.context.clear_cookies()
-    visit(page, link)
+    load(page, link)
     await_keys(page)
     asks_and_answers()
     press(page, "All lessons")

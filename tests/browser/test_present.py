@@ -3,7 +3,17 @@
 from playwright.sync_api import expect
 
 from blotto_ui.samples import generated_class
-from tests.driver import await_browser, choose, open_page, press, settle, show, switch_to, visit
+from tests.driver import (
+    await_browser,
+    choose,
+    load,
+    open_page,
+    press,
+    settle,
+    show,
+    switch_to,
+    visit,
+)
 from tests.support import case_run, link_to
 
 MEASURE = """() => {
@@ -109,7 +119,7 @@ def test_from_the_first_page_to_a_run_by_keyboard(page, url):
                 return
         raise AssertionError(f"Tab never reaches {name}")
 
-    visit(page, url)
+    load(page, url)
     await_browser(page)
     tab_to("Picture menu")
     page.keyboard.press("Enter")

@@ -11,7 +11,8 @@ from tests.phones import RoomServer
 
 
 def scanned(page):
-    return [code.text for code in zxingcpp.read_barcodes(Image.open(io.BytesIO(page.screenshot())))]
+    screen = Image.open(io.BytesIO(driver.screenshot(page)))
+    return [code.text for code in zxingcpp.read_barcodes(screen)]
 
 
 def send(phone, units, name=None):

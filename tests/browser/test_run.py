@@ -93,7 +93,7 @@ def test_cold_links_to_old_addresses_under_streamlit_run(page, spare_port):
     words = [script("streamlit"), "run", "app.py", "--server.port={port}", "--server.headless=true"]
     with driver.Server(words, ROOT, port=spare_port) as server:
         for old, new in OLD_ADDRESSES.items():
-            visit(page, f"{server.url}/{old}")
+            driver.load(page, f"{server.url}/{old}")
             expect(page).to_have_url(re.compile(f"/{new}"))
             assert page.get_by_test_id("stSidebarNav").count() == 0
         expect(page.locator(".headline")).to_contain_text("Archetypes")
@@ -103,7 +103,7 @@ def test_stepping_in_the_dark_by_fast_presses_play_and_a_click_on_a_child(page, 
     headline = page.locator(".headline")
     page.set_viewport_size({"width": 390, "height": 800})
     page.emulate_media(color_scheme="dark")
-    visit(page, f"{url}/step_through")
+    driver.load(page, f"{url}/step_through")
     ink = headline.evaluate("e => getComputedStyle(e).color")
     assert int(ink[4:7]) > 200
     expect(page.locator(".ytick text").first).to_have_css("fill", ink)

@@ -59,6 +59,7 @@ def site(tmp_path_factory):
 def visiting(context, site):
     """A page that meets no error, and only ever asks for the site's own files."""
     page, faults = driver.new_page(context.browser), []
+    page.add_init_script(driver.UNPAINTED)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: said.type == "error" and faults.append(said.text))
     page.context.on("request", lambda asked: faults.extend(unexpected(asked, site)))
