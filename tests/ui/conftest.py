@@ -10,8 +10,10 @@ from blotto_core.workspace.document import Document, Workspace
 from blotto_ui.state.store import Store
 from blotto_ui.state.tab import Tab
 from blotto_ui.state.visitor import Visitor
+from blotto_ui.tasks import jobs
 from blotto_ui.tasks.solving import SEARCHES
 from blotto_ui.widgets.session import Session
+from tests import forked
 from tests.support import ROOT
 
 
@@ -82,8 +84,10 @@ def handout(tab):
 
 
 @pytest.fixture
-def app(tab):
+def app(tab, monkeypatch):
     """Opens a page in a new session of `tab`, first giving it a run and any choices."""
+    if forked.CAN_FORK:
+        monkeypatch.setattr(jobs, "_start_worker", forked.Worker)
 
     def start(page, run=None, step=0, choices=None):
         if run:

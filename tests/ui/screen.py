@@ -7,10 +7,12 @@ from tests.support import labelled
 
 
 def eventually(condition):
-    for _ in range(1200):
+    """A look may cost a whole run of a page, so the longer the wait, the rarer the looks."""
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < 120:
         if result := condition():
             return result
-        time.sleep(0.05)
+        time.sleep(min(0.03 + waited / 3, 0.5))
     raise AssertionError("it never happened")
 
 

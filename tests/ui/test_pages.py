@@ -67,19 +67,19 @@ MAIN_PICTURES = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS)
-@pytest.mark.parametrize("page", PAGES)
-def test_every_page_draws_every_kind_of_run(app, page, run):
-    test = app(page, RUNS[run], len(RUNS[run].operations))
-
+def test_every_page_draws_every_kind_of_run(app, run):
     def is_drawn():
-        assert [each.value for each in test.error] == []
+        assert [each.value for each in (*test.exception, *test.error)] == [], page
         return run == "empty" or re.search(MAIN_PICTURES[page], everything_drawn(test.main))
 
-    eventually(lambda: is_drawn() or not test.run())
-    assert 'class="headline"' in page_text(test)
-    assert "<img" not in page_text(test)
-    if page in ("set_up", "step_through", "matchups", "save", "play"):
-        assert f"Game: {RUNS[run].game.units:,} unit" in page_text(test)
+    test = app("start", RUNS[run], len(RUNS[run].operations))
+    for page in PAGES:
+        test.switch_page(f"{page}.py").run()
+        eventually(lambda: is_drawn() or not test.run())
+        assert 'class="headline"' in page_text(test), page
+        assert "<img" not in page_text(test), page
+        if page in ("set_up", "step_through", "matchups", "save", "play"):
+            assert f"Game: {RUNS[run].game.units:,} unit" in page_text(test), page
 
 
 def named(traces, name):

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.driver import free_port
-from tests.support import ROOT, script
+from tests.support import ROOT, command, script
 from tests.ui.screen import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="POSIX signals")]
@@ -49,10 +49,9 @@ def test_it_opens_a_browser_unless_told_not_to_and_stops_quietly(flags, tmp_path
 def test_a_port_in_use_is_bad_input(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        words = [script("blotto-lab"), "--no-browser", "--port", port, "--data", tmp_path]
-        done = subprocess.run(words, capture_output=True, text=True, timeout=60)
-    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
-    assert f"port {port} is in use" in done.stderr
+        done = command("blotto-lab", "--no-browser", "--port", port, "--data", tmp_path)
+    assert (done.returncode, b"Traceback" in done.stderr) == (2, False)
+    assert f"port {port} is in use" in done.stderr.decode()
 
 
 TEN_VISITORS = """

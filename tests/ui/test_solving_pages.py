@@ -174,7 +174,9 @@ def test_a_solve_that_is_cancelled_again_and_again_continues_to_an_exact_result(
     for _ in range(3):
         click(test, "Cancel")
         test = app("equilibrium")
-        assert (labels(test), "You stopped this" in test.caption[0].value) == ({"Continue"}, True)
+        assert labels(test) == {"Continue"}
+        # If the solve had got as far as a result, that comes first.
+        assert any("You stopped this" in each.value for each in test.caption)
         assert not re.search("near-equilibrium|this mixture cannot beat it", page_text(test))
         assert labels(click(test, "Continue")) == {"Cancel"}
     assert "An equilibrium for win" in page_text(finished(test))
