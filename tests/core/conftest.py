@@ -9,6 +9,7 @@ import pytest
 
 from blotto_check.grading import batch
 from blotto_check.program import ga
+from blotto_check.program.ga import public_tests
 from blotto_cli import blotto_lab
 from tests.programs import grades_in
 from tests.support import in_process
@@ -25,7 +26,8 @@ def few_inputs(monkeypatch):
             each for part, own in parts for each in (own if part in whole_parts else [next(own)])
         ]
 
-    monkeypatch.setattr(ga, "inputs", inputs)
+    for module in ga, public_tests:
+        monkeypatch.setattr(module, "inputs", inputs)
     return whole_parts
 
 
@@ -37,14 +39,21 @@ class _NoWorkers(Executor):
 
 
 @pytest.fixture
-def grade_here(tmp_path, monkeypatch, capsysbinary):
+def run_here(tmp_path, monkeypatch, capsysbinary):
+    """Runs `blotto-lab` in this process, in the test's folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CompletedProcess(
+        words, *in_process(blotto_lab.main, capsysbinary, *words)
+    )
+
+
+@pytest.fixture
+def grade_here(run_here, tmp_path, monkeypatch):
     """As `programs.grade`, but in this process, as a new one takes longer than a student does."""
     monkeypatch.setattr(batch, "_workers", lambda count: _NoWorkers())
-    monkeypatch.chdir(tmp_path)
 
     def grade(*arguments):
-        words = "grade", "--out", "out", *arguments
-        done = CompletedProcess(words, *in_process(blotto_lab.main, capsysbinary, *words))
+        done = run_here("grade", "--out", "out", *arguments)
         assert done.returncode == 0, done.stderr
         return grades_in(tmp_path), done
 

@@ -4,16 +4,17 @@ import contextlib
 import io
 import json
 import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
+from blotto_check.program import equilibrium
 from blotto_check.program.equilibrium import ASSIGNMENT
 from blotto_check.program.runs import Ending, Outcome, TestRun
 from blotto_check.report.outline import summary
 from tests import naive
 from tests.programs import EQUILIBRIUM_SOURCE, blotto, shell_program
-from tests.support import command
 
 
 @pytest.fixture
@@ -38,13 +39,14 @@ def check_program(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_program_is_run_in_its_own_folder(tmp_path):
-    """Without its libraries, so that --find fails, and quickly."""
-    (tmp_path / "blotto.py").write_bytes(EQUILIBRIUM_SOURCE.read_bytes())
-    program = shell_program(tmp_path, f'exec "{sys.executable}" -S blotto.py "$@"')
-    (elsewhere := tmp_path / "elsewhere").mkdir()
-    words = ["check", "--json", "--assignment", "equilibrium", "--program", program]
-    done = command("blotto-lab", *words, cwd=elsewhere)
+def test_a_program_is_run_in_its_own_folder(tmp_path, run_here, monkeypatch):
+    """Without its libraries, so that --find fails, and on one input of each part."""
+    few = {each.part: each for each in ASSIGNMENT.inputs(0)}.values()
+    monkeypatch.setattr(equilibrium, "ASSIGNMENT", replace(ASSIGNMENT, inputs=lambda _: [*few]))
+    (theirs := tmp_path / "theirs").mkdir()
+    (theirs / "blotto.py").write_bytes(EQUILIBRIUM_SOURCE.read_bytes())
+    program = shell_program(theirs, f'exec "{sys.executable}" -S blotto.py "$@"')
+    done = run_here("check", "--json", "--assignment", "equilibrium", "--program", program)
     report = json.loads(done.stdout)
     assert (done.returncode, report["verdict"]) == (1, "mismatch")
     assert [(part["name"], part["status"]) for part in report["parts"][:4]] == [

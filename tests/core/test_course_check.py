@@ -37,7 +37,7 @@ from blotto_core.formats.transcript import parse_transcript
 from blotto_core.roster import Entry
 from tests import naive, naive_rules
 from tests.programs import GA_SOURCE, diagnose, folder_with, need, run_kit, write_submission
-from tests.support import ROOT, command
+from tests.support import ROOT
 
 GA_KEYS = ("crossover", "pairs", "decimals")
 EVERYTHING = {"lead": 2, "streak": 2, "crossover": "halves", "pairs": "neighbours", "decimals": 5}
@@ -63,7 +63,7 @@ def switches(rules):
 
 
 def compiled(folder, rules):
-    subprocess.run(["cc", "-g", *switches(rules), "-o", folder / "ours", GA_SOURCE], check=True)
+    subprocess.run(["cc", *switches(rules), "-o", folder / "ours", GA_SOURCE], check=True)
     return folder / "ours"
 
 
@@ -244,9 +244,11 @@ def test_one_forgotten_rule_is_found_beside_ordinary_mistakes(ga, tmp_path):
         ({"lead": [1, 2, 1], "streak": 3}, "the course's streak"),
     ],
 )
-def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path):
+def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path, run_here, monkeypatch):
+    # No run tells these rules, so the search always goes to its end.
+    monkeypatch.setattr(sys.modules["blotto_check.program.ga.inputs"], "_RUNS_SEARCHED", 60)
     (tmp_path / "course.toml").write_text(format_course(course_of(rules)))
-    done = command("blotto-lab", "tests", "--out", "out", "--course", "course.toml", cwd=tmp_path)
+    done = run_here("tests", "--out", "out", "--course", "course.toml")
     (warning,) = [line for line in done.stderr.decode().splitlines() if "making" not in line]
     assert (done.returncode, said in warning) == (0, True)
 
@@ -276,17 +278,14 @@ def test_the_resume_key_changes_with_a_rule_that_changes_no_input(tmp_path):
 
 
 @pytest.mark.slow
-def test_check_takes_the_course_in_each_of_its_forms(ga, tmp_path):
+def test_check_takes_the_course_in_each_of_its_forms(ga, tmp_path, run_here, few_inputs):
     last_years, run = ga(), seeded_run(3, EVERYTHING, "-o -x 3")
     files = {"course.toml": format_course(run.game.course), "printed": output_of(run, EVERYTHING)}
     for name, text in (entry_files(run.entries) | files).items():
         (tmp_path / name).write_text(text)
 
     def report(*words):
-        done = command(
-            "blotto-lab", "check", "--json", "--course", "course.toml", *words, cwd=tmp_path
-        )
-        return json.loads(done.stdout)
+        return json.loads(run_here("check", "--json", "--course", "course.toml", *words).stdout)
 
     own, program = ("--", *command_of(run).arguments), compiled(tmp_path, EVERYTHING)
     for words in (
@@ -353,10 +352,12 @@ def test_public_tests_have_the_rules_outputs_and_no_ties():
 
 @needs_sh
 @pytest.mark.slow
-def test_the_public_tests_script_runs_a_compiled_program(compiled_ga, tmp_path):
+def test_the_public_tests_script_runs_a_compiled_program(
+    compiled_ga, tmp_path, run_here, few_inputs
+):
+    few_inputs += ["order", "sequence"]
     (tmp_path / "rules.toml").write_text(format_course(course_of(EVERYTHING)))
-    words = ["tests", "--out", "our tests", "--course", "rules.toml"]
-    count = command("blotto-lab", *words, cwd=tmp_path).stdout.split()[1]
+    count = run_here("tests", "--out", "our tests", "--course", "rules.toml").stdout.split()[1]
 
     def run(program):
         return subprocess.run(
@@ -372,9 +373,9 @@ def test_the_public_tests_script_runs_a_compiled_program(compiled_ga, tmp_path):
     assert run("missing").returncode == 2
 
 
-def test_public_tests_replace_only_what_we_wrote(tmp_path):
+def test_public_tests_replace_only_what_we_wrote(tmp_path, run_here, few_inputs):
     def write(*words):
-        return command("blotto-lab", "tests", "--out", ".", *words, cwd=tmp_path)
+        return run_here("tests", "--out", ".", *words)
 
     def texts():
         paths = (path for path in tmp_path.rglob("[!.]*") if path.is_file())

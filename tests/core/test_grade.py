@@ -237,6 +237,15 @@ def test_a_version_2_record_opens():
     assert record.review_reason({"memory": 0}) == ""
 
 
+# Installing pip into a new environment would take most of the test's time.
+PYTHON_WITH_OUR_PIP = f"""#!/bin/sh
+[ "$2" = venv ] || exec '{sys.executable}' "$@"
+'{sys.executable}' "$@" --without-pip
+echo 'exec "${{0%/*}}/python" -m pip "$@"' >"$3/bin/pip"
+/bin/chmod +x "$3/bin/pip"
+"""
+
+
 @pytest.mark.slow
 def test_the_manuals_gradescope_scripts(wheel, path_without_valgrind, tmp_path):
     """As written, but under another root, with no apt-get, and with the libraries that are here."""
@@ -248,7 +257,8 @@ def test_the_manuals_gradescope_scripts(wheel, path_without_valgrind, tmp_path):
     for text, name in [*scripts, ("#!/bin/sh\n", "../../bin/apt-get")]:
         (root / "source" / name).write_text(text.replace("/autograder", str(root)))
         (root / "source" / name).chmod(0o755)
-    (tools / "python3").symlink_to(sys.executable)
+    (tools / "python3").write_text(PYTHON_WITH_OUR_PIP)
+    (tools / "python3").chmod(0o755)
     shutil.copy(wheel, root / "source")
     environment = {
         "PATH": f"{tools}:{path_without_valgrind}",

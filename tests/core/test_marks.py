@@ -17,7 +17,6 @@ from blotto_check.grading.record import GradeRecord, parse_record
 from blotto_check.program.ga import ASSIGNMENT
 from blotto_check.program.tester import ProgramTester, running
 from blotto_check.report.model import PartResult, PartStatus
-from blotto_cli import blotto_lab
 from tests.programs import grade, need, with_habit, write_submission
 from tests.support import ROOT, command, script
 from tests.ui.screen import eventually
@@ -203,7 +202,9 @@ def test_a_lost_part_that_names_nothing_still_has_a_cause(status, cause):
     assert replace(record, report=report).mistake_ids == [cause]
 
 
-def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path, grade_here, few_inputs):
+def test_extra_tests_are_parts_and_gradescope_marks_the_same(
+    ga, tmp_path, run_here, grade_here, few_inputs
+):
     ga()
     ada = write_submission(tmp_path / "work" / "ada", [])
     (ada / "unit.c").write_text("int main(void) { return 0; }")
@@ -217,7 +218,7 @@ def test_extra_tests_are_parts_and_gradescope_marks_the_same(ga, tmp_path, grade
     assert "The extra test slow fails." in (tmp_path / "out" / "summary.html").read_text()
     assert [grades["ada"][name] for name in ("Unit", "slow", "free")] == ["25", "0", "0"]
     assert b"free is worth nothing" in done.stderr
-    blotto_lab.main(["grade", "--gradescope", "results.json", *options, str(ada)])
+    run_here("grade", "--gradescope", "results.json", *options, ada)
     results = json.loads((tmp_path / "results.json").read_text())
     free = results["tests"][-1]
     assert (results["score"], free["max_score"], free["status"]) == (75, 0, "failed")

@@ -1,4 +1,5 @@
 import json
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -36,8 +37,14 @@ def most_wins(game, strategy):
     return (wins(game.values, everything, strategy.allocations) @ strategy.probabilities).max()
 
 
-def after(rounds, sides, seed=0):
-    return list(islice(filter(None, near_estimates(sides, seed)), rounds))[-1]
+def estimates(rounds, sides, seed=0):
+    return list(islice(filter(None, near_estimates(sides, seed)), rounds))
+
+
+@cache
+def small_search(budgets):
+    sides = tuple(Game([2, 3, 4, 5, 6], units) for units in budgets)
+    return sides, estimates(4, sides)
 
 
 @pytest.mark.parametrize("game", [HANDOUT, Game([1_000_000, 999_999, 70_000, 1], 1_000_000)])
@@ -57,8 +64,7 @@ def test_margin_tables_count_wins_less_losses(game):
 
 @pytest.mark.parametrize("budgets", [(12,), (12, 10)])
 def test_the_search_nears_the_equilibrium_and_never_overstates_a_gain(budgets):
-    sides = tuple(Game([2, 3, 4, 5, 6], units) for units in budgets)
-    found = after(4, sides)
+    sides, (*_, found) = small_search(budgets)
     true = [most_wins(*pair) - 0.5 for pair in zip(sides, found.strategies[::-1], strict=True)]
     assert sum(true) / len(true) < 0.03
     for gain, most in zip(found.gains, true, strict=True):
@@ -72,13 +78,14 @@ def test_the_printed_figure_is_near_the_truth_in_a_game_too_large_to_search_whol
     # Few rows in a smaller game are overfitted as quickly as 9,000 are in the handout's.
     monkeypatch.setattr(near_equilibrium, "MOST_SUPPORT", 1_500)
     game = Game(range(9, 0, -1), 16)
-    found = after(14, (game,))
+    found = estimates(14, (game,))[-1]
     true = most_wins_against(judge, game.values, game.units, found.strategies[0].rows) - 0.5
     assert 0.75 * true <= found.gap <= true + 1e-9 < 0.03
 
 
 def test_a_seed_fixes_each_round():
-    assert after(1, (HANDOUT,), 1) == after(1, (HANDOUT,), 1) != after(1, (HANDOUT,), 2)
+    first, again, other = (estimates(1, (HANDOUT,), seed) for seed in (1, 1, 2))
+    assert first == again != other
 
 
 def test_the_handouts_game_is_answered_and_labelled(capsys):
@@ -106,8 +113,8 @@ def test_an_interrupted_solve_prints_its_best_so_far(capsys, monkeypatch):
 
 @pytest.mark.slow
 def test_the_benchmarks_judge_against_brute_force(judge):
-    game = Game([2, 3, 4, 5, 6], 12)
-    for estimate in islice(filter(None, near_estimates((game,), 0)), 4):
+    (game,), found = small_search((12,))
+    for estimate in found:
         (strategy,) = estimate.strategies
         judged = most_wins_against(judge, game.values, game.units, strategy.rows)
         assert judged == pytest.approx(most_wins(game, strategy), abs=1e-9)
