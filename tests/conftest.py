@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 # Started in the background, the tests and all that they run would ignore Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # At the usual 700 objects, collecting slows every test down.
-gc.set_threshold(50_000)
+gc.set_threshold(500_000)
 
 
 def needs_browser(item):
@@ -34,13 +34,13 @@ def needs_browser(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the browser tests, so that each browser starts only once."""
+    """One worker takes the tests of the shared tab, and one the site's, phones' and Firefox's."""
     for item in filter(needs_browser, items):
-        item.add_marker(pytest.mark.xdist_group("browser"))
+        item.add_marker(pytest.mark.xdist_group("tab" if "page" in item.fixturenames else "site"))
 
 
 def pytest_runtest_setup(item):
-    """That worker takes longest, so the others give way to it."""
+    """A browser test spends processor time while it waits, so the others give way to it."""
     if not needs_browser(item) and os.name == "posix":
         os.nice(max(0, 5 - os.nice(0)))
 
