@@ -5,6 +5,7 @@ import re
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
@@ -23,6 +24,22 @@ _NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chr
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _ONLY_THIS_MACHINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost"
+# Tests are too short for garbage to matter, or for optimising any but the busiest code to pay.
+_ENGINE = [
+    "--no-turbofan --liftoff-only --no-flush-bytecode",
+    "--invocation-count-for-maglev=5000 --invocation-count-for-maglev-osr=1000",
+    "--min-semi-space-size=32 --initial-old-space-size=1024",
+    "--no-memory-reducer --single-threaded-gc",
+]
+_FOR_TESTS = [
+    *_QUIET,
+    _ONLY_THIS_MACHINE,
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    # Keeps a script's compiled code from its first run on.
+    "--blink-settings=v8CacheOptions=3",
+    f"--js-flags={' '.join(_ENGINE)}",
+]
 SCREEN = {"width": 1280, "height": 720}
 # Notes when the page last spoke to the server and last heard from it, for `settle`.
 WATCH_SOCKET = """{
@@ -171,33 +188,21 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 
-@contextmanager
-def lasting_context(profile):
+def launch_for_tests(playwright):
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=_FOR_TESTS)
+
+
+def lasting_context(playwright, profile):
     """A browser that keeps Streamlit's compiled scripts, which makes a page far cheaper to load.
 
-    Tests are too short for garbage to matter, or for optimising any but the busiest code to pay.
+    In one process it does less work, but cannot have a second context.
     """
-    engine = [
-        "--no-turbofan --liftoff-only --no-flush-bytecode",
-        "--invocation-count-for-maglev=5000 --invocation-count-for-maglev-osr=1000",
-        "--min-semi-space-size=32 --initial-old-space-size=1024",
-        "--no-memory-reducer --single-threaded-gc",
-    ]
-    flags = [
-        *_QUIET,
-        _ONLY_THIS_MACHINE,
-        "--in-process-gpu",
-        "--enable-features=NetworkServiceInProcess2",
-        # Keeps a script's compiled code from its first run on.
-        "--blink-settings=v8CacheOptions=3",
-        f"--js-flags={' '.join(engine)}",
-    ]
-    with sync_playwright() as playwright:
-        context = playwright.chromium.launch_persistent_context(
-            profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
-        )
-        context.add_init_script(WATCH_SOCKET + UNPAINTED)
-        yield context
+    flags = [*_FOR_TESTS, *["--single-process"] * (sys.platform == "linux")]
+    context = playwright.chromium.launch_persistent_context(
+        profile, executable_path=CHROMIUM, args=flags, viewport=SCREEN
+    )
+    context.add_init_script(WATCH_SOCKET + UNPAINTED)
+    return context
 
 
 def new_page(browser, width=1280, height=720, **options):

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from tests import driver, firefox
 from tests.programs import need
@@ -10,11 +10,16 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def context(tmp_path_factory):
+def playwright():
     if driver.CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
-    with driver.lasting_context(tmp_path_factory.mktemp("chromium")) as launched:
-        yield launched
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def context(playwright, tmp_path_factory):
+    return driver.lasting_context(playwright, tmp_path_factory.mktemp("chromium"))
 
 
 @pytest.fixture(scope="session")
@@ -31,14 +36,14 @@ def fox(running_firefox):
     running_firefox.visit("about:blank")
 
 
-@pytest.fixture
-def browser(context):
-    """For further visitors at the same time, such as phones."""
-    return context.browser
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """For visitors outside the shared tab: phones, and students on the site."""
+    return driver.launch_for_tests(playwright)
 
 
 @pytest.fixture(scope="session")
-def server(context):
+def server():
     """Shared, as every test is a new visitor. A test may restart it."""
     with driver.Server(driver.dashboard_words()) as started:
         yield started

@@ -48,7 +48,7 @@ class PhoneBrowser:
 @pytest.fixture(scope="module", params=["Chromium", "Firefox"])
 def phone(request):
     if request.param == "Chromium":
-        page = driver.new_page(request.getfixturevalue("context").browser, 390, 760)
+        page = driver.new_page(request.getfixturevalue("browser"), 390, 760)
         yield PhoneBrowser(SimpleNamespace(visit=page.goto, evaluate=page.evaluate))
         page.context.close()
         return

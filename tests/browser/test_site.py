@@ -56,9 +56,9 @@ def site(tmp_path_factory):
 
 
 @contextmanager
-def visiting(context, site):
+def visiting(browser, site):
     """A page that meets no error, and only ever asks for the site's own files."""
-    page, faults = driver.new_page(context.browser), []
+    page, faults = driver.new_page(browser), []
     page.add_init_script(driver.UNPAINTED)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: said.type == "error" and faults.append(said.text))
@@ -74,8 +74,8 @@ def unexpected(request, site):
 
 
 @pytest.fixture(scope="session")
-def shared_tab(context, site):
-    with visiting(context, site) as page:
+def shared_tab(browser, site):
+    with visiting(browser, site) as page:
         yield page
 
 
@@ -336,8 +336,8 @@ def test_a_check_can_be_cancelled_and_its_work_outlasts_a_refresh(started, site)
     expect(page.locator("#report")).to_contain_text(BY_ID["copies-parents"].does, timeout=STARTING)
 
 
-def test_opened_as_a_file_it_says_what_to_do(context, site):
-    with visiting(context, site) as page:
+def test_opened_as_a_file_it_says_what_to_do(browser, site):
+    with visiting(browser, site) as page:
         page.goto(f"{(site.folder / 'index.html').as_uri()}#lessons/1/2")
         expect(page.get_by_text("python -m http.server")).to_be_visible()
         expect(page.locator("#sentence")).to_contain_text("It is 7/12.")
