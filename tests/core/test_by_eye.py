@@ -74,8 +74,9 @@ def test_the_first_wrong_birth_is_shown_though_later_steps_move_it(bug):
         assert [[row for row, _ in each.theirs] for each in report.birth.marked] == theirs[2:]
         for position, child in zip(report.birth.positions, theirs[2:], strict=True):
             assert position is None or list(report.transcript.individuals[position]) == child
-        shown += 1
-    assert shown >= 5
+        if (shown := shown + 1) == 5:
+            break
+    assert shown == 5
 
 
 def test_a_wrong_child_is_traced_with_no_known_mistake():

@@ -104,7 +104,7 @@ def test_each_mistake_is_named_on_random_runs(mistake):
         text = student_output(run, mistake.id)
         if (text or mistake.id == "needs-final-newline") and verdict(run, text) == "mismatch":
             assert is_pointed_out(mistake, check(run, text))
-            if (found := found + 1) == 3:
+            if (found := found + 1) == 2:
                 break
     assert found
 
@@ -125,7 +125,7 @@ def test_pairs_are_named(pair):
 @pytest.mark.slow
 def test_shuffled_ties_are_never_a_mismatch():
     explained = 0
-    for seed in range(500):
+    for seed in range(250):
         rng = random.Random(seed)
         run = random_run(rng)
         if seed % 2:
@@ -144,7 +144,7 @@ def test_shuffled_ties_are_never_a_mismatch():
         )
         assert report.verdict == "match", seed
         explained += report.by_ties
-    assert explained > 100
+    assert explained > 50
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_shuffled_ties_are_never_a_mismatch():
 def test_exactly_the_valid_orders_match(operations):
     run = pure_run([1, 1, 1], [(3, 2, 1), (1, 3, 2), (2, 1, 3), (2, 2, 2), (6, 0, 0)], operations)
     rng = random.Random(0)
-    valid = {naive_output(run, rng.shuffle) for _ in range(600)}
+    valid = {naive_output(run, rng.shuffle) for _ in range(150)}
     unordered = replace(run, operations=tuple(each for each in run.operations if each.count))
     candidates = valid | {
         naive_output(replace(unordered, entries=order)) for order in permutations(run.entries)

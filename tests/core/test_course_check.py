@@ -244,7 +244,9 @@ def test_one_forgotten_rule_is_found_beside_ordinary_mistakes(ga, tmp_path):
         ({"lead": [1, 2, 1], "streak": 3}, "the course's streak"),
     ],
 )
-def test_a_rule_that_no_input_can_tell_is_warned_of(rules, said, tmp_path, run_here, monkeypatch):
+def test_a_rule_that_no_input_can_tell_is_warned_of(
+    rules, said, tmp_path, run_here, few_inputs, monkeypatch
+):
     # No run tells these rules, so the search always goes to its end.
     monkeypatch.setattr(sys.modules["blotto_check.program.ga.inputs"], "_RUNS_SEARCHED", 60)
     (tmp_path / "course.toml").write_text(format_course(course_of(rules)))

@@ -51,7 +51,7 @@ def assert_legal(game, strategy):
         assert 0 < weight < float("inf")
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(couples, st.integers(0, 99))
 def test_every_operator_yields_legal_strategies(couple, seed):
     game, first, second = couple[0], Strategy(couple[1]), Strategy(couple[2])

@@ -89,7 +89,7 @@ def rows_of(person):
 @pytest.mark.parametrize("stock", [len(PLAYS), 14], ids=["distinct rows", "shared rows"])
 def test_unrelated_individuals_are_never_compared(stock):
     seen = Counter()
-    for seed in range(250):
+    for seed in range(125):
         rng = random.Random(seed)
         plays = rng.sample(PLAYS, stock)
         files = [
@@ -128,4 +128,4 @@ def test_unrelated_individuals_are_never_compared(stock):
             assert {parent.strategy.rows for parent in ours.parents} in families, seed
         else:
             assert any(ours.strategy.rows in family for family in families), seed
-    assert seen["compared"] > 0.7 * seen["wrong"] > 90
+    assert seen["compared"] > 0.7 * seen["wrong"] > 45

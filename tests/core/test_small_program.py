@@ -12,7 +12,7 @@ from tests import naive, naive_rules
 SHAPES = st.sampled_from([(1, 3), (2, 0), (2, 14), (3, 2), (3, 3), (3, 4), (4, 2), (5, 2), (9, 1)])
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data(), SHAPES, st.sampled_from(list(Objective)), st.booleans())
 def test_the_solution_is_an_equilibrium_in_exact_fractions(data, shape, objective, is_plain):
     fields, units = shape

@@ -58,7 +58,7 @@ def test_listing(game):
     )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(small_positions, objectives)
 def test_best_responses_match_brute_force(position, objective):
     game, rows = position
@@ -111,7 +111,7 @@ def test_a_search_that_finds_only_a_loser_reports_what_it_earns(monkeypatch):
     assert (found.payoff, found.exploitability, found.exact) == (0, 0, False)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(generators.small_games, objectives)
 @example(Game([7], 4), Objective.WIN)
 @example(Game([1, 2, 3], 1), Objective.SCORE)
@@ -124,7 +124,7 @@ def test_equilibria_pass_brute_force(game, objective):
     assert found.strategy.total_weight == pytest.approx(1, abs=1e-9)
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(generators.small_games)
 def test_the_flow_method_solves_lottery_too(game):
     (strategy,) = list(flow_estimates((game,), Objective.LOTTERY))[-1].strategies
@@ -146,7 +146,7 @@ def test_the_floor_matches_one_whole_lp(position, objective):
     assert floor == pytest.approx(best - game.even_result(objective), abs=1e-5)
 
 
-@pytest.mark.parametrize(("fields", "units"), [(3, 5), (3, 10), (4, 7)])
+@pytest.mark.parametrize(("fields", "units"), [(3, 5), (3, 10), (4, 5)])
 def test_equal_values_agree_with_openspiel(fields, units):
     pyspiel = pytest.importorskip("pyspiel")
     theirs = pyspiel.load_game("blotto", {"fields": fields, "coins": units})

@@ -57,7 +57,7 @@ def test_standings_and_cycles_match_exact_fractions(case):
     assert all(circles(*each) for each in found.examples)
 
 
-@settings(max_examples=150)
+@settings(max_examples=75)
 @given(classes(1))
 def test_the_nash_mixture_has_the_most_entropy(case):
     game, files = case

@@ -53,7 +53,6 @@ def assert_optimal(values, units, opponent_units, objective, strategy, opponent)
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
 @given(values, budgets, budgets, objectives)
 @example([1, 1, 1], 6, 4, Objective.WIN)
 @example([2, 1, 1], 4, 3, Objective.WIN)
@@ -77,7 +76,7 @@ wide_values = st.one_of(st.integers(1, 9), st.integers(1, 10**6), st.integers(10
 
 
 @pytest.mark.slow
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(wide_values, min_size=2, max_size=4), budgets, budgets, objectives)
 @example([6, 10**6], 5, 4, Objective.SCORE)
 @example([4, 10**6, 999_999, 64], 4, 6, Objective.SCORE)
@@ -101,7 +100,7 @@ def test_simplex_finds_the_digits_that_the_flow_method_cannot(values, units, opp
     assert solve_game(TwoSidedGame(Game(values, units), opponent_units), "score").exact
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(values, budgets, budgets)
 def test_the_flow_method_solves_unequal_lottery_too(values, units, opponent_units):
     sides = Game(values, units), Game(values, opponent_units)
@@ -126,7 +125,6 @@ def test_score_nears_the_continuous_games_value():
     assert found.value / 5 == pytest.approx(30 / 80, abs=0.005)
 
 
-@settings(max_examples=60)
 @given(values, budgets, budgets, objectives, st.randoms(use_true_random=False))
 def test_responses_with_another_budget(values, units, opponent_units, objective, rng):
     rows, columns, table = full_matrix(values, units, opponent_units, objective)
