@@ -38,6 +38,8 @@ def pytest_collection_modifyitems(items):
     """One worker takes the tests of the shared tab, and one the site's, phones' and Firefox's."""
     for item in filter(needs_browser, items):
         item.add_marker(pytest.mark.xdist_group("tab" if "page" in item.fixturenames else "site"))
+    # After a test with a server of its own, the tab has to load Streamlit again.
+    items.sort(key=lambda item: "spare_port" in item.fixturenames)
 
 
 def pytest_runtest_setup(item):

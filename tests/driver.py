@@ -26,7 +26,7 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 _ONLY_THIS_MACHINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost"
 # Tests are too short for garbage to matter, or for optimising any but the busiest code to pay.
 _ENGINE = [
-    "--no-turbofan --liftoff-only --no-flush-bytecode",
+    "--no-turbofan --wasm-tiering-budget=400000000 --no-flush-bytecode",
     "--invocation-count-for-maglev=5000 --invocation-count-for-maglev-osr=1000",
     "--min-semi-space-size=32 --initial-old-space-size=1024",
     "--no-memory-reducer --single-threaded-gc",

@@ -65,10 +65,10 @@ def firefox(profile, downloads):
         "browser.download.viewableInternally.enabledTypes": "",
         # Keeps Firefox from calling home. The tests use an address, not a name.
         "network.dns.disabled": True,
-        # Tests are too short for spare processes and the optimising compilers to pay off.
+        # Tests are too short for spare processes to pay off, or for optimising most code.
         "dom.ipc.processPrelaunch.enabled": False,
         "javascript.options.ion": False,
-        "javascript.options.wasm_optimizingjit": False,
+        "javascript.options.wasm_lazy_tiering_level": 2,
     }
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
     profile.mkdir()
@@ -78,7 +78,8 @@ def firefox(profile, downloads):
 
     def connected():
         with suppress(OSError):
-            return connect(f"ws://127.0.0.1:{port}/session", proxy=None, max_size=None)
+            address = f"ws://127.0.0.1:{port}/session"
+            return connect(address, proxy=None, max_size=None, ping_interval=None)
 
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
