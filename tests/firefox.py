@@ -21,9 +21,8 @@ class Firefox:
         self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
         viewport = {"width": 1280, "height": 720}
         self.send("browsingContext.setViewport", context=self.context, viewport=viewport)
-        self.send(
-            "script.addPreloadScript", functionDeclaration=f"() => {{{WATCH_SOCKET}{UNPAINTED}}}"
-        )
+        for script in WATCH_SOCKET, UNPAINTED:
+            self.send("script.addPreloadScript", functionDeclaration=f"() => {script}")
 
     def send(self, method, **parameters):
         self.socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
@@ -67,6 +66,9 @@ def firefox(profile, downloads):
         "network.dns.disabled": True,
         # Tests are too short for spare processes to pay off, or for optimising most code.
         "dom.ipc.processPrelaunch.enabled": False,
+        "dom.ipc.processCount": 1,
+        "fission.autostart": False,
+        "extensions.webextensions.remote": False,
         "javascript.options.ion": False,
         "javascript.options.wasm_lazy_tiering_level": 2,
     }

@@ -53,7 +53,7 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
     lasting = [each for each in page.context.cookies() if each["expires"] > 0]
     with driver.as_a_stranger(page):
         page.context.add_cookies(lasting)
-        visit(page, f"{server.url}/step_through")
+        driver.load(page, f"{server.url}/step_through")
         expect(headline).to_contain_text("Step 3 of 3")
         press(page, "Undo")
         expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -o -o")
