@@ -46,7 +46,7 @@ with actions:
         uploader(
             "A saved workspace or lesson", "workspace", lambda f: parse_workspace(f[0][1], f[0][0])
         )
-    with others.popover("Kept on this server"), st.container(width=560):
+    with others.popover("Your work on this server"), st.container(width=560):
         stored_work(tab)
 if tab.members:
     with text:

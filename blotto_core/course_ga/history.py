@@ -212,9 +212,9 @@ def narrate(history: History, number: int) -> str:
         return _narrate_order(before, step)
     if step.kind == OperationKind.DROP:
         lost = before.allocations_alive - step.allocations_alive
-        loss = f"lost {counted(lost, 'allocation')}" if lost else "still has every allocation"
+        loss = f"no longer plays {lost} of its" if lost else "still plays all of its"
         dropped = _listed(before.members[len(step.members) :])
-        return f"Dropped {dropped} from the end. The population {loss}."
+        return f"Dropped {dropped} from the end. The population {loss} allocations."
     parents = before.members[: step.operation.count]
     born = step.members[len(before.members) :]
     pairs = "every pair of " if history.game.course.ga.pairs == "all" else "the neighbours among "

@@ -124,7 +124,8 @@ def _command_run(tab: Tab, command: Command) -> tuple[Run, str]:
     sources = [f"{owner} {_listed(each)}" for owner, each in by_owner.items()]
     advice = " Upload your own files to use those." if samples else ""
     run = Run(game, tuple(found[path] for path in files), command.operations)
-    return run, f"Loaded {counted(len(files), 'file')}: {' and '.join(sources)}.{advice}"
+    loaded = f"{counted(len(files), 'file')} and {counted(len(run.operations), 'operation')}"
+    return run, f"Loaded {loaded}. We used {' and '.join(sources)}.{advice}"
 
 
 def parse_run_command(text: str) -> tuple[Command, str | None]:

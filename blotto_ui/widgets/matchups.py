@@ -74,7 +74,7 @@ def clickable_heatmap(
 
     chosen = (row - rows.start, column - columns.start) if is_marked else None
     figure = with_layout(heatmap(grid, labels, _MOST_WITH_FIGURES, chosen), meta=step)
-    meaning, hint = "The row's expected wins against the column.", " Click a cell for its sum."
+    meaning, hint = "The row's expected wins against the column.", " Click a cell to see why."
     if grid.is_binned:
         meaning, hint = "Mean expected wins, in blocks.", " Click a block to zoom in."
     picture(figure, f"{name}-chart", height, meaning, on_click=(click, hint))

@@ -79,7 +79,7 @@ def paste_or_upload(label: str, name: str, title: str, placeholder: str, height:
 
 def strategy_uploader(
     tab: Tab,
-    label: str = "Files: .in, zip, sheet, output or course",
+    label: str = "Your .in files, or a zip or spreadsheet",
     sift: Callable[[Files], Files] = list,
 ) -> None:
     """The drop zone whose files join the run. `sift` takes any that the page has a use for."""

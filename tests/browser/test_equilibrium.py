@@ -46,7 +46,7 @@ def test_a_long_solve_outlasts_other_pages_and_can_be_cancelled_and_continued(pa
     first.suspend()  # It can neither finish too soon nor slow the browser down.
     try:
         visit(page, f"{server.url}/save")
-        press(page, "Kept on this server")
+        press(page, "Your work on this server")
         expect(page.get_by_text("19 units on values 3 4 5 6 7 8 9 (running)")).to_be_visible()
         switch_to(page, "equilibrium")
         assert solver() == first

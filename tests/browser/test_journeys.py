@@ -58,7 +58,7 @@ def test_a_students_files_outlast_a_killed_server_and_a_closed_browser(page, ser
         press(page, "Undo")
         expect(page.get_by_role("textbox", name="All operations")).to_have_value("-o -o -o")
         switch_to(page, "save")
-        for button in ("Kept on this server", "Erase my work", "Erase it all"):
+        for button in ("Your work on this server", "Erase my work", "Erase it all"):
             press(page, button)
         expect(headline).to_contain_text("4 strategies, 5 operations")
 

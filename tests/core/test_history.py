@@ -60,7 +60,8 @@ def test_each_step_has_its_sentence():
         "Ordered by fitness: the order did not change, and a is now individual 0, "
         "with a win rate of 58.3%.",
         "Crossed a and b, adding child 1 and child 2 as individuals 2 and 3.",
-        "Dropped b, child 1 and child 2 from the end. The population lost 2 allocations.",
+        "Dropped b, child 1 and child 2 from the end. The population no longer plays 2 of its "
+        "allocations.",
     ]
 
 

@@ -152,7 +152,7 @@ def test_steps_and_exports_follow_the_rules_and_load_again(app, tab, course, tmp
     assert tab.document.course == PUBLISHED
     send_files(test, [("run.zip", zipped(files))])
     assert app("save").code[1].value == text
-    assert "Loaded 4 files" in click(test, "Load command").success[0].value
+    assert "Loaded 4 files and 3 operations" in click(test, "Load command").success[0].value
 
 
 def test_the_crossover_drawing_cuts_in_half_and_rounds_as_the_course_prints():

@@ -37,7 +37,7 @@ def _heatmap(visit: Visit) -> str:
     grid, (row, column) = _grid(visit), chosen_pair(visit.members, _PAIR, visit.number)
     chart = heatmap(grid, visit.step.labels, chosen=None if grid.is_binned else (row, column))
     meaning = f"The row's expected wins against the column, at step {visit.step_number} of the run."
-    return paragraph(f"{meaning} Click a cell for its sum.") + picture_html(chart, 330, "cell")
+    return paragraph(f"{meaning} Click a cell to see why.") + picture_html(chart, 330, "cell")
 
 
 def _choose_cell(visit: Visit, cell: list[int]) -> None:
