@@ -85,7 +85,10 @@ def diagnose(program, seed=0, course=PUBLISHED):
         )
 
     assignment = assignment_named("ga", course)
-    return assignment.make_report(list(map(attempt, assignment.inputs(seed))), attempt)
+    # Invalid inputs play no part in naming a mistake, so one of them is enough here.
+    spare = [each for each in assignment.inputs(seed) if each.part == "bad-input"][1:]
+    inputs = [each for each in assignment.inputs(seed) if each not in spare]
+    return assignment.make_report(list(map(attempt, inputs)), attempt)
 
 
 def await_pids(folder):
