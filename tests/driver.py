@@ -58,7 +58,7 @@ WATCH_SOCKET = """{
     }
   };
 }"""
-# Pages are laid out but not painted, which takes a tenth of the time. See `screenshot`.
+# Pages are laid out but not painted, which saves a tenth of the time. See `screenshot`.
 UNPAINTED = """{
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`html { opacity: 0 }
@@ -93,6 +93,7 @@ NEW_SESSION = """async (url) => {
   traffic.isArriving = true;
   old.close();
   await until(() => traffic.socket !== old && app.testConnectionState === "CONNECTED");
+  // On reconnecting, the last page asks to be run again. That request is dropped too.
   await new Promise((resolve) => setTimeout(resolve, 30));
   traffic.isArriving = false;
   history.pushState({}, "", url);
